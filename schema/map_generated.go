@@ -11,16 +11,19 @@ type MapVersion uint16
 
 const (
 	MapVersionNone    MapVersion = 0
-	MapVersionCurrent MapVersion = 1
+	MapVersionFirst   MapVersion = 1
+	MapVersionCurrent MapVersion = 2
 )
 
 var EnumNamesMapVersion = map[MapVersion]string{
 	MapVersionNone:    "None",
+	MapVersionFirst:   "First",
 	MapVersionCurrent: "Current",
 }
 
 var EnumValuesMapVersion = map[string]MapVersion{
 	"None":    MapVersionNone,
+	"First":   MapVersionFirst,
 	"Current": MapVersionCurrent,
 }
 
@@ -70,6 +73,48 @@ func CreateVec3(builder *flatbuffers.Builder, x float32, y float32, z float32) f
 	builder.PrependFloat32(z)
 	builder.PrependFloat32(y)
 	builder.PrependFloat32(x)
+	return builder.Offset()
+}
+
+type Vec3d struct {
+	_tab flatbuffers.Struct
+}
+
+func (rcv *Vec3d) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Vec3d) Table() flatbuffers.Table {
+	return rcv._tab.Table
+}
+
+func (rcv *Vec3d) X() float64 {
+	return rcv._tab.GetFloat64(rcv._tab.Pos + flatbuffers.UOffsetT(0))
+}
+func (rcv *Vec3d) MutateX(n float64) bool {
+	return rcv._tab.MutateFloat64(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
+}
+
+func (rcv *Vec3d) Y() float64 {
+	return rcv._tab.GetFloat64(rcv._tab.Pos + flatbuffers.UOffsetT(8))
+}
+func (rcv *Vec3d) MutateY(n float64) bool {
+	return rcv._tab.MutateFloat64(rcv._tab.Pos+flatbuffers.UOffsetT(8), n)
+}
+
+func (rcv *Vec3d) Z() float64 {
+	return rcv._tab.GetFloat64(rcv._tab.Pos + flatbuffers.UOffsetT(16))
+}
+func (rcv *Vec3d) MutateZ(n float64) bool {
+	return rcv._tab.MutateFloat64(rcv._tab.Pos+flatbuffers.UOffsetT(16), n)
+}
+
+func CreateVec3d(builder *flatbuffers.Builder, x float64, y float64, z float64) flatbuffers.UOffsetT {
+	builder.Prep(8, 24)
+	builder.PrependFloat64(z)
+	builder.PrependFloat64(y)
+	builder.PrependFloat64(x)
 	return builder.Offset()
 }
 
@@ -290,6 +335,116 @@ func CreateMapLadder(builder *flatbuffers.Builder, foot_x float32, foot_y float3
 	return builder.Offset()
 }
 
+type MapValue struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapValue(buf []byte, offset flatbuffers.UOffsetT) *MapValue {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapValue{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapValueBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapValue(buf []byte, offset flatbuffers.UOffsetT) *MapValue {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapValue{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapValueBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapValue) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapValue) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapValue) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapValue) Kind() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapValue) MutateKind(n byte) bool {
+	return rcv._tab.MutateByteSlot(6, n)
+}
+
+func (rcv *MapValue) Number() float64 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetFloat64(o + rcv._tab.Pos)
+	}
+	return 0.0
+}
+
+func (rcv *MapValue) MutateNumber(n float64) bool {
+	return rcv._tab.MutateFloat64Slot(8, n)
+}
+
+func (rcv *MapValue) Text() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapValue) Vector(obj *Vec3) *Vec3 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func MapValueStart(builder *flatbuffers.Builder) {
+	builder.StartObject(5)
+}
+func MapValueAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func MapValueAddKind(builder *flatbuffers.Builder, kind byte) {
+	builder.PrependByteSlot(1, kind, 0)
+}
+func MapValueAddNumber(builder *flatbuffers.Builder, number float64) {
+	builder.PrependFloat64Slot(2, number, 0.0)
+}
+func MapValueAddText(builder *flatbuffers.Builder, text flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(text), 0)
+}
+func MapValueAddVector(builder *flatbuffers.Builder, vector flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(4, flatbuffers.UOffsetT(vector), 0)
+}
+func MapValueEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
 type MapTrigger struct {
 	_tab flatbuffers.Table
 }
@@ -346,8 +501,28 @@ func (rcv *MapTrigger) Block(obj *MapBlock) *MapBlock {
 	return nil
 }
 
+func (rcv *MapTrigger) Values(obj *MapValue, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *MapTrigger) ValuesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
 func MapTriggerStart(builder *flatbuffers.Builder) {
-	builder.StartObject(2)
+	builder.StartObject(3)
 }
 func MapTriggerAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
@@ -355,7 +530,297 @@ func MapTriggerAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) 
 func MapTriggerAddBlock(builder *flatbuffers.Builder, block flatbuffers.UOffsetT) {
 	builder.PrependStructSlot(1, flatbuffers.UOffsetT(block), 0)
 }
+func MapTriggerAddValues(builder *flatbuffers.Builder, values flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(values), 0)
+}
+func MapTriggerStartValuesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
 func MapTriggerEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type MapWater struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapWater(buf []byte, offset flatbuffers.UOffsetT) *MapWater {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapWater{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapWaterBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapWater(buf []byte, offset flatbuffers.UOffsetT) *MapWater {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapWater{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapWaterBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapWater) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapWater) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapWater) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapWater) Block(obj *MapBlock) *MapBlock {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(MapBlock)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapWater) Color() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapWater) MutateColor(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(8, n)
+}
+
+func MapWaterStart(builder *flatbuffers.Builder) {
+	builder.StartObject(3)
+}
+func MapWaterAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func MapWaterAddBlock(builder *flatbuffers.Builder, block flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(1, flatbuffers.UOffsetT(block), 0)
+}
+func MapWaterAddColor(builder *flatbuffers.Builder, color uint32) {
+	builder.PrependUint32Slot(2, color, 0)
+}
+func MapWaterEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type MapHeightField struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapHeightField(buf []byte, offset flatbuffers.UOffsetT) *MapHeightField {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapHeightField{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapHeightFieldBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapHeightField(buf []byte, offset flatbuffers.UOffsetT) *MapHeightField {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapHeightField{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapHeightFieldBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapHeightField) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapHeightField) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapHeightField) Columns() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapHeightField) MutateColumns(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(4, n)
+}
+
+func (rcv *MapHeightField) Rows() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapHeightField) MutateRows(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(6, n)
+}
+
+func (rcv *MapHeightField) Corner(obj *Vec3d) *Vec3d {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3d)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapHeightField) ColumnStep(obj *Vec3d) *Vec3d {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3d)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapHeightField) RowStep(obj *Vec3d) *Vec3d {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3d)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapHeightField) Heights(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *MapHeightField) HeightsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *MapHeightField) HeightsBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapHeightField) MutateHeights(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *MapHeightField) CellSurfaces(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *MapHeightField) CellSurfacesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *MapHeightField) CellSurfacesBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapHeightField) MutateCellSurfaces(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func MapHeightFieldStart(builder *flatbuffers.Builder) {
+	builder.StartObject(7)
+}
+func MapHeightFieldAddColumns(builder *flatbuffers.Builder, columns uint32) {
+	builder.PrependUint32Slot(0, columns, 0)
+}
+func MapHeightFieldAddRows(builder *flatbuffers.Builder, rows uint32) {
+	builder.PrependUint32Slot(1, rows, 0)
+}
+func MapHeightFieldAddCorner(builder *flatbuffers.Builder, corner flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(2, flatbuffers.UOffsetT(corner), 0)
+}
+func MapHeightFieldAddColumnStep(builder *flatbuffers.Builder, columnStep flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(3, flatbuffers.UOffsetT(columnStep), 0)
+}
+func MapHeightFieldAddRowStep(builder *flatbuffers.Builder, rowStep flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(4, flatbuffers.UOffsetT(rowStep), 0)
+}
+func MapHeightFieldAddHeights(builder *flatbuffers.Builder, heights flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(5, flatbuffers.UOffsetT(heights), 0)
+}
+func MapHeightFieldStartHeightsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func MapHeightFieldAddCellSurfaces(builder *flatbuffers.Builder, cellSurfaces flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(6, flatbuffers.UOffsetT(cellSurfaces), 0)
+}
+func MapHeightFieldStartCellSurfacesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func MapHeightFieldEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
@@ -1172,8 +1637,95 @@ func (rcv *Map) SpawnNamesLength() int {
 	return 0
 }
 
+func (rcv *Map) Waters(obj *MapWater, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(34))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) WatersLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(34))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) HeightFields(obj *MapHeightField, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(36))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) HeightFieldsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(36))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) Origin(obj *Vec3d) *Vec3d {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(38))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3d)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *Map) Navigation(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Map) NavigationLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) NavigationBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Map) MutateNavigation(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
 func MapStart(builder *flatbuffers.Builder) {
-	builder.StartObject(15)
+	builder.StartObject(19)
 }
 func MapAddVersion(builder *flatbuffers.Builder, version MapVersion) {
 	builder.PrependUint16Slot(0, uint16(version), 0)
@@ -1258,6 +1810,27 @@ func MapAddSpawnNames(builder *flatbuffers.Builder, spawnNames flatbuffers.UOffs
 }
 func MapStartSpawnNamesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
+}
+func MapAddWaters(builder *flatbuffers.Builder, waters flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(15, flatbuffers.UOffsetT(waters), 0)
+}
+func MapStartWatersVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func MapAddHeightFields(builder *flatbuffers.Builder, heightFields flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(16, flatbuffers.UOffsetT(heightFields), 0)
+}
+func MapStartHeightFieldsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func MapAddOrigin(builder *flatbuffers.Builder, origin flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(17, flatbuffers.UOffsetT(origin), 0)
+}
+func MapAddNavigation(builder *flatbuffers.Builder, navigation flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(18, flatbuffers.UOffsetT(navigation), 0)
+}
+func MapStartNavigationVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
 }
 func MapEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

@@ -26,6 +26,8 @@ type Source struct {
 	Surfaces []Surface
 	Spawns   []Spawn
 	Fixtures Fixtures
+	// Origin is where the zero of all the above is in the level's own coordinates, in whole metres. See OriginFor.
+	Origin geom.Vec3d
 }
 
 // Bake welds a source's vertices, drops faces that repeat or have collapsed, and builds the BVH.
@@ -48,6 +50,7 @@ func Bake(source Source) (*Level, error) {
 		surfaces:  slices.Clone(source.Surfaces),
 		spawns:    slices.Clone(source.Spawns),
 		fixtures:  source.Fixtures.clone(),
+		origin:    source.Origin,
 	}
 	if len(l.surfaces) == 0 {
 		l.surfaces = []Surface{{Name: "default", Color: 0xa0a0a0}}

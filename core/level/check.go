@@ -27,6 +27,10 @@ func checkTriangleCount(count int) error {
 	return checkCount("triangles", count, MaxTriangles)
 }
 
+func checkNavigationSize(bytes int) error {
+	return checkCount("bytes of navigation mesh", bytes, MaxNavigationBytes)
+}
+
 func checkPoint(what string, index int, p geom.Vec3) error {
 	if !p.Within(MaxCoordinateM) {
 		return fmt.Errorf("%s %d, at (%g, %g, %g), is not within %d m of the origin on each axis",
@@ -102,6 +106,9 @@ func (l *Level) checkMetadata() error {
 		if int(surface) >= len(l.surfaces) {
 			return fmt.Errorf("a triangle has surface %d, but the map has only %d", surface, len(l.surfaces))
 		}
+	}
+	if err := checkOrigin(l.origin); err != nil {
+		return err
 	}
 	if err := checkSpawns(l.spawns); err != nil {
 		return err

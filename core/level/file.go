@@ -39,14 +39,16 @@ func (l *Level) Encode() []byte {
 	movers := encodeTables(b, l.fixtures.Movers, encodeMover)
 	destructibles := encodeTables(b, l.fixtures.Destructibles, encodeDestructible)
 	vehicles := encodeTables(b, l.fixtures.Vehicles, encodeVehicleSpawn)
-	var sectors flatbuffers.UOffsetT // an absent list takes no bytes, so it leaves a map's hash alone
-	if len(l.fixtures.Sectors) > 0 {
-		sectors = encodeTables(b, l.fixtures.Sectors, encodeSector)
-	}
+	sectors := encodeIfAny(b, l.fixtures.Sectors, encodeSector)
 	spawnNames := encodeSpawnNames(b, l.spawns)
+	waters := encodeIfAny(b, l.fixtures.Waters, encodeWater)
+	var navigation flatbuffers.UOffsetT
+	if len(l.navigation) > 0 {
+		navigation = b.CreateByteVector(l.navigation)
+	}
 
 	schema.MapStart(b)
-	schema.MapAddVersion(b, schema.MapVersionCurrent)
+	schema.MapAddVersion(b, l.version())
 	schema.MapAddName(b, name)
 	schema.MapAddVertices(b, vertices)
 	schema.MapAddCorners(b, corners)
@@ -61,9 +63,30 @@ func (l *Level) Encode() []byte {
 	schema.MapAddVehicles(b, vehicles)
 	schema.MapAddSectors(b, sectors)
 	schema.MapAddSpawnNames(b, spawnNames)
+	schema.MapAddWaters(b, waters)
+	schema.MapAddNavigation(b, navigation)
+	if l.origin != (geom.Vec3d{}) {
+		schema.MapAddOrigin(b, encodeVec3d(b, l.origin))
+	}
 	schema.FinishMapBuffer(b, schema.MapEnd(b))
 	return binary.LittleEndian.AppendUint32(b.FinishedBytes(), crc32.ChecksumIEEE(b.FinishedBytes()))
 }
+
+// version returns the oldest version of the format that holds the level. A map's hash names it to clients, in replays
+// and in manifests, so one that needs nothing new must keep its bytes.
+func (l *Level) version() schema.MapVersion {
+	hasValues := slices.ContainsFunc(l.fixtures.Triggers, func(t Trigger) bool { return len(t.Values) > 0 })
+	if hasValues || len(l.fixtures.Waters) > 0 || len(l.navigation) > 0 || l.origin != (geom.Vec3d{}) {
+		return schema.MapVersionCurrent
+	}
+	return schema.MapVersionFirst
+}
+
+func encodeVec3d(b *flatbuffers.Builder, v geom.Vec3d) flatbuffers.UOffsetT {
+	return schema.CreateVec3d(b, v.X, v.Y, v.Z)
+}
+
+func decodeVec3d(v *schema.Vec3d) geom.Vec3d { return geom.Vec3d{X: v.X(), Y: v.Y(), Z: v.Z()} }
 
 func encodeCorners(b *flatbuffers.Builder, corners [][3]uint32) flatbuffers.UOffsetT {
 	back := make([]uint32, 0, 3*len(corners))
@@ -87,6 +110,14 @@ func encodeTables[T any](b *flatbuffers.Builder, items []T, encode func(*flatbuf
 		tables[i] = encode(b, item)
 	}
 	return b.CreateVectorOfTables(tables)
+}
+
+// encodeIfAny leaves out an empty list. An absent list takes no bytes, so it leaves a map's hash alone.
+func encodeIfAny[T any](b *flatbuffers.Builder, items []T, encode func(*flatbuffers.Builder, T) flatbuffers.UOffsetT) flatbuffers.UOffsetT {
+	if len(items) == 0 {
+		return 0
+	}
+	return encodeTables(b, items, encode)
 }
 
 func encodeSurface(b *flatbuffers.Builder, surface Surface) flatbuffers.UOffsetT {
@@ -167,6 +198,8 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 		checkCount("vertices", m.VerticesLength(), 3*triangles),
 		checkCount("surfaces", m.SurfacesLength(), MaxSurfaces),
 		checkCount("spawn points", m.SpawnsLength(), MaxSpawns),
+		checkCount("bodies of water", m.WatersLength(), MaxWaters),
+		checkNavigationSize(m.NavigationLength()),
 		checkFixtureCounts(m.LaddersLength(), m.TriggersLength(), m.MoversLength(), m.DestructiblesLength(), m.VehiclesLength(), m.SectorsLength()),
 	} {
 		if err != nil {
@@ -181,6 +214,10 @@ func decodeName(b []byte) string { return string(b[:min(len(b), MaxNameBytes+1)]
 
 func decodeMetadata(m *schema.Map) *Level {
 	l := &Level{name: decodeName(m.Name()), surfaceOf: slices.Clone(m.TriangleSurfacesBytes()), fixtures: decodeFixtures(m)}
+	l.navigation = slices.Clone(m.NavigationBytes())
+	if origin := m.Origin(nil); origin != nil {
+		l.origin = decodeVec3d(origin)
+	}
 	var surface schema.MapSurface
 	for i := range m.SurfacesLength() {
 		m.Surfaces(&surface, i)

@@ -15,6 +15,7 @@ type Fixtures struct {
 	Destructibles []Destructible
 	Vehicles      []VehicleSpawn
 	Sectors       []Sector
+	Waters        []Water
 }
 
 // A Block is an upright box, turned by Yaw about its centre.
@@ -39,7 +40,20 @@ type Ladder struct {
 type Trigger struct {
 	Name string
 	Block
+	// Values are its settings for the game's code, in order of their names.
+	Values []Value
 }
+
+// A Water is a box to wade and swim in. Its top is the surface. It is not solid, and may reach into the ground.
+type Water struct {
+	Name string
+	Block
+	// Color is sRGB, as 0xRRGGBB.
+	Color uint32
+}
+
+// SurfaceY returns the height of the water's surface.
+func (w *Water) SurfaceY() float32 { return w.Center.Y + w.Half.Y }
 
 // A Mover is a door, a lift or a bridge: a solid block that goes between a closed and an open pose
 // at a steady rate. It carries those who stand on it and pushes those in its way, and turns back
@@ -92,8 +106,12 @@ type Sector struct {
 func (l *Level) Fixtures() *Fixtures { return &l.fixtures }
 
 func (f *Fixtures) clone() Fixtures {
+	triggers := slices.Clone(f.Triggers)
+	for i := range triggers {
+		triggers[i].Values = sortedValues(triggers[i].Values)
+	}
 	return Fixtures{
-		slices.Clone(f.Ladders), slices.Clone(f.Triggers), slices.Clone(f.Movers),
-		slices.Clone(f.Destructibles), slices.Clone(f.Vehicles), slices.Clone(f.Sectors),
+		slices.Clone(f.Ladders), triggers, slices.Clone(f.Movers),
+		slices.Clone(f.Destructibles), slices.Clone(f.Vehicles), slices.Clone(f.Sectors), slices.Clone(f.Waters),
 	}
 }

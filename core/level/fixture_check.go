@@ -17,6 +17,7 @@ const (
 	MaxDestructibles = 4096
 	MaxVehicleSpawns = 256
 	MaxSectors       = 64
+	MaxWaters        = 256
 
 	// MinSizeM is the least size of a ladder or a block along any of its axes.
 	MinSizeM        = 0.002
@@ -38,6 +39,8 @@ func (f *Fixtures) Check() error {
 		checkEach("destructible", f.Destructibles, func(d Destructible) string { return d.Name }),
 		checkEach("vehicle spawn", f.Vehicles, func(v VehicleSpawn) string { return v.Vehicle }),
 		checkEach("sector", f.Sectors, func(s Sector) string { return s.Name }),
+		checkCount("bodies of water", len(f.Waters), MaxWaters),
+		checkEach("water", f.Waters, func(w Water) string { return w.Name }),
 	)
 	if err != nil {
 		return err
@@ -78,7 +81,14 @@ func (l Ladder) Check() error {
 }
 
 // Check names the first field that is out of its limits.
-func (t Trigger) Check() error { return cmp.Or(checkName("its", t.Name), t.checkBlock()) }
+func (t Trigger) Check() error {
+	return cmp.Or(checkName("its", t.Name), t.checkBlock(), checkValues(t.Values))
+}
+
+// Check names the first field that is out of its limits.
+func (w Water) Check() error {
+	return cmp.Or(checkName("its", w.Name), w.checkBlock(), checkColor(w.Color))
+}
 
 // Check names the first field that is out of its limits.
 func (m Mover) Check() error {

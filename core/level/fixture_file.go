@@ -27,10 +27,33 @@ func encodeLadders(b *flatbuffers.Builder, ladders []Ladder) flatbuffers.UOffset
 
 func encodeTrigger(b *flatbuffers.Builder, t Trigger) flatbuffers.UOffsetT {
 	name := b.CreateString(t.Name)
+	values := encodeIfAny(b, t.Values, encodeValue)
 	schema.MapTriggerStart(b)
 	schema.MapTriggerAddName(b, name)
 	schema.MapTriggerAddBlock(b, encodeBlock(b, t.Block))
+	schema.MapTriggerAddValues(b, values)
 	return schema.MapTriggerEnd(b)
+}
+
+func encodeValue(b *flatbuffers.Builder, v Value) flatbuffers.UOffsetT {
+	name := b.CreateString(v.Name)
+	text := b.CreateString(v.Text)
+	schema.MapValueStart(b)
+	schema.MapValueAddName(b, name)
+	schema.MapValueAddKind(b, uint8(v.Kind))
+	schema.MapValueAddNumber(b, v.Number)
+	schema.MapValueAddText(b, text)
+	schema.MapValueAddVector(b, encodeVec3(b, v.Vector))
+	return schema.MapValueEnd(b)
+}
+
+func encodeWater(b *flatbuffers.Builder, w Water) flatbuffers.UOffsetT {
+	name := b.CreateString(w.Name)
+	schema.MapWaterStart(b)
+	schema.MapWaterAddName(b, name)
+	schema.MapWaterAddBlock(b, encodeBlock(b, w.Block))
+	schema.MapWaterAddColor(b, w.Color)
+	return schema.MapWaterEnd(b)
 }
 
 func encodeMover(b *flatbuffers.Builder, m Mover) flatbuffers.UOffsetT {
@@ -88,7 +111,9 @@ func decodeFixtures(m *schema.Map) Fixtures {
 			return Ladder{Foot: decodeVec3(l.Foot(nil)), Yaw: geom.Angle(l.Yaw()), HeightM: l.Height(), WidthM: l.Width()}
 		}),
 		Triggers: decodeEach(m.TriggersLength(), m.Triggers, func(t *schema.MapTrigger) Trigger {
-			return Trigger{Name: decodeName(t.Name()), Block: decodeBlock(t.Block(nil))}
+			// One value over the limit is enough for the check to refuse the trigger.
+			values := decodeEach(min(t.ValuesLength(), MaxValues+1), t.Values, decodeValue)
+			return Trigger{Name: decodeName(t.Name()), Block: decodeBlock(t.Block(nil)), Values: values}
 		}),
 		Movers: decodeEach(m.MoversLength(), m.Movers, func(m *schema.MapMover) Mover {
 			return Mover{
@@ -106,6 +131,17 @@ func decodeFixtures(m *schema.Map) Fixtures {
 		Sectors: decodeEach(m.SectorsLength(), m.Sectors, func(s *schema.MapSector) Sector {
 			return Sector{Name: decodeName(s.Name()), Order: s.Order(), Block: decodeBlock(s.Block(nil))}
 		}),
+		Waters: decodeEach(m.WatersLength(), m.Waters, func(w *schema.MapWater) Water {
+			return Water{Name: decodeName(w.Name()), Block: decodeBlock(w.Block(nil)), Color: w.Color()}
+		}),
+	}
+}
+
+func decodeValue(v *schema.MapValue) Value {
+	text := v.Text()
+	return Value{
+		Name: decodeName(v.Name()), Kind: ValueKind(v.Kind()), Number: v.Number(),
+		Text: string(text[:min(len(text), MaxValueTextBytes+1)]), Vector: decodeVec3(v.Vector(nil)),
 	}
 }
 

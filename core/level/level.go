@@ -3,6 +3,8 @@
 package level
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
@@ -20,6 +22,8 @@ const (
 	// MaxNameBytes limits the names of the map, its surfaces and its fixtures.
 	MaxNameBytes = 64
 	MaxFileBytes = 512 << 20
+	// MaxNavigationBytes limits the stored navigation mesh.
+	MaxNavigationBytes = 128 << 20
 )
 
 // A Surface is what a triangle is made of.
@@ -47,6 +51,9 @@ type Level struct {
 	surfaces  []Surface
 	spawns    []Spawn
 	fixtures  Fixtures
+	origin    geom.Vec3d
+	// navigation is opaque here.
+	navigation []byte
 }
 
 func init() { bvh.Of = func(l any) *bvh.Tree { return l.(*Level).tree } }
@@ -57,14 +64,40 @@ func (l *Level) Name() string { return l.name }
 // Bounds returns the smallest box that holds every triangle.
 func (l *Level) Bounds() geom.Box { return l.tree.Bounds }
 
-// TriangleCount returns how many triangles there are.
+// TriangleCount returns how many triangles there are: those of the mesh, and then two for each cell of each height
+// field. One in a hole has no area.
 func (l *Level) TriangleCount() int { return l.tree.Triangles }
+
+// MeshTriangleCount returns how many triangles are in no height field. They have the lowest indices.
+func (l *Level) MeshTriangleCount() int { return l.tree.Triangles }
 
 // Triangle returns one triangle. Those with near indices tend to lie near each other.
 func (l *Level) Triangle(index int) geom.Triangle { return l.tree.Triangle(uint32(index)) }
 
 // Surface returns what a triangle is made of.
-func (l *Level) Surface(triangle int) Surface { return l.surfaces[l.surfaceOf[triangle]] }
+func (l *Level) Surface(triangle int) Surface { return l.surfaces[l.SurfaceIndex(triangle)] }
+
+// SurfaceIndex returns which of Surfaces a triangle is made of.
+func (l *Level) SurfaceIndex(triangle int) int { return int(l.surfaceOf[triangle]) }
+
+// Surfaces returns the map's surfaces, which the caller must not change. There is at least one.
+func (l *Level) Surfaces() []Surface { return l.surfaces }
+
+// HeightFields returns the map's height fields, which the caller must not change.
+func (l *Level) HeightFields() []HeightField { return nil }
+
+// Navigation returns the stored navigation mesh, for package nav to read, or nothing. The caller must not change it.
+func (l *Level) Navigation() []byte { return l.navigation }
+
+// WithNavigation returns the same map with another navigation mesh, or with none. That changes the map's file and hash.
+func (l *Level) WithNavigation(mesh []byte) (*Level, error) {
+	if err := checkNavigationSize(len(mesh)); err != nil {
+		return nil, err
+	}
+	changed := *l
+	changed.navigation = slices.Clone(mesh)
+	return &changed, nil
+}
 
 // Spawns returns the spawn points, which the caller must not change. There may be none.
 func (l *Level) Spawns() []Spawn { return l.spawns }

@@ -51,6 +51,17 @@ func aim(ray *bvh.Ray, origin, direction geom.Vec3, length float32) bool {
 	return bvh.Castable(origin, direction, length)
 }
 
+// AppendTriangles appends, in rising order, the index of each triangle whose bounds overlap a box. That includes the
+// triangles of height fields, but not their holes.
+func (l *Level) AppendTriangles(indices []uint32, box geom.Box) []uint32 {
+	return l.tree.AppendOverlapping(indices, box)
+}
+
+// AppendMeshTriangles is AppendTriangles without the height fields.
+func (l *Level) AppendMeshTriangles(indices []uint32, box geom.Box) []uint32 {
+	return l.tree.AppendOverlapping(indices, box)
+}
+
 // A Capsule stands upright on its lowest point. Its height is at least twice its radius.
 type Capsule struct {
 	Feet             geom.Vec3

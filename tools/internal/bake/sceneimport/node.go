@@ -23,6 +23,7 @@ type node struct {
 	Team, Order, Health         int
 	Usable                      bool
 	SpawnName                   string `json:"spawn_name"`
+	Values                      []level.Value
 }
 
 func (s *Scene) addNode(m node, scale float32) error {
@@ -41,8 +42,16 @@ func (s *Scene) addNode(m node, scale float32) error {
 		ladder := level.Ladder{Foot: at, Yaw: yaw, HeightM: size.Y, WidthM: size.X}
 		return add(&f.Ladders, ladder, level.MaxLadders, "ladders", ladder.Check())
 	case "trigger":
-		trigger := level.Trigger{Name: name, Block: block}
+		trigger := level.Trigger{Name: name, Block: block, Values: m.Values}
+		for i, value := range trigger.Values {
+			if value.Kind == level.PointValue {
+				trigger.Values[i].Vector = value.Vector.Scale(scale)
+			}
+		}
 		return add(&f.Triggers, trigger, level.MaxTriggers, "triggers", trigger.Check())
+	case "water":
+		water := level.Water{Name: name, Block: block, Color: m.Color}
+		return add(&f.Waters, water, level.MaxWaters, "bodies of water", water.Check())
 	case "sector":
 		sector := level.Sector{Name: name, Order: uint8(m.Order), Block: block}
 		return add(&f.Sectors, sector, level.MaxSectors, "sectors", checkWhole("order", m.Order, 0, math.MaxUint8), sector.Check())

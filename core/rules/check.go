@@ -7,19 +7,18 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/common/textfile"
-	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 var validName = regexp.MustCompile(`^[a-z0-9_]{1,32}$`)
 
 // Validate names the first thing that is wrong.
 func (r Rules) Validate() error {
-	for _, check := range []func() error{textfile.FieldOf(&r).Check, r.checkNames, r.checkBody, r.checkWeapons, r.checkVehicles, r.checkReferences} {
+	for _, check := range []func() error{textfile.FieldOf(&r).Check, r.checkNames, r.checkBody, r.checkWeapons, r.checkVehicles, r.checkSurfaces, r.checkReferences} {
 		if err := check(); err != nil {
 			return err
 		}
 	}
-	if size := len(r.TOML()); size > MaxBytes {
+	if size := len(r.ShortTOML()); size > MaxBytes {
 		return textfile.Errorf("", "the rules take %d bytes to send; the limit is %d", size, MaxBytes)
 	}
 	return nil
@@ -62,27 +61,6 @@ func (r *Rules) checkBody() error {
 			}
 		}
 		lower, what = s.HeightM+0.02, "0.02 over "+name+".height_m"
-	}
-	return nil
-}
-
-func (r *Rules) checkWeapons() error {
-	for _, w := range r.Weapons {
-		switch path := "weapons." + w.Name; {
-		case w.Launches != "" && w.Builds != "":
-			return textfile.Errorf(path+".builds", "cannot be set along with launches")
-		case w.FalloffEndM < w.FalloffStartM:
-			return textfile.Errorf(path+".falloff_end_m", "is %v, and must be at least falloff_start_m, which is %v", w.FalloffEndM, w.FalloffStartM)
-		}
-	}
-	return nil
-}
-
-func (r *Rules) checkVehicles() error {
-	for _, v := range r.Vehicles {
-		if _, err := solid.NewHull(v.Hull); err != nil {
-			return textfile.Errorf("vehicles."+v.Name+".hull", "%v", err)
-		}
 	}
 	return nil
 }

@@ -147,7 +147,7 @@ func FuzzValidRulesCanBePlayed(f *testing.F) {
 		if r.Validate() != nil {
 			return
 		}
-		sent, err := rules.ParseWhole(r.TOML())
+		sent, err := rules.ParseWhole(r.ShortTOML())
 		if err != nil || !reflect.DeepEqual(sent, r) {
 			t.Fatalf("they do not cross the wire: %v\n%s", err, r.TOML())
 		}

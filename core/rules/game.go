@@ -97,7 +97,7 @@ func (r Rules) Bind(tables []Table) (Rules, error) {
 			return Rules{}, err
 		}
 		document = fmt.Appendf(document, "[%s.%s]\n", gameKey, quoteKey(table.Name))
-		document = append(appendTable(document, field, '\n'), '\n')
+		document = append(appendKeys(document, field.Children(), '\n'), '\n')
 	}
 	root, err := textfile.ParseTOML("the game's rules", document, MaxFileBytes)
 	if err != nil {

@@ -16,9 +16,10 @@ var defaults []byte
 
 // formerDefaults keeps a host's file meaning what it did. Entry i is TOML with the defaults of version i+1
 // that the next version changed, so the newest version is one more than the list's length.
-var formerDefaults = []string{
-	"", // version 2 changed no default, only what a file's loadouts mean
-}
+var formerDefaults = []string{version1}
+
+//go:embed version1.toml
+var version1 string
 
 // DefaultTOML returns defaults.toml, which documents every key.
 func DefaultTOML() []byte { return bytes.Clone(defaults) }

@@ -18,6 +18,7 @@ type Rules struct {
 	Interest Interest `toml:"interest"`
 	Body     Body     `toml:"body"`
 	Movement Movement `toml:"movement"`
+	Water    Water    `toml:"water"`
 	Stand    Stance   `toml:"stand"`
 	Crouch   Stance   `toml:"crouch"`
 	Prone    Stance   `toml:"prone"`
@@ -27,6 +28,7 @@ type Rules struct {
 	Buildables  []Buildable  `toml:"buildables" count:"0,16"`
 	Vehicles    []Vehicle    `toml:"vehicles" count:"0,16"`
 	Loadouts    []Loadout    `toml:"loadouts" count:"1,32"`
+	Surfaces    []Surface    `toml:"surfaces" count:"1,32"`
 
 	// Game is the rules that a game declares for itself.
 	Game GameRules
@@ -47,6 +49,7 @@ type Match struct {
 	RespawnS     float32 `toml:"respawn_s" range:"0,600"`
 	KillDepthM   float32 `toml:"kill_depth_m" range:"1,1000"`
 	FriendlyFire bool    `toml:"friendly_fire"`
+	KillCamS     float32 `toml:"kill_cam_s" range:"0,10"`
 }
 
 // Interest decides which players and entities the server tells each client about.
@@ -57,6 +60,7 @@ type Interest struct {
 	AllRoundM     float32 `toml:"all_round_m" range:"0,12000"`
 	FootstepsM    float32 `toml:"footsteps_m" range:"3,12000"`
 	NoiseM        float32 `toml:"noise_m" range:"0,12000"`
+	GunfireM      float32 `toml:"gunfire_m" range:"0,12000"`
 	LineOfSight   bool    `toml:"line_of_sight"`
 }
 
@@ -70,6 +74,8 @@ type Body struct {
 	TorsoFactor   float32 `toml:"torso_factor" range:"0,100"`
 	LimbFactor    float32 `toml:"limb_factor" range:"0,100"`
 	ReachM        float32 `toml:"reach_m" range:"0.5,5"`
+	LeanM         float32 `toml:"lean_m" range:"0,0.8"`
+	LeanS         float32 `toml:"lean_s" range:"0.02,0.25"`
 }
 
 // Movement is how players accelerate.
@@ -86,6 +92,15 @@ type Movement struct {
 	LethalFallMps          float32 `toml:"lethal_fall_mps" range:"1,201"`
 	StanceSpeedMps         float32 `toml:"stance_speed_mps" range:"0.6,100"`
 	PushSpeedMps           float32 `toml:"push_speed_mps" range:"0,10"`
+}
+
+// Water is how players wade and swim.
+type Water struct {
+	WadeSpeedFactor float32 `toml:"wade_speed_factor" range:"0.05,1"`
+	SwimSpeedMps    float32 `toml:"swim_speed_mps" range:"0.1,20"`
+	ClimbOutM       float32 `toml:"climb_out_m" range:"0,3"`
+	BreathS         float32 `toml:"breath_s" range:"0,1000"`
+	DrownDamage     int     `toml:"drown_damage" range:"0,255"`
 }
 
 // Stance is a player standing, crouching or prone.
@@ -108,48 +123,6 @@ type Hitbox struct {
 // Zones returns the names of the parts of a body, in the order of sim's Zone.
 func Zones() []string { return []string{"torso", "head", "limb"} }
 
-// Weapon is anything that a player holds and fires: a gun, something to throw, or something to build.
-type Weapon struct {
-	Named
-	Launches          string  `toml:"launches"`
-	Builds            string  `toml:"builds"`
-	Damage            int     `toml:"damage" range:"0,10000"`
-	StructureDamage   int     `toml:"structure_damage" range:"0,60000"`
-	RangeM            float32 `toml:"range_m" range:"1,2000"`
-	FalloffStartM     float32 `toml:"falloff_start_m" range:"0,2000"`
-	FalloffEndM       float32 `toml:"falloff_end_m" range:"0,2000"`
-	FalloffFactor     float32 `toml:"falloff_factor" range:"0,1"`
-	RoundsPerMinute   float32 `toml:"rounds_per_minute" range:"6,3600"`
-	Automatic         bool    `toml:"automatic"`
-	Magazine          int     `toml:"magazine" range:"1,255"`
-	SpareRounds       int     `toml:"spare_rounds" range:"0,65535"`
-	ReloadS           float32 `toml:"reload_s" range:"0,60"`
-	DrawS             float32 `toml:"draw_s" range:"0,10"`
-	AimS              float32 `toml:"aim_s" range:"0,10"`
-	AimZoom           float32 `toml:"aim_zoom" range:"1,20"`
-	AimSpeedFactor    float32 `toml:"aim_speed_factor" range:"0,1"`
-	SpreadDeg         float32 `toml:"spread_deg" range:"0,30"`
-	AimSpreadDeg      float32 `toml:"aim_spread_deg" range:"0,30"`
-	RecoilUpDeg       float32 `toml:"recoil_up_deg" range:"0,15"`
-	RecoilSideDeg     float32 `toml:"recoil_side_deg" range:"0,15"`
-	RecoilRecoveryDps float32 `toml:"recoil_recovery_dps" range:"0.5,360"`
-}
-
-// Projectile is a grenade or a rocket.
-type Projectile struct {
-	Named
-	SpeedMps        float32 `toml:"speed_mps" range:"1,300"`
-	RadiusM         float32 `toml:"radius_m" range:"0.02,0.1"`
-	GravityFactor   float32 `toml:"gravity_factor" range:"0,4"`
-	FuseS           float32 `toml:"fuse_s" range:"0.1,120"`
-	Impact          bool    `toml:"impact"`
-	Bounce          float32 `toml:"bounce" range:"0,1"`
-	Slide           float32 `toml:"slide" range:"0,1"`
-	Damage          int     `toml:"damage" range:"0,10000"`
-	StructureDamage int     `toml:"structure_damage" range:"0,60000"`
-	BlastM          float32 `toml:"blast_m" range:"0.1,50"`
-}
-
 // Buildable is a solid box that a player puts down.
 type Buildable struct {
 	Named
@@ -158,30 +131,6 @@ type Buildable struct {
 	Spawns    bool      `toml:"spawns"`
 	Limit     int       `toml:"limit" range:"1,64"`
 	LifetimeS float32   `toml:"lifetime_s" range:"1,86400"`
-}
-
-// Vehicle is one convex hull on sprung wheels.
-type Vehicle struct {
-	Named
-	Hull          []geom.Vec3 `toml:"hull" count:"4,16" range:"-8,8"`
-	MassKg        float32     `toml:"mass_kg" range:"50,100000"`
-	Health        int         `toml:"health" range:"1,65535"`
-	Wheels        []geom.Vec3 `toml:"wheels" count:"3,8" range:"-8,8"`
-	SuspensionM   float32     `toml:"suspension_m" range:"0.2,3"`
-	SpringHz      float32     `toml:"spring_hz" range:"0.8,3"`
-	Damping       float32     `toml:"damping" range:"0.1,1"`
-	Grip          float32     `toml:"grip" range:"0.05,3"`
-	EngineForceN  float32     `toml:"engine_force_n" range:"0,2000000"`
-	BrakeForceN   float32     `toml:"brake_force_n" range:"1,2000000"`
-	TopSpeedMps   float32     `toml:"top_speed_mps" range:"1,30"`
-	SteerDeg      float32     `toml:"steer_deg" range:"0,60"`
-	Seats         []geom.Vec3 `toml:"seats" count:"1,8" range:"-8,8"`
-	SafeImpactMps float32     `toml:"safe_impact_mps" range:"0,100"`
-	CrashDamage   int         `toml:"crash_damage" range:"0,1000"`
-	RunOverDamage int         `toml:"run_over_damage" range:"0,1000"`
-	ExplodesAs    string      `toml:"explodes_as"`
-	WreckS        float32     `toml:"wreck_s" range:"0,3600"`
-	AbandonS      float32     `toml:"abandon_s" range:"1,86400"`
 }
 
 // MaxSlots is how many weapons a loadout can have.

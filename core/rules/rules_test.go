@@ -19,7 +19,7 @@ func TestRulesCrossTheWireBitForBit(t *testing.T) {
 		r.Movement.GravityMps2, r.Weapons[1].SpreadDeg = random.Between(1, 100), math.Float32frombits(uint32(random.Below(0x41000000)))
 		r.Weapons[2].SpreadDeg = 7.038531e-26 // the one float that rounding twice gets wrong
 		r.Loadouts = r.Loadouts[i%3:]
-		if back, err := rules.ParseWhole(r.TOML()); err != nil || !cmp.Equal(back, r) {
+		if back, err := rules.ParseWhole(r.ShortTOML()); err != nil || !cmp.Equal(back, r) {
 			t.Fatalf("%v\n%s", err, cmp.Diff(r, back))
 		}
 	}
@@ -56,7 +56,7 @@ func TestAFaultNamesItsFileLineAndKey(t *testing.T) {
 
 func TestAFileChangesOnlyWhatItNames(t *testing.T) {
 	got, err := rules.Parse("", []byte("\ufeff[weapons.rifle]\r\ndamage = 50.0\r\n[weapons.zeta]\r\nrange_m = 9\r\n[weapons.alpha]\r\n"))
-	want := rules.Default()
+	want, _ := rules.Parse("", []byte("version = 1"))
 	want.Weapons[0].Damage = 50
 	zeta, alpha := want.Weapons[0], want.Weapons[0]
 	zeta.Name = "zeta"

@@ -22,6 +22,7 @@ type onlyTable struct {
 	Buildables  []string `toml:"buildables"`
 	Vehicles    []string `toml:"vehicles"`
 	Loadouts    []string `toml:"loadouts"`
+	Surfaces    []string `toml:"surfaces"`
 }
 
 // A selection is the entries that a file keeps of one named list, in order.
@@ -48,7 +49,7 @@ func (r *Rules) readSelections(root *textfile.Node, version int) (selections []s
 		}
 		for _, n := range table.Children {
 			names := child(&only, n.Name).Interface().([]string)
-			if len(names) == 0 && (n.Name == "weapons" || n.Name == "loadouts") {
+			if len(names) == 0 && slices.Contains([]string{"weapons", "loadouts", "surfaces"}, n.Name) {
 				return nil, n.Errorf("is empty, and must name at least one")
 			}
 			selections = append(selections, selection{n.Name, n.Key, names, child(r, n.Name).Names()})

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -8,26 +9,45 @@ import (
 	"github.com/salient-net/salient/core/common/textfile"
 )
 
-// MaxBytes limits what Rules.TOML gives, so that it fits one message.
+// MaxBytes limits what Rules.ShortTOML gives, so that it fits one message.
 const MaxBytes = 15 << 10
 
 // TOML returns a compact document with every key, from which ParseWhole gives the same rules bit
 // for bit.
-func (r Rules) TOML() (out []byte) {
+func (r Rules) TOML() []byte { return r.write(false) }
+
+// ShortTOML is TOML without the keys of a list's entry that are as in the first entry. It is what a server sends.
+func (r Rules) ShortTOML() []byte { return r.write(true) }
+
+func (r Rules) write(short bool) (out []byte) {
 	for _, section := range textfile.FieldOf(&r).Children() {
 		tables := []textfile.Field{section}
 		if section.IsNamedList() {
 			tables = section.Children()
 		}
-		for _, table := range tables {
-			out = append(appendTable(fmt.Appendf(out, "[%s]\n", table.Key), table, '\n'), '\n')
+		for i, table := range tables {
+			keys := table.Children()
+			if short && i > 0 {
+				keys = differing(keys, tables[0].Children())
+			}
+			out = append(appendKeys(fmt.Appendf(out, "[%s]\n", table.Key), keys, '\n'), '\n')
 		}
 	}
 	return r.Game.appendTOML(out)
 }
 
-func appendTable(out []byte, table textfile.Field, separator byte) []byte {
-	for i, f := range table.Children() {
+// differing returns the keys that are written otherwise than those of another entry.
+func differing(keys, others []textfile.Field) (changed []textfile.Field) {
+	for i, key := range keys {
+		if !bytes.Equal(appendValue(nil, key), appendValue(nil, others[i])) {
+			changed = append(changed, key)
+		}
+	}
+	return changed
+}
+
+func appendKeys(out []byte, keys []textfile.Field, separator byte) []byte {
+	for i, f := range keys {
 		if i > 0 {
 			out = append(out, separator)
 		}
@@ -45,7 +65,7 @@ func appendValue(out []byte, f textfile.Field) []byte {
 		}
 		return append(out, ']')
 	case f.Kind() == reflect.Struct:
-		return append(appendTable(append(out, '{'), f, ','), '}')
+		return append(appendKeys(append(out, '{'), f.Children(), ','), '}')
 	case f.Kind() == reflect.String:
 		return append(out, quote(f.String())...)
 	case f.Kind() == reflect.Float64:

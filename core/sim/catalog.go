@@ -45,7 +45,7 @@ func (c *catalog) resolveGame(g *decl.Game) {
 }
 
 func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
-	c.stances = [...]stance{newStance(&r.Stand), newStance(&r.Crouch), newStance(&r.Prone)}
+	c.stances = [...]stance{newStance(&r.Stand, r.Body.LeanM), newStance(&r.Crouch, r.Body.LeanM), newStance(&r.Prone, 0)}
 	for postures := range c.postureBounds {
 		for posture := range uint8(postureSeated) {
 			if sample := (poseSample{posture: posture + 1}); postures>>posture&1 != 0 {
@@ -115,7 +115,7 @@ const maxPositionM = 1e5
 // validPlayer reports whether a player from an untrusted source, such as the network, is safe to advance and to draw.
 func (w *World) validPlayer(p *Player) bool {
 	return p.Feet.Within(maxPositionM) && p.Velocity.Within(maxSpeedMps) && p.Team != NoTeam && p.Team <= Solo && p.Stance < stanceCount &&
-		w.validInventory(p)
+		p.Lean >= -MaxLean && p.Lean <= MaxLean && w.validInventory(p)
 }
 
 // validEntity is validPlayer for an entity.

@@ -217,6 +217,7 @@ func (w *World) teleport(p *Player, c *Command) {
 	p.Yaw = c.Yaw
 	p.SpawnYaw = c.Yaw
 	p.BodyTurn = 0
+	p.Lean = 0
 	p.Velocity = geom.Vec3{}
 	p.Grounded = false
 	p.Carrier = 0

@@ -21,6 +21,11 @@ const (
 	// ByCommand is the server's or a mode's order, and ByGame that of a game's hook.
 	ByCommand
 	ByGame
+	ByDrowning
+	ByMelee
+
+	// LastCause is the highest.
+	LastCause Cause = iota
 )
 
 // A PendingDamage is an amount that is about to be taken from a player or an entity.
@@ -221,6 +226,8 @@ func (w *World) kill(by *PendingDamage) {
 	p.Health = 0
 	p.Velocity = geom.Vec3{}
 	p.Sprinting = false
+	p.Swimming = false
+	p.Lean = 0
 	p.WeaponBlocked = false
 	p.ReloadTicks = 0
 	p.CooldownTicks = 0

@@ -65,6 +65,7 @@ type playerGuard struct {
 	fixed          engineFields
 	feet, velocity geom.Vec3
 	yaw            geom.Angle
+	lean           int8
 }
 
 type entityGuard struct {
@@ -88,6 +89,7 @@ func (s *Step) guard(p *Player, slot int) {
 	g.feet = p.Feet
 	g.velocity = p.Velocity
 	g.yaw = p.Yaw + p.BodyTurn
+	g.lean = p.Lean
 }
 
 func (s *Step) guardEntity(index int) {
@@ -132,7 +134,11 @@ func (s *Step) checkPlayer(g *playerGuard) {
 		p.Feet = g.feet
 	}
 	p.Pitch = ClampPitch(p.Pitch)
-	if !s.alone && (p.Feet != g.feet || p.Yaw+p.BodyTurn != g.yaw) {
+	if p.Feet == g.feet && p.Yaw+p.BodyTurn == g.yaw && p.Lean == g.lean {
+		return
+	}
+	p.Lean = 0 // the new pose may have a wall there
+	if !s.alone {
 		s.w.markDisplaced(s.scratch, g.slot)
 	}
 }

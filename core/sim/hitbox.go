@@ -22,14 +22,15 @@ type Figure struct {
 	Feet   geom.Vec3
 	Yaw    geom.Angle
 	Stance Stance
+	Lean   int8
 	// interpolationOffset is how far interpolation has moved Feet from their position in the snapshot that gave the
 	// stance.
 	interpolationOffset geom.Vec3
 }
 
-// Figure returns the position, facing and stance of the player's hitboxes.
+// Figure returns the position, facing, stance and lean of the player's hitboxes.
 func (p *Player) Figure() Figure {
-	return Figure{Feet: p.Feet, Yaw: p.Yaw + p.BodyTurn, Stance: p.Stance}
+	return Figure{Feet: p.Feet, Yaw: p.Yaw + p.BodyTurn, Stance: p.Stance, Lean: p.Lean}
 }
 
 type hitbox struct {
@@ -39,8 +40,13 @@ type hitbox struct {
 }
 
 func newHitbox(box rules.Hitbox) hitbox {
-	span := box.To.Wide().Sub(box.From.Wide())
-	return hitbox{Zone(slices.Index(rules.Zones(), box.Zone)), box.From.Wide(), span.Unit(), span.Length(), float64(box.RadiusM)}
+	return hitbox{zone: Zone(slices.Index(rules.Zones(), box.Zone)), radius: float64(box.RadiusM)}.between(box.From, box.To)
+}
+
+// between returns the hitbox with other ends.
+func (h hitbox) between(from, to geom.Vec3) hitbox {
+	span := to.Wide().Sub(from.Wide())
+	return hitbox{h.zone, from.Wide(), span.Unit(), span.Length(), h.radius}
 }
 
 // RayPlayer returns how far along a unit direction a ray meets the nearest hitbox of a figure, and which zone that is.
@@ -69,10 +75,14 @@ func (w *World) sweepPlayer(walls wallTest, from, direction geom.Vec3, radiusM f
 	origin = geom.Vec3d{X: origin.Dot(x), Y: origin.Y, Z: origin.Dot(z)}
 	along = geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
 	for i := range s.hitboxes {
-		distance, ok := s.hitboxes[i].ray(origin, along, s.hitboxes[i].radius+float64(radiusM))
+		box := &s.hitboxes[i]
+		if figure.Lean != 0 {
+			box = new(box.between(s.leaned(s.Hitboxes[i], figure.Lean)))
+		}
+		distance, ok := box.ray(origin, along, box.radius+float64(radiusM))
 		if ok && (!hit || float32(distance) < distanceM) && w.connectedToBody(from.AddScaled(direction, float32(distance)), &figure, walls) {
 			distanceM = float32(distance)
-			zone = s.hitboxes[i].zone
+			zone = box.zone
 			hit = true
 		}
 	}

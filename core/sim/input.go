@@ -22,6 +22,11 @@ const (
 	Aim
 	// Use enters and leaves vehicles, switches movers and takes hold of ladders.
 	Use
+	// LeanLeft and LeanRight lean for as long as they are down.
+	LeanLeft
+	LeanRight
+	// SwitchSeat takes the next free seat of the vehicle.
+	SwitchSeat
 
 	// AllButtons has every button of the engine's. World.Buttons adds the game's.
 	AllButtons = 1<<iota - 1

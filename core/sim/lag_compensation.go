@@ -76,6 +76,7 @@ func (s ViewTime) Between(older, newer Figure) Figure {
 	if s.Blend < FullBlend {
 		blended = older
 		blended.Yaw = older.Yaw.Lerp(newer.Yaw, s.Share())
+		blended.Lean += int8((int32(newer.Lean) - int32(older.Lean)) * int32(s.Blend) / FullBlend)
 	}
 	feet := older.Feet.Lerp(newer.Feet, s.Share())
 	blended.Feet, blended.interpolationOffset = feet, feet.Sub(blended.Feet)

@@ -8,13 +8,19 @@ type poseHistory [poseHistoryTicks]poseSample
 // A poseSample is a player's pose at one tick, quantized as in snapshots, so that it equals what clients drew from.
 type poseSample struct {
 	feet geom.Vec3
+	// yaw has the lean in its low bits, which quantizing leaves free.
 	yaw  geom.Angle
 	life uint8
 	// posture is zero for a dead player, postureSeated for one in a vehicle, and otherwise Player.Stance plus one.
 	posture uint8
 }
 
-const postureSeated = stanceCount + 1
+const (
+	postureSeated = stanceCount + 1
+	// leanBits is how many bits of a sample's yaw hold the lean, as a signed number.
+	leanBits = 16 - SeenYawBits
+	leanMask = 1<<leanBits - 1
+)
 
 // quantizeYaw rounds a yaw as snapshots do.
 func quantizeYaw(yaw geom.Angle) geom.Angle {
@@ -26,7 +32,8 @@ func poseSampleOf(p *Player) poseSample {
 	if !p.Alive() {
 		return poseSample{}
 	}
-	return poseSample{geom.Centimetres.Snap(p.Feet), quantizeYaw(p.Yaw) + p.BodyTurn, p.Life, postureOf(p)}
+	yaw := quantizeYaw(p.Yaw) + quantizeYaw(p.BodyTurn)
+	return poseSample{geom.Centimetres.Snap(p.Feet), yaw | geom.Angle(p.Lean)&leanMask, p.Life, postureOf(p)}
 }
 
 func postureOf(p *Player) uint8 {
@@ -40,10 +47,11 @@ func postureOf(p *Player) uint8 {
 }
 
 func (s *poseSample) figure() Figure {
+	figure := Figure{Feet: s.feet, Yaw: s.yaw &^ leanMask, Stance: Stance(s.posture - 1), Lean: int8(s.yaw) << (8 - leanBits) >> (8 - leanBits)}
 	if s.posture == postureSeated {
-		return Figure{Feet: s.feet, Yaw: s.yaw, Stance: Crouching}
+		figure.Stance = Crouching
 	}
-	return Figure{Feet: s.feet, Yaw: s.yaw, Stance: Stance(s.posture - 1)}
+	return figure
 }
 
 func (w *World) recordPlayerPose(slot int) {

@@ -97,6 +97,7 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in *Input, movem
 	p.Grounded = body.Grounded
 	p.Carrier = 0
 	w.fitLimbs(space, s, p)
+	w.lean(space, s, p, in.Buttons)
 	if !body.Grounded {
 		p.Velocity = p.Velocity.Add(inherited)
 		return 0

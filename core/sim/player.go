@@ -35,6 +35,8 @@ type Player struct {
 	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next shot of a burst gets that
 	// time back, so that the rate of fire need not be a whole number of ticks.
 	CooldownSlack uint16
+	// BreathTicks is how much breath the player has used up under water.
+	BreathTicks uint16
 	// Spare and Rounds are each slot's ammunition: carried, and in the magazine.
 	Spare  [rules.MaxSlots]uint16
 	Rounds [rules.MaxSlots]uint8
@@ -51,10 +53,12 @@ type Player struct {
 	// Loadout is an index into the rules, and Slot which of its weapons is in hand.
 	Loadout, Slot uint8
 	// Shots counts the bullets fired, so that other clients can tell when to draw one.
-	Shots               uint8
-	Seat                uint8
-	Stance              Stance
-	Grounded, Sprinting bool
+	Shots  uint8
+	Seat   uint8
+	Stance Stance
+	// Lean is from -MaxLean, fully to the left, to MaxLean.
+	Lean                          int8
+	Grounded, Sprinting, Swimming bool
 	// WeaponBlocked keeps the player from aiming and firing, as on a ladder. A hook sets it, for one tick.
 	WeaponBlocked bool
 

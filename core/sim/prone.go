@@ -39,7 +39,7 @@ type limbEnd struct {
 func (w *World) newProneLimbs() proneLimbs {
 	limbs := proneLimbs{bounds: geom.EmptyBox()}
 	_, limbs.walkableY = geom.Degrees(w.rules.Body.SlopeLimitDeg).SinCos()
-	armsM := max(w.stances[Standing].bounds.Max.X, w.rules.Body.RadiusM) + limbSkinM
+	armsM := max(newStance(&w.rules.Stand, 0).bounds.Max.X, w.rules.Body.RadiusM) + limbSkinM
 	stepM := w.shape(&Player{Stance: Lying}).StepM
 	for _, box := range w.rules.Prone.Hitboxes {
 		for _, end := range [...]geom.Vec3{box.From, box.To} {

@@ -24,23 +24,32 @@ type stance struct {
 	*rules.Stance
 	heightCm uint16
 	hitboxes []hitbox
+	// leanM is how far a full lean moves the eye.
+	leanM float32
 	// reachM is how far the hitboxes reach from the feet.
 	reachM float32
-	// bounds holds the feet and the hitboxes, at any yaw.
+	// bounds holds the feet and the hitboxes, at any yaw and lean.
 	bounds geom.Box
 }
 
-func newStance(r *rules.Stance) stance {
-	s := stance{Stance: r, heightCm: uint16(geom.Centimetres.Index(r.HeightM))}
+func newStance(r *rules.Stance, leanM float32) stance {
+	s := stance{Stance: r, heightCm: uint16(geom.Centimetres.Index(r.HeightM)), leanM: leanM}
 	for _, box := range r.Hitboxes {
 		s.hitboxes = append(s.hitboxes, newHitbox(box))
-		s.reachM = max(s.reachM, box.From.Length()+box.RadiusM, box.To.Length()+box.RadiusM)
-		for _, end := range [...]geom.Vec3{box.From, box.To} {
-			out := end.Flat().Length()
-			s.bounds = s.bounds.Union(geom.Box{Min: geom.V(-out, end.Y, -out), Max: geom.V(out, end.Y, out)}.Grown(box.RadiusM))
+		for _, lean := range [...]int8{-MaxLean, MaxLean} {
+			from, to := s.leaned(box, lean)
+			s.include(from, box.RadiusM)
+			s.include(to, box.RadiusM)
 		}
 	}
 	return s
+}
+
+// include grows the stance's reach and bounds by one end of a hitbox.
+func (s *stance) include(end geom.Vec3, radiusM float32) {
+	out := end.Flat().Length()
+	s.reachM = max(s.reachM, end.Length()+radiusM)
+	s.bounds = s.bounds.Union(geom.Box{Min: geom.V(-out, end.Y, -out), Max: geom.V(out, end.Y, out)}.Grown(radiusM))
 }
 
 // heightM returns a player's height. If HeightCm is out of range, as in a zero Player, it is that of their stance.
@@ -66,8 +75,15 @@ func (w *World) shape(p *Player) walk.Shape {
 	}
 }
 
-// Eye returns where a player sees and shoots from. It sinks and rises with the body.
+// Eye returns where a player sees and shoots from. It sinks, rises and leans with the body.
 func (w *World) Eye(p *Player) geom.Vec3 {
+	if p.Lean != 0 {
+		return w.uprightEye(p).Add(w.LeanOffset(p.Yaw, p.Lean))
+	}
+	return w.uprightEye(p)
+}
+
+func (w *World) uprightEye(p *Player) geom.Vec3 {
 	if p.HeightCm == w.stances[Standing].heightCm {
 		return p.Feet.Raised(w.standingEyeM)
 	}

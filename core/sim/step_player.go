@@ -118,6 +118,7 @@ func (p *PlayerStep) MoveBy(offset geom.Vec3) {
 		p.Feet = p.scratch.probe.Slide(p.space, p.Capsule(), p.Feet.AddScaled(offset, 1/float32(pieces)), noSolid)
 	}
 	p.Grounded = false
+	p.Lean = 0
 }
 
 // CanReach reports whether the player could get their feet to a point nearby, with no wall in between: straight, or by

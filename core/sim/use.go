@@ -56,6 +56,8 @@ func (w *World) moveRider(p *Player, in Input) {
 	p.Stance = Crouching
 	p.HeightCm = w.stances[Crouching].heightCm
 	p.BodyTurn = 0
+	p.Lean = 0
+	p.Swimming = false
 	p.Grounded = true
 	p.Sprinting = false
 	p.Carrier = 0

@@ -32,6 +32,7 @@ var (
 	}
 	causeNames = map[sim.Cause]string{
 		sim.ByBullet: "bullet", sim.ByBlast: "blast", sim.ByFall: "fall", sim.ByVehicle: "vehicle", sim.ByCommand: "command", sim.ByGame: "game",
+		sim.ByDrowning: "drowning", sim.ByMelee: "melee",
 	}
 )
 

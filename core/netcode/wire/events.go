@@ -111,7 +111,7 @@ func (e *Event) check() error {
 		return errors.New("an event names an owner who cannot exist")
 	case e.Actor.Slot() >= sim.MaxPlayers && (!e.IsGames() || e.Actor.IsPlayer()):
 		return errors.New("an event names a slot that does not exist")
-	case e.Zone > sim.Limb || e.Cause > sim.ByGame || hasTeam && e.Amount > uint16(sim.Solo):
+	case e.Zone > sim.Limb || e.Cause > sim.LastCause || hasTeam && e.Amount > uint16(sim.Solo):
 		return errors.New("an event names a zone, a cause or a team that does not exist")
 	}
 	return nil

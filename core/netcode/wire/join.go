@@ -144,7 +144,7 @@ type Welcome struct {
 	// Teams and Scoring come here, as a client counts kills from before it enters the match.
 	Teams   match.Teams
 	Scoring match.Scoring
-	// Document, if set, is Rules.TOML() made in advance, as it is too slow to make for each client. Decoding
+	// Document, if set, is Rules.ShortTOML() made in advance, as it is too slow to make for each client. Decoding
 	// leaves it nil.
 	Document []byte
 }
@@ -157,7 +157,7 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	text := m.Document
 	if text == nil {
-		text = m.Rules.TOML()
+		text = m.Rules.ShortTOML()
 	}
 	document := b.CreateByteString(text)
 	name := b.CreateString(m.MapName)

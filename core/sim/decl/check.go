@@ -23,7 +23,7 @@ const maxSteps = 1 << 30
 
 // EngineButtons returns the names of the engine's own buttons, by their bits.
 func EngineButtons() []string {
-	return []string{"fire", "jump", "sprint", "reload", "crouch", "prone", "aim", "use"}
+	return []string{"fire", "jump", "sprint", "reload", "crouch", "prone", "aim", "use", "lean_left", "lean_right", "switch_seat"}
 }
 
 // godotActions has the names that the addon's other input actions take, after their prefix salient_.

@@ -19,7 +19,7 @@ const (
 	EventWords  = 8
 
 	// FirstButtonBit is the bit of a game's first button. The engine's own have the lower ones.
-	FirstButtonBit = 8
+	FirstButtonBit = 11
 	MaxButtons     = 32 - FirstButtonBit
 	MaxAxes        = 4
 

@@ -28,6 +28,7 @@ var summaries = map[string]string{
 	"Buildable":  "A solid box that a player puts down.",
 	"Vehicle":    "One convex hull on sprung wheels.",
 	"Loadout":    "What a player spawns with. Players start with the first.",
+	"Surface":    "What something is made of, for bullets and for effects.",
 	"Hitbox":     "A capsule that bullets hit. It turns with the player.",
 }
 
@@ -121,7 +122,7 @@ func classStart(name, extends, summary string) string {
 // variable returns a key's declaration. It adds the class of a list's entries, whose defaults are its first entry's.
 func (w *classWriter) variable(name string, f textfile.Field, help string) string {
 	typeName := typeOf(f.Type())
-	if f.Kind() != reflect.Slice || f.Children()[0].Kind() != reflect.Struct || f.Children()[0].IsPoint() {
+	if f.Kind() != reflect.Slice || f.Type().Elem().Kind() != reflect.Struct || f.Type().Elem() == reflect.TypeFor[geom.Vec3]() {
 		return fmt.Sprintf("## %s\n%s var %s: %s = %s\n", help, annotation(f), name, typeName, literal(f))
 	}
 	class := f.Type().Elem().Name()

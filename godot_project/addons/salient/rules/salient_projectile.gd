@@ -29,3 +29,9 @@ extends Resource
 @export_range(0, 60000, 1) var structure_damage: int = 250
 ## Damage falls evenly to nothing at this distance. Cover stops it.
 @export_range(0.1, 50, 0.001, "suffix:m") var blast_m: float = 7.0
+## The speed that the blast adds to a player at its centre.
+@export_range(0, 50, 0.001, "suffix:m/s") var knockback_mps: float = 0.0
+## The radius of the smoke that it leaves, or 0 for none.
+@export_range(0, 30, 0.001, "suffix:m") var smoke_m: float = 0.0
+## How long that smoke lasts.
+@export_range(1, 600, 0.001, "suffix:s") var smoke_s: float = 25.0

@@ -14,6 +14,8 @@ extends "rules_file.gd"
 @export_range(1, 1000, 0.001, "suffix:m") var match_kill_depth_m: float = 20.0
 ## Whether players can harm their own team, and what it has built or is driving.
 @export var match_friendly_fire: bool = false
+## How much of the time before their death a player is shown from the killer's view, or 0 for none.
+@export_range(0, 10, 0.001, "suffix:s") var match_kill_cam_s: float = 0.0
 
 @export_group("Interest", "interest_")
 ## How far a player sees. Aiming a weapon multiplies this by its aim_zoom, up to its range_m, within a view that is narrower by the same factor.
@@ -28,6 +30,8 @@ extends "rules_file.gd"
 @export_range(3, 12000, 0.001, "suffix:m") var interest_footsteps_m: float = 15.0
 ## How far gunfire, engines and explosions carry through walls.
 @export_range(0, 12000, 0.001, "suffix:m") var interest_noise_m: float = 45.0
+## How far gunfire and explosions are heard as a direction alone, or 0 for not at all.
+@export_range(0, 12000, 0.001, "suffix:m") var interest_gunfire_m: float = 600.0
 ## Whether the level hides what is behind it.
 @export var interest_line_of_sight: bool = true
 
@@ -48,6 +52,10 @@ extends "rules_file.gd"
 @export_range(0, 100, 0.001) var body_limb_factor: float = 0.7
 ## How near a door or a vehicle must be to the eyes, for the use key.
 @export_range(0.5, 5, 0.001, "suffix:m") var body_reach_m: float = 2.0
+## How far leaning moves the eye to the side, or 0 for no leaning.
+@export_range(0, 0.8, 0.001, "suffix:m") var body_lean_m: float = 0.4
+## How long that takes.
+@export_range(0.02, 0.25, 0.001, "suffix:s") var body_lean_s: float = 0.2
 
 @export_group("Movement", "movement_")
 ## The speed on foot.
@@ -74,6 +82,18 @@ extends "rules_file.gd"
 @export_range(0.6, 100, 0.001, "suffix:m/s") var movement_stance_speed_mps: float = 4.0
 ## How fast two players in one place drift apart. With 0 they pass through each other freely.
 @export_range(0, 10, 0.001, "suffix:m/s") var movement_push_speed_mps: float = 3.0
+
+@export_group("Water", "water_")
+## What the walking speed is multiplied by in the deepest water that can be waded.
+@export_range(0.05, 1, 0.001) var water_wade_speed_factor: float = 0.45
+## The speed of swimming, in any direction.
+@export_range(0.1, 20, 0.001, "suffix:m/s") var water_swim_speed_mps: float = 2.2
+## The highest bank, over the surface, that a swimmer can jump onto.
+@export_range(0, 3, 0.001, "suffix:m") var water_climb_out_m: float = 0.7
+## How long a player can keep their eyes under water unharmed.
+@export_range(0, 1000, 0.001, "suffix:s") var water_breath_s: float = 15.0
+## The damage for each second after that.
+@export_range(0, 255, 1) var water_drown_damage: int = 20
 
 @export_group("Stand", "stand_")
 ## The body's height in this stance.
@@ -135,19 +155,19 @@ extends "rules_file.gd"
 @export_group("")
 ## Anything that a player holds and fires: a gun, something to throw, or something to build.
 @export var weapons: Array[SalientWeapon] = _Data.entries(SalientWeapon, [
-	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1.5,"automatic":true,"builds":"","damage":30,"draw_s":0.5,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":30,"name":"rifle","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":600,"spare_rounds":240,"spread_deg":1.2,"structure_damage":4},
-	{"aim_s":0.15,"aim_speed_factor":0.8,"aim_spread_deg":0.4,"aim_zoom":1.2,"automatic":true,"builds":"","damage":22,"draw_s":0.35,"falloff_end_m":70,"falloff_factor":0.45,"falloff_start_m":15,"launches":"","magazine":32,"name":"submachine_gun","range_m":200,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.4,"reload_s":1.8,"rounds_per_minute":900,"spare_rounds":288,"spread_deg":1,"structure_damage":2},
-	{"aim_s":0.4,"aim_speed_factor":0.4,"aim_spread_deg":0.3,"aim_zoom":1.5,"automatic":true,"builds":"","damage":34,"draw_s":0.9,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":100,"name":"machine_gun","range_m":600,"recoil_recovery_dps":3.5,"recoil_side_deg":0.5,"recoil_up_deg":0.7,"reload_s":5,"rounds_per_minute":720,"spare_rounds":300,"spread_deg":2.5,"structure_damage":10},
-	{"aim_s":0.35,"aim_speed_factor":0.4,"aim_spread_deg":0.02,"aim_zoom":5,"automatic":false,"builds":"","damage":85,"draw_s":0.7,"falloff_end_m":1000,"falloff_factor":0.8,"falloff_start_m":300,"launches":"","magazine":5,"name":"sniper_rifle","range_m":1000,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":3,"reload_s":3.2,"rounds_per_minute":45,"spare_rounds":40,"spread_deg":3,"structure_damage":15},
-	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"","damage":30,"draw_s":0.3,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"grenade","magazine":1,"name":"grenade","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0,"recoil_up_deg":0,"reload_s":0.8,"rounds_per_minute":60,"spare_rounds":1,"spread_deg":1.2,"structure_damage":4},
-	{"aim_s":0.4,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1.5,"automatic":false,"builds":"","damage":30,"draw_s":0.9,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"rocket","magazine":1,"name":"rocket_launcher","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":4,"reload_s":3,"rounds_per_minute":60,"spare_rounds":2,"spread_deg":1.2,"structure_damage":4},
-	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"sandbags","damage":30,"draw_s":0.3,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":3,"name":"sandbags","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":60,"spare_rounds":0,"spread_deg":1.2,"structure_damage":4},
-	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"spawn_point","damage":30,"draw_s":0.5,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":1,"name":"spawn_point","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":60,"spare_rounds":0,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1.5,"automatic":true,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":30,"draw_s":0.5,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"","magazine":30,"melee":false,"muzzle_speed_mps":0,"name":"rifle","pellets":1,"penetration_m":0,"range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":600,"spare_rounds":240,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.15,"aim_speed_factor":0.8,"aim_spread_deg":0.4,"aim_zoom":1.2,"automatic":true,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":22,"draw_s":0.35,"endless_ammo":false,"falloff_end_m":70,"falloff_factor":0.45,"falloff_start_m":15,"knockback_mps":0,"launches":"","magazine":32,"melee":false,"muzzle_speed_mps":0,"name":"submachine_gun","pellets":1,"penetration_m":0,"range_m":200,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.4,"reload_s":1.8,"rounds_per_minute":900,"spare_rounds":288,"spread_deg":1,"structure_damage":2},
+	{"aim_s":0.4,"aim_speed_factor":0.4,"aim_spread_deg":0.3,"aim_zoom":1.5,"automatic":true,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":34,"draw_s":0.9,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"","magazine":100,"melee":false,"muzzle_speed_mps":0,"name":"machine_gun","pellets":1,"penetration_m":0,"range_m":600,"recoil_recovery_dps":3.5,"recoil_side_deg":0.5,"recoil_up_deg":0.7,"reload_s":5,"rounds_per_minute":720,"spare_rounds":300,"spread_deg":2.5,"structure_damage":10},
+	{"aim_s":0.35,"aim_speed_factor":0.4,"aim_spread_deg":0.02,"aim_zoom":5,"automatic":false,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":85,"draw_s":0.7,"endless_ammo":false,"falloff_end_m":1000,"falloff_factor":0.8,"falloff_start_m":300,"knockback_mps":0,"launches":"","magazine":5,"melee":false,"muzzle_speed_mps":0,"name":"sniper_rifle","pellets":1,"penetration_m":0,"range_m":1000,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":3,"reload_s":3.2,"rounds_per_minute":45,"spare_rounds":40,"spread_deg":3,"structure_damage":15},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":30,"draw_s":0.3,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"grenade","magazine":1,"melee":false,"muzzle_speed_mps":0,"name":"grenade","pellets":1,"penetration_m":0,"range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0,"recoil_up_deg":0,"reload_s":0.8,"rounds_per_minute":60,"spare_rounds":1,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.4,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1.5,"automatic":false,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":30,"draw_s":0.9,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"rocket","magazine":1,"melee":false,"muzzle_speed_mps":0,"name":"rocket_launcher","pellets":1,"penetration_m":0,"range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":4,"reload_s":3,"rounds_per_minute":60,"spare_rounds":2,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"sandbags","burst_pause_s":0,"burst_rounds":1,"damage":30,"draw_s":0.3,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"","magazine":3,"melee":false,"muzzle_speed_mps":0,"name":"sandbags","pellets":1,"penetration_m":0,"range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":60,"spare_rounds":0,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"spawn_point","burst_pause_s":0,"burst_rounds":1,"damage":30,"draw_s":0.5,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"","magazine":1,"melee":false,"muzzle_speed_mps":0,"name":"spawn_point","pellets":1,"penetration_m":0,"range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":60,"spare_rounds":0,"spread_deg":1.2,"structure_damage":4},
 ])
 ## A grenade or a rocket.
 @export var projectiles: Array[SalientProjectile] = _Data.entries(SalientProjectile, [
-	{"blast_m":7,"bounce":0.35,"damage":160,"fuse_s":3,"gravity_factor":0.7,"impact":false,"name":"grenade","radius_m":0.06,"slide":0.7,"speed_mps":20,"structure_damage":250},
-	{"blast_m":4.5,"bounce":0.35,"damage":150,"fuse_s":6,"gravity_factor":0.15,"impact":true,"name":"rocket","radius_m":0.08,"slide":0.7,"speed_mps":70,"structure_damage":700},
+	{"blast_m":7,"bounce":0.35,"damage":160,"fuse_s":3,"gravity_factor":0.7,"impact":false,"knockback_mps":0,"name":"grenade","radius_m":0.06,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":20,"structure_damage":250},
+	{"blast_m":4.5,"bounce":0.35,"damage":150,"fuse_s":6,"gravity_factor":0.15,"impact":true,"knockback_mps":0,"name":"rocket","radius_m":0.08,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":70,"structure_damage":700},
 ])
 ## A solid box that a player puts down.
 @export var buildables: Array[SalientBuildable] = _Data.entries(SalientBuildable, [
@@ -166,6 +186,19 @@ extends "rules_file.gd"
 	{"name":"gunner","weapons":["machine_gun","sandbags"]},
 	{"name":"sniper","weapons":["sniper_rifle","submachine_gun"]},
 	{"name":"anti_tank","weapons":["rifle","rocket_launcher"]},
+])
+## What something is made of, for bullets and for effects.
+@export var surfaces: Array[SalientSurface] = _Data.entries(SalientSurface, [
+	{"name":"stone","resistance":12,"words":[]},
+	{"name":"wood","resistance":1,"words":["wooden","plank","timber","log","bark","trunk","crate","door","fence","parquet","plywood"]},
+	{"name":"metal","resistance":30,"words":["steel","iron","tin","aluminium","aluminum","grate","pipe","container","jeep","truck","tank"]},
+	{"name":"dirt","resistance":4,"words":["earth","soil","mud","ground","terrain","field","path","track"]},
+	{"name":"grass","resistance":4,"words":["lawn","meadow","moss","turf"]},
+	{"name":"sand","resistance":5,"words":["sandbag","beach","gravel","snow"]},
+	{"name":"plaster","resistance":2,"words":["drywall","stucco"]},
+	{"name":"glass","resistance":1.5,"words":["window","pane"]},
+	{"name":"foliage","resistance":0.1,"words":["leaf","leaves","hedge","bush","hay","straw","thatch","cloth","canvas","carpet"]},
+	{"name":"water","resistance":0.5,"words":[]},
 ])
 ## The tables under [code][game][/code] of a rules file, as TOML: the rules that a game declares in Go. A script's
 ## exports may be here too, but a value in the inspector takes their place.

@@ -41,7 +41,7 @@ func (a *Arena) Again(world *sim.World, seed uint64, kind mode.Kind, settings mo
 		return nil, err
 	}
 	return &Arena{world: world, seeds: seeds, setup: setup, mapStream: a.mapStream, welcome: wire.Welcome{
-		MatchSeed: seeds.inputs, Rules: *world.Rules(), Document: world.Rules().TOML(),
+		MatchSeed: seeds.inputs, Rules: *world.Rules(), Document: world.Rules().ShortTOML(),
 		Teams: setup.Teams(), Scoring: setup.Scoring(),
 		MapName: world.Level().Name(), MapHash: a.welcome.MapHash, MapStreamBytes: len(a.mapStream), MapFileBytes: a.welcome.MapFileBytes,
 	}}, nil

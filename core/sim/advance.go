@@ -84,6 +84,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.systemDone("weapons")
 	w.runTriggerContacts()
 	w.runTimers()
+	w.runBreath()
 	w.resolveDamage()
 	w.runTriggers()
 	w.finishTick()

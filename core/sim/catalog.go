@@ -24,6 +24,9 @@ type catalog struct {
 	triggers                      []solid.Solid
 	// triggerReach has, for each trigger, a box that holds the feet of any player who touches it.
 	triggerReach bvh.Set
+	// waterBounds has a box round each of the map's waters.
+	waterBounds bvh.Set
+	surfaces    surfaceTable
 
 	// kinds is indexed by EntityKind, and eventLayouts like the game's events.
 	kinds                     []kind
@@ -84,6 +87,7 @@ func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 		c.triggerReach.Put(i, reach.Min, reach.Max)
 	}
 	c.triggerReach.Fit()
+	c.indexWater(fixtures.Waters)
 	for i, spawn := range fixtures.Vehicles {
 		if rules.Index(r.Vehicles, spawn.Vehicle) < 0 {
 			return fmt.Errorf("vehicle spawn %d of the map is for %q, and the rules have no [vehicles.%s]", i, spawn.Vehicle, spawn.Vehicle)

@@ -78,11 +78,24 @@ func (p *Player) face(in *Input) {
 
 // move returns how fast the player hit the ground, if they did.
 func (w *World) move(space *solid.Space, s *scratch, p *Player, in *Input, movement *Movement, push geom.Vec3) (landingMps float32) {
-	w.changeStance(space, s, p, in.Buttons)
-	p.Sprinting = in.Buttons&(Sprint|Fire|Aim) == Sprint && in.Forward > 0 && p.Stance == Standing
+	buttons, depthM := in.Buttons, w.ImmersionM(p)
+	p.Swimming = false
+	if depthM > 0 {
+		buttons = w.enterWater(p, buttons, depthM)
+	}
+	w.changeStance(space, s, p, buttons)
+	p.Sprinting = buttons&(Sprint|Fire|Aim) == Sprint && in.Forward > 0 && p.Stance == Standing
 
 	body := walk.Body{Feet: p.Feet, Velocity: p.Velocity, Grounded: p.Grounded}
-	if !movement.Manual {
+	switch {
+	case movement.Manual:
+	case p.Swimming:
+		w.swim(space, s, p, in, movement, push, depthM, &body)
+	case depthM > 0:
+		wading := *movement
+		wading.SpeedFactor = float32(wading.SpeedFactor * w.wadeFactor(depthM))
+		w.accelerateOnFoot(p, in, &wading, push, &body)
+	default:
 		w.accelerateOnFoot(p, in, movement, push, &body)
 	}
 	// A player's velocity is relative to the entity that they stand on, and absolute in the air. The carrier has
@@ -110,6 +123,9 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in *Input, movem
 	}
 	ground := w.carrierVelocity(space, p)
 	p.Velocity = p.Velocity.Add(inherited.Sub(ground).Flat())
+	if depthM := w.ImmersionM(p); depthM > 0 { // water breaks a fall
+		return float32((fall + ground.Y) * max(1-depthM/w.SwimDepthM(), 0))
+	}
 	return fall + ground.Y
 }
 

@@ -160,6 +160,7 @@ func NewWorld(l *level.Level, r rules.Rules, g *Game, workerCount int) (*World, 
 		return nil, err
 	}
 	w.resolveGame(g.Declaration)
+	w.surfaces = newSurfaceTable(&w.rules, l, g.Declaration)
 	for i := range w.kinds {
 		k := &w.kinds[i]
 		k.inert = k.Motion == decl.Static && len(k.layout.initial) == 0 && len(g.Hooks.Entity[i][BeforeMove]) == 0

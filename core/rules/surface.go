@@ -14,6 +14,7 @@ type Surface struct {
 	Named
 	Words      []string `toml:"words" count:"0,32"`
 	Resistance float32  `toml:"resistance" range:"0.01,1000"`
+	SheetM     float32  `toml:"sheet_m" range:"0,4"`
 }
 
 var (

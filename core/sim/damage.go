@@ -40,6 +40,9 @@ type PendingDamage struct {
 	Cause  Cause
 	// Weapon is one more than an index into the rules, or zero.
 	Weapon uint8
+	// Point is where a bullet, a blow or a blast met the target, and Direction the unit vector along which it came. If
+	// an entity was hit at a pose in the past, they are turned and moved with it to its present one.
+	Point, Direction geom.Vec3
 }
 
 type queuedDamage struct {
@@ -231,6 +234,7 @@ func (w *World) kill(by *PendingDamage) {
 	p.WeaponBlocked = false
 	p.ReloadTicks = 0
 	p.CooldownTicks = 0
+	p.BurstLeft = 0
 	p.AimTicks = 0
 	p.RecoilYaw = 0
 	p.RecoilPitch = 0

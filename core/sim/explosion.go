@@ -21,7 +21,7 @@ func (w *World) explode(r *rules.Projectile, center geom.Vec3, by PendingDamage,
 	}
 	fraction := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
 	deal := func(target ID, amount int) {
-		w.queueDamage(PendingDamage{by.Actor, by.Team, target, amount, Torso, ByBlast, by.Weapon})
+		w.queueDamage(PendingDamage{Actor: by.Actor, Team: by.Team, Target: target, Amount: amount, Cause: ByBlast, Weapon: by.Weapon})
 	}
 	if directHit != 0 {
 		amount := r.StructureDamage

@@ -118,6 +118,9 @@ func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 			shot.From = w.Eye(p)
 			shot.Direction = b.Direction
 			w.queueBullet(p, &b.ViewTime, shot)
+			if p.Vehicle != 0 {
+				w.rewindMuzzle(&w.bullets[len(w.bullets)-1])
+			}
 		}
 	}
 	shots = shots[:first+len(w.bullets)]
@@ -166,9 +169,6 @@ func (w *World) traceBatch(worker, batch int) {
 	rays := w.scratch[worker].rays[:len(bullets)]
 	for i := range bullets {
 		b, ray := &bullets[i], &rays[i]
-		if b.shooter.Vehicle != 0 {
-			w.rewindMuzzle(b)
-		}
 		ray.Origin = b.shot.From
 		ray.Direction = b.shot.Direction
 		ray.Limit = w.heldWeapon(b.shooter).RangeM

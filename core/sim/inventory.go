@@ -48,6 +48,7 @@ func (w *World) draw(p *Player, slot uint8) {
 	p.ReloadTicks = 0
 	p.AimTicks = 0
 	p.CooldownSlack = 0
+	p.BurstLeft = 0
 	p.CooldownTicks = max(p.CooldownTicks, w.heldWeapon(p).drawTicks)
 }
 

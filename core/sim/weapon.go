@@ -53,7 +53,9 @@ func (w *World) runWeapon(_, slot int) {
 	weapon, a := w.heldWeapon(p), &w.actions[slot]
 	a.random = geom.Random(in.Seed)
 	a.weapon = weapon
-	a.shot = Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spreadDirection(p, &a.random)}
+	var vehicle Entity
+	from, yaw, pitch := w.muzzle(p, w.seenVehicle(slot, &vehicle))
+	a.shot = Event{Actor: w.frame.ID(slot), From: from, Direction: inCone(yaw, pitch, w.SpreadDeg(p), a.random.Float(), &a.random)}
 	if w.hookOf(weapon) != nil || weapon.launches >= 0 {
 		return // resolveActions consumes the ammunition, if there is room for the entity
 	}
@@ -65,10 +67,10 @@ func (w *World) runWeapon(_, slot int) {
 
 // updateWeapon runs weapon switching, recoil recovery, the sights and reloading, and reports whether the weapon fires.
 func (w *World) updateWeapon(p *Player, in Input) bool {
-	if in.Slot != p.Slot && w.weaponIn(p, in.Slot) != nil {
+	if in.Slot != p.Slot && w.canSwitch(p) && w.weaponIn(p, in.Slot) != nil {
 		w.draw(p, in.Slot)
 	}
-	weapon, busy := w.heldWeapon(p), p.WeaponBlocked || p.Driving()
+	weapon, busy := w.heldWeapon(p), w.handsBusy(p)
 	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, weapon.recoveryPerTick))
 	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, weapon.recoveryPerTick))
 	sights := int32(0)
@@ -79,20 +81,33 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 	if p.CooldownTicks > 0 {
 		p.CooldownTicks--
 	} else {
-		p.CooldownSlack = 0 // the burst is over
+		p.CooldownSlack = 0 // the trigger has been let go
 	}
 
-	loaded, spare := &p.Rounds[p.Slot], &p.Spare[p.Slot]
+	loaded, spare := w.ammo(p)
 	missing := uint16(max(weapon.Magazine-int(*loaded), 0))
+	available := min(missing, *spare)
+	if weapon.EndlessAmmo {
+		available = missing
+	}
+	ready := (*loaded > 0 || weapon.Bottomless()) && !busy
+	if !ready || p.ReloadTicks > 0 {
+		p.BurstLeft = 0
+	}
 	switch {
 	case p.ReloadTicks > 0:
 		p.ReloadTicks--
 		if p.ReloadTicks == 0 {
-			*loaded, *spare = *loaded+uint8(min(missing, *spare)), *spare-min(missing, *spare)
+			*loaded += uint8(available)
+			if !weapon.EndlessAmmo {
+				*spare -= available
+			}
 		}
-	case (*loaded == 0 || in.Buttons&Reload != 0 && !in.Guessed) && missing > 0 && *spare > 0:
+	case p.BurstLeft > 0:
+		return p.CooldownTicks == 0
+	case (*loaded == 0 || in.Buttons&Reload != 0 && !in.Guessed) && available > 0 && !weapon.Bottomless():
 		p.ReloadTicks = weapon.reloadTicks
-	case p.pressed(in, Fire) && p.CooldownTicks == 0 && *loaded > 0 && !busy:
+	case p.pressed(in, Fire) && p.CooldownTicks == 0 && ready:
 		if !weapon.Automatic {
 			p.Held |= Fire
 		}
@@ -101,9 +116,21 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 	return false
 }
 
+// consumeAmmo takes a round, counts it towards the burst, and starts the cooldown.
 func (w *World) consumeAmmo(p *Player) {
-	p.Rounds[p.Slot] = max(p.Rounds[p.Slot], 1) - 1
-	wait := w.heldWeapon(p).cycleSubticks - uint32(p.CooldownSlack)
+	weapon := w.heldWeapon(p)
+	if loaded, _ := w.ammo(p); *loaded > 0 && !weapon.Bottomless() {
+		*loaded--
+	}
+	if p.BurstLeft == 0 {
+		p.BurstLeft = uint32(weapon.BurstRounds)
+	}
+	p.BurstLeft--
+	wait := weapon.cycleSubticks
+	if p.BurstLeft == 0 && weapon.BurstRounds > 1 {
+		wait = max(wait, uint32(TicksIn(weapon.BurstPauseS))*subticksPerTick)
+	}
+	wait -= uint32(p.CooldownSlack)
 	ticks := (wait + subticksPerTick - 1) / subticksPerTick
 	p.CooldownTicks = uint16(ticks)
 	p.CooldownSlack = uint16(ticks*subticksPerTick - wait)
@@ -115,12 +142,12 @@ func (w *World) SpreadDeg(p *Player) float32 {
 	return float32((weapon.SpreadDeg + float32((weapon.AimSpreadDeg-weapon.SpreadDeg)*w.Aimed(p))) * w.stances[p.Stance].SpreadFactor)
 }
 
-// spreadDirection returns the direction of a shot, evenly distributed over the cone.
-func (w *World) spreadDirection(p *Player, random *geom.Random) geom.Vec3 {
-	sinCone, cosCone := geom.Degrees(w.SpreadDeg(p)).SinCos()
-	off := float32(sinCone / cosCone * geom.Sqrt(random.Float()))
+// inCone returns a direction within a half-angle of an aim, at a random bearing. share is how much of the cone's area
+// lies nearer to its axis, so an even share gives an even spread.
+func inCone(yaw, pitch geom.Angle, halfDeg, share float32, random *geom.Random) geom.Vec3 {
+	sinCone, cosCone := geom.Degrees(halfDeg).SinCos()
+	off := float32(sinCone / cosCone * geom.Sqrt(share))
 	sin, cos := random.Angle().SinCos()
-	yaw, pitch := p.Aim()
 	right := geom.Direction(yaw-geom.QuarterTurn, 0)
 	up := geom.Direction(yaw, pitch+geom.QuarterTurn)
 	return geom.Direction(yaw, pitch).AddScaled(right, float32(off*cos)).AddScaled(up, float32(off*sin)).Unit()
@@ -165,7 +192,7 @@ func (w *World) resolveActions() {
 		default:
 			w.events = append(w.events, a.shot)
 			if a.shot.Target != 0 {
-				w.queueDamage(PendingDamage{a.shot.Actor, p.Team, a.shot.Target, w.bulletDamage(weapon, &a.shot), a.shot.Zone, ByBullet, uint8(weapon.index + 1)})
+				w.queueDamage(PendingDamage{Actor: a.shot.Actor, Team: p.Team, Target: a.shot.Target, Amount: w.bulletDamage(weapon, &a.shot), Zone: a.shot.Zone, Cause: ByBullet, Weapon: uint8(weapon.index + 1)})
 			}
 		}
 	}

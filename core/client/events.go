@@ -20,9 +20,15 @@ const (
 	// PlayerJoined and PlayerLeft: Actor, called Name. Those already in the match join first.
 	PlayerJoined = events.PlayerJoined
 	PlayerLeft   = events.PlayerLeft
-	// Shot: Actor fired a bullet From and To. The local player's come at once, with the Target
-	// that the bullet seems to hit; those of others come from View.
+	// Shot: Actor fired a round of a Weapon, whose first bullet goes From and To. For a melee blow, To is From. The
+	// local player's come at once, with the Target that a ray seems to hit; those of others come from View.
 	Shot = events.Shot
+	// Tracer: one bullet or pellet of a Shot, numbered Bullet, goes From and To. One that flies has a Velocity, a
+	// DropMps2 and its Seconds until To, but may be stopped sooner.
+	Tracer = events.Tracer
+	// Impact: a Bullet, or a blow, met a Surface with a Normal at From. Target is a player, with a Zone, an entity, or
+	// zero for the level. Passage says whether the bullet goes on. It is what this client saw, and has no verdict.
+	Impact = events.Impact
 	// Hit: the server says that Actor took Damage from Target, a player or an entity, in a Zone.
 	// One of them is the local player. It has a Cause, and may have a Weapon.
 	Hit = events.Hit
@@ -80,7 +86,7 @@ const (
 type eventQueue struct{ waiting, taken []Event }
 
 func (q *eventQueue) add(e Event) {
-	isTracer := e.Kind == Shot && e.Effect == 0
+	isTracer := e.Kind == Shot && e.Effect == 0 || e.Kind == Tracer || e.Kind == Impact
 	n := len(q.waiting)
 	vital := e.Kind == Ended || e.Kind == MapChanged && (n == 0 || q.waiting[n-1].Kind != MapChanged)
 	if vital || n < maxWaitingShots || !isTracer && n < maxWaitingEvents {

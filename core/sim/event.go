@@ -14,8 +14,9 @@ type EventKind uint8
 // for the match. Target is that player or the entity's owner, Team and From are the actor's, and Words has the
 // arguments.
 const (
-	// Shot: Actor fired a bullet From the muzzle along Direction. It stopped after DistanceM, in
-	// Target if that is not zero.
+	// Shot: Actor fired a Weapon From the muzzle along Direction, or struck with it. The bullet, or the first of its
+	// pellets, stopped after DistanceM, in a Zone of Target if that is not zero. A bullet that flies has no Target yet, and
+	// its DistanceM is how far it will go if only the level stops it.
 	Shot EventKind = iota + 1
 	// Hit: Actor dealt Damage to Target, a player or an entity. It has a Cause, and may have a Weapon and a Zone.
 	Hit
@@ -33,6 +34,26 @@ const (
 	// the match leaves every trigger.
 	TriggerEntered
 	TriggerLeft
+	// Pellet is Shot for each further pellet of a round.
+	Pellet
+	// Impact: a bullet of Actor's Weapon met a Surface, or a Zone of a player, at From. Direction is the normal there,
+	// Target is zero for the level, and Passage says what became of the bullet. Where a ray stops has no Impact, as its
+	// Shot or Pellet tells that.
+	Impact
+)
+
+// A Passage says what became of a bullet at an Impact.
+type Passage uint8
+
+// The passages.
+const (
+	// Stopped ends the bullet.
+	Stopped Passage = iota
+	// Entered and Exited are the two sides of something that it penetrated.
+	Entered
+	Exited
+	// Splashed is the surface of water, below which it goes on.
+	Splashed
 )
 
 // An Event is something that happened during a tick. Events are an output of Advance, not state: simulating a tick
@@ -46,7 +67,9 @@ type Event struct {
 	DistanceM       float32
 	Cause           Cause
 	// Weapon is one more than an index into the rules, or zero.
-	Weapon uint8
-	Team   Team
-	Words  [decl.EventWords]uint32
+	Weapon  uint8
+	Team    Team
+	Surface Surface
+	Passage Passage
+	Words   [decl.EventWords]uint32
 }

@@ -39,6 +39,8 @@ const StanceButtons = Crouch | Prone
 const (
 	// MaxAxis is a move axis pushed all the way.
 	MaxAxis = 127
+	// MaxClaims is how many Claims an input has room for.
+	MaxClaims = 3
 	// maxPitch is just short of straight up.
 	maxPitch = geom.QuarterTurn - 64
 )
@@ -57,6 +59,9 @@ type Input struct {
 	// ViewTime is the moment of the past that the player had on screen. Lag compensation rewinds shots and pushes to
 	// it.
 	ViewTime ViewTime `column:"Sight"`
+	// Claims names more players whom bullets were seen to hit in this tick, beside the ClaimedTarget of ViewTime, each
+	// with the moment at which they were drawn. The list ends at the first that has no ClaimedTarget.
+	Claims [MaxClaims]ViewTime
 	// Seed decides what is random in this tick, such as spread. It comes from the function Seed.
 	Seed uint32
 	// Axes has the game's own axes, each from -MaxAxis to MaxAxis.

@@ -12,6 +12,8 @@ type Player struct {
 	Feet, Velocity geom.Vec3
 	// DeadTicks is how long the player has been dead.
 	DeadTicks uint32
+	// BurstLeft is how many more rounds the last pull of the trigger will fire.
+	BurstLeft uint32
 	// Vehicle is the one that the player has a Seat in, and Carrier the entity that they stand on.
 	Vehicle, Carrier ID
 	// Held has the buttons whose press has been handled. They must be released before they act again. Down has those
@@ -32,7 +34,7 @@ type Player struct {
 	// ReloadTicks is how long the reload still takes, CooldownTicks how long until the next shot, and AimTicks how far
 	// the sights are up.
 	ReloadTicks, CooldownTicks, AimTicks uint16
-	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next shot of a burst gets that
+	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next shot in a row gets that
 	// time back, so that the rate of fire need not be a whole number of ticks.
 	CooldownSlack uint16
 	// BreathTicks is how much breath the player has used up under water.
@@ -52,7 +54,7 @@ type Player struct {
 	Life uint8
 	// Loadout is an index into the rules, and Slot which of its weapons is in hand.
 	Loadout, Slot uint8
-	// Shots counts the bullets fired, so that other clients can tell when to draw one.
+	// Shots counts the rounds fired and the blows struck, so that other clients can tell when to draw one.
 	Shots  uint8
 	Seat   uint8
 	Stance Stance

@@ -39,6 +39,8 @@ const (
 	GameEvent
 	HookFailed
 	ScriptFailed
+	Tracer
+	Impact
 )
 
 // An Event is something for the game to show. Its Kind says which fields are set.
@@ -51,9 +53,19 @@ type Event struct {
 	From, To      geom.Vec3
 	Yaw           geom.Angle
 	Name          string
-	// Cause and Weapon are set for a Hit and a Killed. Weapon is one more than an index into the rules, or zero.
+	// Cause and Weapon are set for a Hit and a Killed, and Weapon for a Shot, a Tracer and an Impact too. It is one more
+	// than an index into the rules, or zero.
 	Cause  sim.Cause
 	Weapon uint8
+	// Bullet is the number that a Tracer shares with its Impacts.
+	Bullet uint32
+	// The Tracer of a bullet that flies starts at Velocity, falls by DropMps2, and is at To after Seconds.
+	Velocity          geom.Vec3
+	DropMps2, Seconds float32
+	// These are set for an Impact.
+	Normal  geom.Vec3
+	Surface sim.Surface
+	Passage sim.Passage
 	// The next four are set for a GameEvent. Number is the Kind of its game.Event, Team is that of its Actor, and Words
 	// holds its arguments as Declared lays them out.
 	Declared *decl.Event

@@ -14,6 +14,8 @@ var table = [...]Spec{
 		Sim: sim.Shot, Audience: Witnesses, HasPath: true, EffectName: "SHOT",
 		Signal: signal("shot_fired", ActorField, FromField, ToField),
 	},
+	Tracer: {Sim: sim.Pellet, Audience: Witnesses, HasPath: true},
+	Impact: {Sim: sim.Impact, Audience: Witnesses},
 	Hit: {
 		Sim: sim.Hit, Wire: schema.EventKindHit, Audience: Involved, HasDamage: true,
 		Signal: signal("player_hit", ActorField, TargetField, DamageField).forEntities("entity_hit"),

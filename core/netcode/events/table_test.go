@@ -9,7 +9,7 @@ import (
 )
 
 func TestEveryEventOfTheSimulationAndOfTheProtocolHasARow(t *testing.T) {
-	for kind := sim.Shot; kind <= sim.TriggerLeft; kind++ {
+	for kind := sim.Shot; kind <= sim.Impact; kind++ {
 		if spec := events.BySim(kind); spec.Sim != kind || spec.Audience == 0 {
 			t.Errorf("the simulation's event %d has the row %+v", kind, spec)
 		}

@@ -70,6 +70,7 @@ var playerFields = table(&player,
 	row("feet.y", &player.Feet.Y).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.y"),
 	row("feet.z", &player.Feet.Z).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.z"),
 	row("weapon_blocked", &player.WeaponBlocked),
+	row("burst_left", &player.BurstLeft),
 	row("given", &player.Given[0]).times(len(player.Given)).unpredicted(),
 )
 

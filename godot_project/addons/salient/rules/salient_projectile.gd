@@ -31,6 +31,10 @@ extends Resource
 @export_range(0.1, 50, 0.001, "suffix:m") var blast_m: float = 7.0
 ## The speed that the blast adds to a player at its centre.
 @export_range(0, 50, 0.001, "suffix:m/s") var knockback_mps: float = 0.0
+## What the damage to the player who launched it is multiplied by.
+@export_range(0, 1, 0.001) var self_damage_factor: float = 1.0
+## The share of that player's own velocity that it starts with.
+@export_range(0, 1, 0.001) var inherit_factor: float = 1.0
 ## The radius of the smoke that it leaves, or 0 for none.
 @export_range(0, 30, 0.001, "suffix:m") var smoke_m: float = 0.0
 ## How long that smoke lasts.

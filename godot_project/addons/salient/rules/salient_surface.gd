@@ -13,3 +13,5 @@ extends Resource
 @export var words: Array[String] = []
 ## How much wood it takes to stop a bullet as well as a metre of this does, in metres.
 @export_range(0.01, 1000, 0.001) var resistance: float = 12.0
+## Above 0, each face of the map that has this surface counts as a sheet this thick, whatever is behind it. With 0, a bullet passes only through a closed body, and a face with no back stops it.
+@export_range(0, 4, 0.001, "suffix:m") var sheet_m: float = 0.0

@@ -55,17 +55,23 @@ extends Resource
 @export_range(0.5, 360, 0.001, "suffix:°/s") var recoil_recovery_dps: float = 3.5
 ## How many bullets each round has, as in a shotgun. Each does the whole damage.
 @export_range(1, 32, 1) var pellets: int = 1
+## Half the width of the cone that several pellets fill, round the direction that spread has given the shot.
+@export_range(0, 30, 0.001, "suffix:°") var pellet_spread_deg: float = 3.0
 ## How many rounds one pull of the trigger fires.
 @export_range(1, 32, 1) var burst_rounds: int = 1
 ## The least time from the last round of a burst to the first of the next.
 @export_range(0, 10, 0.001, "suffix:s") var burst_pause_s: float = 0.0
-## The speed that a hit adds to a player.
+## The speed that each bullet or blow adds to a player whom it hits.
 @export_range(0, 50, 0.001, "suffix:m/s") var knockback_mps: float = 0.0
-## Whether reloading takes nothing from the spare rounds.
+## Whether reloading takes nothing from the spare rounds. With a reload_s of 0, the magazine never empties.
 @export var endless_ammo: bool = false
-## Whether it strikes what is within range_m, and fires nothing.
+## Whether it strikes what is within range_m, and has no ammunition.
 @export var melee: bool = false
+## How wide such a blow is.
+@export_range(0, 2, 0.001, "suffix:m") var melee_width_m: float = 0.6
 ## Above 0, its bullets take time to fly, and drop. With 0 they are rays, which hit at once.
 @export_range(0, 2000, 0.001, "suffix:m/s") var muzzle_speed_mps: float = 0.0
+## The downward acceleration of a bullet that flies.
+@export_range(0, 100, 0.001, "suffix:m/s²") var drop_mps2: float = 9.81
 ## How much wood a bullet can pass through. Each of the surfaces says how it compares with wood.
 @export_range(0, 4, 0.001, "suffix:m") var penetration_m: float = 0.0

@@ -55,7 +55,7 @@ func TestAnEffectIsConfirmedOrCancelledOnce(t *testing.T) {
 			m := newMatch(t, setup{level: field(t, 20), rules: func(r *rules.Rules) {
 				steady(r)
 				harmless(r)
-				r.Loadouts[0].Weapons[2] = r.Weapons[len(r.Weapons)-1].Name
+				r.Loadouts[0].Weapons[2] = "spawn_point"
 			}})
 			p, _ := m.join(delayed), m.join(delayed)
 			rest := client.Controls{Slot: c.slot, Pitch: geom.Degrees(-1.5)}

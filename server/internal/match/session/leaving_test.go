@@ -153,7 +153,7 @@ func TestOneWhoComesBackAsAStrangerAfterTheRespawnTimeStillWaitsForTheWave(t *te
 
 func TestWhatAPlayerBuiltCountsTowardsTheirLimitAfterTheyComeBack(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10), rules: func(r *rules.Rules) {
-		r.Loadouts[0].Weapons = []string{r.Weapons[len(r.Weapons)-1].Name}
+		r.Loadouts[0].Weapons = []string{"spawn_point"}
 		for i := range r.Buildables {
 			r.Buildables[i].Limit = 1
 		}

@@ -31,6 +31,9 @@ func (s *matchState) readMessage(name string, data []byte) (err error) {
 		next.Mode = wire.Printable(next.Mode)
 		next.Phase = match.Phase(wire.Printable(string(next.Phase)))
 		next.WinnerName = wire.Printable(next.WinnerName)
+		next.TeamNames = s.TeamNames
+	case match.TeamsMessage:
+		next.TeamNames, err = match.ParseTeamNames(data)
 	case match.GoalsMessage:
 		next.goals, err = match.ParseGoals(data)
 	case match.SpawnsMessage:

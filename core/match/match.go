@@ -44,7 +44,12 @@ type State struct {
 	WinnerName string
 	// Holds has one for each sector of SectorsMessage.
 	Holds []Hold
+	// TeamNames are sent apart from the rest, in TeamsMessage.
+	TeamNames TeamNames
 }
+
+// TeamName returns what players call a team, in chat and on their screens.
+func (s *State) TeamName(team sim.Team) string { return s.TeamNames.Of(team) }
 
 // stateJSON is a State as it is sent.
 type stateJSON struct {
@@ -90,6 +95,9 @@ func (s *State) Check() error {
 	}
 	if int(s.Winner) > s.Teams.Count() || s.WinnerID != 0 && !s.WinnerID.IsPlayer() {
 		return fmt.Errorf("the winner, team %d or player %d, is not in the match", s.Winner, s.WinnerID)
+	}
+	if err := s.TeamNames.Check(); err != nil {
+		return fmt.Errorf("State.TeamNames %w", err)
 	}
 	return checkHolds(s.Holds, s.Teams)
 }

@@ -30,8 +30,9 @@ type Match struct {
 	// Random is the mode's random generator. Each match seeds it anew, from a secret that no client has.
 	Random geom.Random
 
-	// State is shown to everyone. Its Scores and Holds are the mode's to set, and the scores decide the winner
-	// when the clock runs out. The rest is the server's. There may be 12 Holds.
+	// State is shown to everyone. Its Scores, Holds and TeamNames are the mode's to set. The scores decide the
+	// winner when the clock runs out, and the names start as the host's. The rest is the server's. There may be 12
+	// Holds.
 	State match.State
 	// TeamBalance starts as the setting of that name. A mode whose teams are uneven on purpose clears it.
 	TeamBalance bool

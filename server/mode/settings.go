@@ -29,6 +29,8 @@ type Settings struct {
 	ScoreLimit  int  `toml:"score_limit" range:"0,1000000"`
 	ResultsS    int  `toml:"results_s" range:"1,600"`
 	TeamBalance bool `toml:"team_balance"`
+	// TeamNames has that of team 1 first. A team beyond the end of the list has its default name.
+	TeamNames []string `toml:"team_names" count:"0,16" value:"NAME,NAME" help:"What chat and the game call the teams, from team 1 on."`
 
 	// Own has the mode's own settings, as a struct of the type of Kind.Settings. nil stands for their defaults, and New
 	// gets those filled in.
@@ -48,7 +50,23 @@ func (s *Settings) Validate() error {
 	if s.Teams == 1 {
 		return SettingErrorf("teams", "is 1, and must be from 2 to %d; for no teams, choose a mode such as free_for_all", sim.MaxTeams)
 	}
-	return textfile.FieldOf(s).Check()
+	if err := textfile.FieldOf(s).Check(); err != nil {
+		return err
+	}
+	return checkNames("team_names", s.TeamNames, match.MaxTeamNameBytes)
+}
+
+// checkNames returns an error about the setting with a key if one of its names cannot be shown, or occurs twice.
+func checkNames(key string, names []string, limitBytes int) error {
+	for i, name := range names {
+		if err := match.CheckName(name, limitBytes); err != nil {
+			return SettingErrorf(key, "%v", err)
+		}
+		if slices.Contains(names[:i], name) {
+			return SettingErrorf(key, "has %q twice", name)
+		}
+	}
+	return nil
 }
 
 // A Checker is a mode's struct of settings that checks more than ranges, such as that a name is one of the rules'.

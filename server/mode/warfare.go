@@ -10,6 +10,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -34,12 +35,11 @@ type warfare struct {
 	fronts [2]front
 }
 
+// A sector's Name is the one that players see: in chat, among the spawns on offer, and in the list of sectors.
 type sector struct {
 	level.Sector
 	pose     geom.Pose
 	progress float32
-	// offerName is its name among the spawns on offer.
-	offerName string
 }
 
 func newWarfare(world *sim.World, settings Settings) (Mode, error) {
@@ -52,15 +52,31 @@ func newWarfare(world *sim.World, settings Settings) (Mode, error) {
 	}
 	w := &warfare{settings: own, fronts: [2]front{noFront, noFront}}
 	for _, s := range world.Level().Fixtures().Sectors {
-		name := strings.ToValidUTF8(s.Name[:min(len(s.Name), match.MaxSpawnNameBytes)], "")
-		name = cmp.Or(strings.TrimSpace(name), fmt.Sprint("sector ", len(w.sectors)+1))
-		w.sectors = append(w.sectors, sector{Sector: s, pose: geom.NewPose(s.Center, geom.YawQuat(s.Yaw)), offerName: name})
+		w.sectors = append(w.sectors, sector{Sector: s, pose: geom.NewPose(s.Center, geom.YawQuat(s.Yaw))})
 	}
 	if n := len(w.sectors); n < 1 || n > maxSectors {
 		return nil, fmt.Errorf("warfare needs 1 to %d sectors, and the map has %d", maxSectors, n)
 	}
 	slices.SortStableFunc(w.sectors, func(a, b sector) int { return cmp.Compare(a.Order, b.Order) })
+	w.nameSectors()
 	return w, nil
+}
+
+// nameSectors gives each sector the host's name for it, or else the map's, or else its number. No two get the same, as
+// players ask to spawn in one by its name.
+func (w *warfare) nameSectors() {
+	for i := range w.sectors {
+		name := w.sectors[i].Name
+		if i < len(w.settings.SectorNames) {
+			name = w.settings.SectorNames[i]
+		}
+		name = cmp.Or(shorten(wire.Printable(name), ""), fmt.Sprint("sector ", i+1))
+		unique := name
+		for number := 2; slices.ContainsFunc(w.sectors[:i], func(other sector) bool { return other.Name == unique }); number++ {
+			unique = shorten(name, fmt.Sprint(" ", number))
+		}
+		w.sectors[i].Name = unique
+	}
 }
 
 func (s *sector) contains(p *sim.Player) bool {
@@ -101,7 +117,7 @@ func (w *warfare) start(m *Match) {
 	var list []match.Sector
 	for _, s := range w.sectors {
 		list = append(list, match.Sector{
-			Name: shorten(s.Name), RadiusM: int(min(s.Half.X, s.Half.Z)),
+			Name: s.Name, RadiusM: int(min(s.Half.X, s.Half.Z)),
 			At: [3]int{int(geom.Round(s.Center.X)), int(geom.Round(s.Center.Y)), int(geom.Round(s.Center.Z))},
 		})
 		var hold match.Hold
@@ -117,10 +133,12 @@ func (w *warfare) start(m *Match) {
 	publish(m, match.SectorsMessage, list)
 }
 
-func shorten(name string) string {
+// shorten cuts a name so that, with a suffix, it fits both the list of sectors and a request for a spawn.
+func shorten(name, suffix string) string {
 	for runes := []rune(name); ; runes = runes[:len(runes)-1] {
-		if quoted, _ := json.Marshal(string(runes)); len(quoted) <= sectorNameBytes {
-			return string(runes)
+		short := strings.TrimSpace(string(runes)) + suffix
+		if quoted, _ := json.Marshal(short); len(quoted) <= sectorNameBytes && len(short) <= match.MaxSpawnNameBytes {
+			return short
 		}
 	}
 }
@@ -183,7 +201,7 @@ func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 }
 
 func (w *warfare) reward(m *Match, s *sector, team sim.Team) {
-	m.Say(Audience{}, fmt.Sprintf("Team %d has taken %s", team, s.Name))
+	m.Say(Audience{}, fmt.Sprintf("%s has taken %s", m.State.TeamName(team), s.Name))
 	for _, p := range m.Players {
 		if p.Team == team && s.contains(m.Frame.Player(p.ID)) {
 			m.Score(p.ID, capturePoints)

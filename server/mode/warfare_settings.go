@@ -8,6 +8,7 @@ import (
 
 	"github.com/hbollon/go-edlib"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/rules"
 )
 
@@ -18,6 +19,8 @@ type WarfareSettings struct {
 	SquadSize int `range:"2,64" also:"match.squad_size" help:"Players in a squad."`
 	// RoleLimits has no entry for a loadout that has no limit.
 	RoleLimits map[string]int `range:"0,64" also:"match.role_limits" help:"How many of a squad may have each loadout."`
+	// SectorNames take the place of the map's, from team 1's end.
+	SectorNames []string `count:"0,9" help:"What chat and the game call the sectors, from team 1's end."`
 }
 
 // DefaultWarfareSettings returns the default settings of Warfare.
@@ -27,7 +30,7 @@ func DefaultWarfareSettings() WarfareSettings {
 
 // Check refuses a role limit that the host cannot have meant: one for a typo of a loadout's name, or for a built-in
 // loadout that the rules have removed. One that is at its default was not the host's choice, and lapses with its
-// loadout.
+// loadout. It also refuses a sector's name that cannot be shown.
 func (s WarfareSettings) Check(r *rules.Rules) error {
 	builtIn := rules.Default().Loadouts
 	defaults := DefaultWarfareSettings().RoleLimits
@@ -50,5 +53,5 @@ func (s WarfareSettings) Check(r *rules.Rules) error {
 			}
 		}
 	}
-	return nil
+	return checkNames("sector_names", s.SectorNames, match.MaxSpawnNameBytes)
 }

@@ -49,7 +49,7 @@ func (w *warfare) OfferSpawns(m *Match, p *Player, offers []match.SpawnOffer) []
 			continue
 		}
 		s := &w.sectors[i]
-		offer := match.SpawnOffer{SpawnChoice: match.SpawnChoice{Name: s.offerName}, At: s.Center, Blocked: isOpenToEnemy(hold)}
+		offer := match.SpawnOffer{SpawnChoice: match.SpawnChoice{Name: s.Name}, At: s.Center, Blocked: isOpenToEnemy(hold)}
 		if match.FindOffer(offers, offer.SpawnChoice) == nil && len(offers) < match.MaxSpawnOffers {
 			offers = append(offers, offer)
 		}
@@ -62,7 +62,7 @@ func isOpenToEnemy(hold match.Hold) bool { return hold.Open != [2]bool{} }
 // chosenSector returns the sector that a player asks to spawn in, if their team holds it safely.
 func (w *warfare) chosenSector(m *Match, p *Player) *sector {
 	for i, hold := range m.State.Holds {
-		if hold.Owner == p.Team && !isOpenToEnemy(hold) && p.Spawn == (match.SpawnChoice{Name: w.sectors[i].offerName}) {
+		if hold.Owner == p.Team && !isOpenToEnemy(hold) && p.Spawn == (match.SpawnChoice{Name: w.sectors[i].Name}) {
 			return &w.sectors[i]
 		}
 	}

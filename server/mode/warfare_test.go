@@ -49,7 +49,7 @@ func TestTheSectorsFitOneMessageWhateverTheirNames(t *testing.T) {
 		var sectors []match.Sector
 		data := m.Commands[0].Data
 		must(t, json.Unmarshal(data, &sectors))
-		if shown := sectors[8].Name; len(data) > wire.MaxGameBytes || len(shown) < 8 || !strings.HasPrefix(name, shown) {
+		if shown, numbered := strings.CutSuffix(sectors[8].Name, " 9"); len(data) > wire.MaxGameBytes || len(shown) < 8 || !numbered || !strings.HasPrefix(name, shown) {
 			t.Errorf("%d bytes, with the name %q", len(data), shown)
 		}
 	}

@@ -52,6 +52,7 @@ var _ends_at: float = -INF
 # players.
 var _scores: Array = []
 var _holds: Array = []
+var _team_names: Array = []
 var _squad_pages: Dictionary[int, Array] = {}
 
 
@@ -69,6 +70,15 @@ func is_free_for_all() -> bool:
 ## not told that field, it returns [param unknown].
 func get_field(field_name: StringName, unknown: Variant = null) -> Variant:
 	return _game.read_match(field_name, unknown, mode)
+
+
+## Returns what the server calls a team, as its lines of chat do. Show it in a [Label], never as BBCode. If the server
+## has not said, it is like [code]Team 2[/code]. It is empty for no team, and in a free-for-all.
+func get_team_name(team: int) -> String:
+	if team < 1 or team > SalientLink.MAX_TEAMS:
+		return ""
+	var team_name: String = _text(_item(_team_names, team - 1))
+	return team_name if team_name else "Team %d" % team
 
 
 ## Returns a team's score, which in Warfare is the sectors that it holds.
@@ -105,6 +115,7 @@ func get_squad_of(player: NetPlayer) -> int:
 func _clear() -> void:
 	_read_state({})
 	sectors = []
+	_team_names = []
 	_squad_pages = {}
 
 
@@ -123,6 +134,8 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 	match message_name.trim_prefix(_PREFIX).get_slice(".", 0):
 		"match":
 			_read_state(_record(json.data))
+		"teams":
+			_team_names = _list(json.data)
 		"sectors":
 			sectors = []
 			for entry: Variant in _list(json.data):

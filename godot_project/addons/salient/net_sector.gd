@@ -3,7 +3,8 @@ extends RefCounted
 ## A part of the map that teams take from each other, from [member NetMatch.sectors]. Read its
 ## properties, and do not set them.
 
-## Its name in the map. It is the server's text: show it in a [Label], never as BBCode.
+## What the server calls it, in chat too: the host's name for it, or else the map's. Show it in a [Label], never as
+## BBCode.
 var sector_name: String = ""
 ## Its centre, to a metre.
 var position := Vector3.ZERO

@@ -47,7 +47,7 @@ func (h *Hub) Publish(name string, data []byte) error {
 	switch i := slices.IndexFunc(h.published, func(other *wire.Note) bool { return other.Name == name }); {
 	case i >= 0:
 		h.published[i] = note
-	case name == match.StateMessage: // the server's own message, which does not count towards the limit
+	case name == match.StateMessage || name == match.TeamsMessage: // the server's own do not count towards the limit
 		h.published = append(h.published, note)
 	case h.publishedNames == maxPublished:
 		return fmt.Errorf("%q is not published: the limit is %d names", name, maxPublished)

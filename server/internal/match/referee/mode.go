@@ -35,6 +35,9 @@ func (r *Referee) RunMode(events []sim.Event, messages []mode.Message) {
 	}
 	hideTick(m)
 	r.updateState()
+	if data := r.published.updateNames(&m.State); data != nil {
+		r.warn(r.config.Post.Publish(match.TeamsMessage, data))
+	}
 	if data := r.published.update(&m.State, m.Frame.Age); data != nil {
 		r.warn(r.config.Post.Publish(match.StateMessage, data))
 	}
@@ -160,5 +163,9 @@ func (r *Referee) carryOut(c *mode.Command) {
 
 // isServersMessage reports whether clients take a message of some name for the server's own, and check its content.
 func isServersMessage(name string) bool {
-	return name == match.StateMessage || name == match.GoalsMessage || name == match.SpawnsMessage || name == match.RefusedMessage
+	switch name {
+	case match.StateMessage, match.TeamsMessage, match.GoalsMessage, match.SpawnsMessage, match.RefusedMessage:
+		return true
+	}
+	return false
 }

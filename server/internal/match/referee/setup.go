@@ -58,6 +58,7 @@ func NewSetup(world *sim.World, seeds Seeds, kind mode.Kind, settings mode.Setti
 		return Setup{}, fmt.Errorf("the mode %q on the map %q: %w", kind.Name, world.Level().Name(), err)
 	}
 	setup.match = mode.Match{World: world, Random: geom.Random(seeds.Mode), TeamBalance: settings.TeamBalance}
+	copy(setup.match.State.TeamNames[:], settings.TeamNames)
 	return setup, nil
 }
 

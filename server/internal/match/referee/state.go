@@ -16,6 +16,19 @@ const (
 type publishedState struct {
 	state match.State
 	age   uint32
+	// names are the teams' names as they were last sent, if hasNames.
+	names    match.TeamNames
+	hasNames bool
+}
+
+// updateNames returns the message with the teams' names if they have changed, and otherwise nil.
+func (p *publishedState) updateNames(state *match.State) (data []byte) {
+	if state.Teams == match.FreeForAll || p.hasNames && p.names == state.TeamNames {
+		return nil
+	}
+	p.names = state.TeamNames
+	p.hasNames = true
+	return state.TeamNames.JSON(state.Teams)
 }
 
 // update returns the state's message if it is due to be published, and otherwise nil.

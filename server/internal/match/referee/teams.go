@@ -83,7 +83,7 @@ func (r *Referee) takeTeamRequest(c *roster.Client, team sim.Team) {
 		}
 	case r.approveTeam(c, team):
 		p.team.wanted = team
-		r.warn(r.config.Post.Say(roster.Player(c.ID), fmt.Sprintf("You will join team %d when you next spawn", team)))
+		r.warn(r.config.Post.Say(roster.Player(c.ID), fmt.Sprintf("You will join %s when you next spawn", r.match.State.TeamName(team))))
 	}
 }
 

@@ -20,8 +20,9 @@ type Face struct {
 
 // A Source is a map before baking.
 type Source struct {
-	Name  string
-	Faces []Face
+	Name         string
+	Faces        []Face
+	HeightFields []HeightField
 	// Surfaces may be empty, which makes every face plain grey.
 	Surfaces []Surface
 	Spawns   []Spawn
@@ -33,14 +34,14 @@ type Source struct {
 // Bake welds a source's vertices, drops faces that repeat or have collapsed, and builds the BVH.
 // One source gives one level, on every platform.
 func Bake(source Source) (*Level, error) {
-	if err := checkTriangleCount(len(source.Faces)); err != nil {
+	if err := checkTriangleCount(len(source.Faces), len(source.HeightFields)); err != nil {
 		return nil, err
 	}
 	welded, surfaceOf, err := weld(source.Faces)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkTriangleCount(len(welded.Corners)); err != nil {
+	if err := checkTriangleCount(len(welded.Corners), len(source.HeightFields)); err != nil {
 		return nil, err
 	}
 	shape, order := bvh.Plan(welded)
@@ -65,6 +66,13 @@ func Bake(source Source) (*Level, error) {
 	}
 	l.tree, err = checkedTree(ordered, shape)
 	if err != nil {
+		return nil, err
+	}
+	var fields []HeightField
+	for i := range source.HeightFields {
+		fields = append(fields, source.HeightFields[i].baked())
+	}
+	if err := l.setHeightFields(fields); err != nil {
 		return nil, err
 	}
 	return l, nil

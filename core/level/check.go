@@ -20,8 +20,8 @@ func checkCount(what string, count, limit int) error {
 	return nil
 }
 
-func checkTriangleCount(count int) error {
-	if count == 0 {
+func checkTriangleCount(count, heightFields int) error {
+	if count == 0 && heightFields == 0 {
 		return errors.New("the map has no triangles")
 	}
 	return checkCount("triangles", count, MaxTriangles)

@@ -42,6 +42,7 @@ func (l *Level) Encode() []byte {
 	sectors := encodeIfAny(b, l.fixtures.Sectors, encodeSector)
 	spawnNames := encodeSpawnNames(b, l.spawns)
 	waters := encodeIfAny(b, l.fixtures.Waters, encodeWater)
+	heightFields := encodeIfAny(b, l.heightFields, encodeHeightField)
 	var navigation flatbuffers.UOffsetT
 	if len(l.navigation) > 0 {
 		navigation = b.CreateByteVector(l.navigation)
@@ -64,6 +65,7 @@ func (l *Level) Encode() []byte {
 	schema.MapAddSectors(b, sectors)
 	schema.MapAddSpawnNames(b, spawnNames)
 	schema.MapAddWaters(b, waters)
+	schema.MapAddHeightFields(b, heightFields)
 	schema.MapAddNavigation(b, navigation)
 	if l.origin != (geom.Vec3d{}) {
 		schema.MapAddOrigin(b, encodeVec3d(b, l.origin))
@@ -76,7 +78,7 @@ func (l *Level) Encode() []byte {
 // and in manifests, so one that needs nothing new must keep its bytes.
 func (l *Level) version() schema.MapVersion {
 	hasValues := slices.ContainsFunc(l.fixtures.Triggers, func(t Trigger) bool { return len(t.Values) > 0 })
-	if hasValues || len(l.fixtures.Waters) > 0 || len(l.navigation) > 0 || l.origin != (geom.Vec3d{}) {
+	if hasValues || l.ground != nil || len(l.fixtures.Waters) > 0 || len(l.navigation) > 0 || l.origin != (geom.Vec3d{}) {
 		return schema.MapVersionCurrent
 	}
 	return schema.MapVersionFirst
@@ -179,6 +181,13 @@ func decodeBody(body []byte) (l *Level, err error) {
 	if err != nil {
 		return nil, err
 	}
+	fields, err := decodeHeightFields(&m, len(body))
+	if err != nil {
+		return nil, err
+	}
+	if err := decoded.setHeightFields(fields); err != nil {
+		return nil, err
+	}
 	return decoded, nil
 }
 
@@ -194,7 +203,8 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 		return schema.ErrMalformed
 	}
 	for _, err := range []error{
-		checkTriangleCount(triangles),
+		checkTriangleCount(triangles, m.HeightFieldsLength()),
+		checkCount("height fields", m.HeightFieldsLength(), MaxHeightFields),
 		checkCount("vertices", m.VerticesLength(), 3*triangles),
 		checkCount("surfaces", m.SurfacesLength(), MaxSurfaces),
 		checkCount("spawn points", m.SpawnsLength(), MaxSpawns),

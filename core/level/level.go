@@ -7,6 +7,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
+	"github.com/salient-net/salient/core/internal/physics/heightfield"
 )
 
 // Limits of a map.
@@ -45,46 +46,70 @@ type Spawn struct {
 
 // A Level is a baked map. It never changes, so any number of goroutines may query it.
 type Level struct {
-	name      string
-	tree      *bvh.Tree
-	surfaceOf []uint8
-	surfaces  []Surface
-	spawns    []Spawn
-	fixtures  Fixtures
-	origin    geom.Vec3d
+	name         string
+	tree         *bvh.Tree
+	surfaceOf    []uint8
+	surfaces     []Surface
+	spawns       []Spawn
+	fixtures     Fixtures
+	origin       geom.Vec3d
+	bounds       geom.Box
+	heightFields []HeightField
+	// ground answers queries on heightFields. It is nil if there are none.
+	ground *heightfield.Set
 	// navigation is opaque here.
 	navigation []byte
 }
 
-func init() { bvh.Of = func(l any) *bvh.Tree { return l.(*Level).tree } }
+func init() {
+	bvh.Of = func(l any) *bvh.Tree { return l.(*Level).tree }
+	heightfield.Of = func(l any) *heightfield.Set { return l.(*Level).ground }
+}
 
 // Name returns the map's name.
 func (l *Level) Name() string { return l.name }
 
-// Bounds returns the smallest box that holds every triangle.
-func (l *Level) Bounds() geom.Box { return l.tree.Bounds }
+// Bounds returns the smallest box that holds every triangle, and the outline of every height field.
+func (l *Level) Bounds() geom.Box { return l.bounds }
 
 // TriangleCount returns how many triangles there are: those of the mesh, and then two for each cell of each height
 // field. One in a hole has no area.
-func (l *Level) TriangleCount() int { return l.tree.Triangles }
+func (l *Level) TriangleCount() int {
+	if l.ground == nil {
+		return l.tree.Triangles
+	}
+	return l.tree.Triangles + l.ground.Triangles
+}
 
 // MeshTriangleCount returns how many triangles are in no height field. They have the lowest indices.
 func (l *Level) MeshTriangleCount() int { return l.tree.Triangles }
 
 // Triangle returns one triangle. Those with near indices tend to lie near each other.
-func (l *Level) Triangle(index int) geom.Triangle { return l.tree.Triangle(uint32(index)) }
+func (l *Level) Triangle(index int) geom.Triangle {
+	if l.isGround(index) {
+		return l.ground.Triangle(uint32(index))
+	}
+	return l.tree.Triangle(uint32(index))
+}
+
+func (l *Level) isGround(triangle int) bool { return triangle >= l.tree.Triangles && l.ground != nil }
 
 // Surface returns what a triangle is made of.
 func (l *Level) Surface(triangle int) Surface { return l.surfaces[l.SurfaceIndex(triangle)] }
 
 // SurfaceIndex returns which of Surfaces a triangle is made of.
-func (l *Level) SurfaceIndex(triangle int) int { return int(l.surfaceOf[triangle]) }
+func (l *Level) SurfaceIndex(triangle int) int {
+	if l.isGround(triangle) {
+		return l.ground.SurfaceIndex(uint32(triangle))
+	}
+	return int(l.surfaceOf[triangle])
+}
 
 // Surfaces returns the map's surfaces, which the caller must not change. There is at least one.
 func (l *Level) Surfaces() []Surface { return l.surfaces }
 
 // HeightFields returns the map's height fields, which the caller must not change.
-func (l *Level) HeightFields() []HeightField { return nil }
+func (l *Level) HeightFields() []HeightField { return l.heightFields }
 
 // Navigation returns the stored navigation mesh, for package nav to read, or nothing. The caller must not change it.
 func (l *Level) Navigation() []byte { return l.navigation }

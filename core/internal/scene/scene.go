@@ -10,9 +10,10 @@ import (
 
 // A Scene collects triangles given in its own coordinates. The zero value is at the world's origin.
 type Scene struct {
-	Origin geom.Vec3
-	Yaw    geom.Angle
-	Faces  []level.Face
+	Origin       geom.Vec3
+	Yaw          geom.Angle
+	Faces        []level.Face
+	HeightFields []level.HeightField
 	// Fixtures are in the world's coordinates.
 	Fixtures level.Fixtures
 }
@@ -96,7 +97,7 @@ func (s *Scene) Rubble(random *geom.Random, count int, half, height float32) {
 // Bake returns the level.
 func (s *Scene) Bake(t testing.TB) *level.Level {
 	t.Helper()
-	l, err := level.Bake(level.Source{Name: "scene", Faces: s.Faces, Fixtures: s.Fixtures})
+	l, err := level.Bake(level.Source{Name: "scene", Faces: s.Faces, HeightFields: s.HeightFields, Fixtures: s.Fixtures})
 	if err != nil {
 		t.Fatal(err)
 	}

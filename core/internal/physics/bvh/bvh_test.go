@@ -110,12 +110,12 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 	hits, hint := 0, uint32(0)
 	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
 		c := newCaster(&ray)
-		project := func(v geom.Vec3) geom.Vec3 { return c.project(v.Axis(int(c.x)), v.Axis(int(c.y)), v.Axis(int(c.z))) }
+		project := func(v geom.Vec3) geom.Vec3 { return c.shear.project(v.Axis(int(c.shear.x)), v.Axis(int(c.shear.y)), v.Axis(int(c.shear.z))) }
 		var indices []uint32
 		var triangles []geom.Triangle
 		for i := range uint32(tree.Triangles) {
 			tri := tree.Triangle(i)
-			if d := c.distance(project(tri.A), project(tri.B), project(tri.C)); d >= 0 && (d < c.Limit || d == c.Limit && i < c.Triangle) {
+			if d := c.shear.Distance(project(tri.A), project(tri.B), project(tri.C)); d >= 0 && (d < c.Limit || d == c.Limit && i < c.Triangle) {
 				c.Triangle = i
 				c.Limit = d
 			}

@@ -52,6 +52,23 @@ func (r *Ray) Aim(origin, direction geom.Vec3, limit float32) {
 	r.Limit = limit
 }
 
+// Forget readies a ray for Offer: it has then hit nothing.
+func (r *Ray) Forget() {
+	r.Limit = unsigned(r.Limit)
+	r.Triangle = missed
+}
+
+// Offer takes a triangle as the ray's hit if it is the nearest so far, and reports whether it is. A negative distance is a
+// miss.
+func (r *Ray) Offer(distance float32, triangle uint32) bool {
+	if distance >= 0 && (distance < r.Limit || distance == r.Limit && triangle < r.Triangle) {
+		r.Limit = unsigned(distance)
+		r.Triangle = triangle
+		return true
+	}
+	return false
+}
+
 // Nearest finds the nearest triangle within the ray's limit.
 func (t *Tree) Nearest(r *Ray) bool {
 	t.cast(r, root, false)
@@ -63,7 +80,11 @@ func (t *Tree) HitNormal(r *Ray) geom.Vec3 {
 	l := t.leaf(r.leaf)
 	lane := r.Triangle - l.first()
 	a := l.vertex(l.slot(0, lane)).Wide()
-	normal := l.vertex(l.slot(1, lane)).Wide().Sub(a).Cross(l.vertex(l.slot(2, lane)).Wide().Sub(a))
+	return r.Facing(l.vertex(l.slot(1, lane)).Wide().Sub(a).Cross(l.vertex(l.slot(2, lane)).Wide().Sub(a)))
+}
+
+// Facing returns a triangle's normal, of any length and either side, as a unit vector on the ray's side.
+func (r *Ray) Facing(normal geom.Vec3d) geom.Vec3 {
 	length := normal.Length()
 	if length == 0 {
 		return r.Direction.Neg()
@@ -117,31 +138,20 @@ type caster struct {
 	origin, inverse [3]float32
 	near            [3]int // for each axis, the row of a block that the ray meets first
 
-	// The triangle test shears space so that the ray runs along axis z.
-	x, y, z                uint32
-	shearX, shearY, scaleZ float32
-
-	work Work
+	shear Shear
+	work  Work
 }
 
 func newCaster(r *Ray) caster {
 	c := caster{Ray: *r, origin: [3]float32{r.Origin.X, r.Origin.Y, r.Origin.Z}}
-	c.Limit = unsigned(c.Limit)
-	c.Triangle = missed
+	c.Forget()
+	c.shear.Aim(r)
 	d := [3]float32{r.Direction.X, r.Direction.Y, r.Direction.Z}
 	for axis, along := range d {
-		if unsigned(along) > unsigned(d[c.z]) {
-			c.z = uint32(axis)
-		}
 		bits := math.Float32bits(along)
 		c.inverse[axis] = 1 / math.Float32frombits(max(bits&^signBit, minDirectionBits)|bits&signBit)
 		c.near[axis] = axis + 3*int(bits/signBit)
 	}
-	c.x = (c.z + 1) % 3
-	c.y = (c.z + 2) % 3
-	c.shearX = d[c.x] / d[c.z]
-	c.shearY = d[c.y] / d[c.z]
-	c.scaleZ = 1 / d[c.z]
 	return c
 }
 
@@ -215,39 +225,16 @@ func (c *caster) testBoxes(b *block, keys *[width]uint32) (count int) {
 func (c *caster) testLeaf(l leaf, at ref) {
 	var projected [3 * width]geom.Vec3
 	n := l.vertices()
-	xs := l[headerWords+c.x*n:]
-	ys := l[headerWords+c.y*n:]
-	zs := l[headerWords+c.z*n:]
+	xs := l[headerWords+c.shear.x*n:]
+	ys := l[headerWords+c.shear.y*n:]
+	zs := l[headerWords+c.shear.z*n:]
 	for i := range n {
-		projected[i] = c.project(math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i]))
+		projected[i] = c.shear.project(math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i]))
 	}
 	for lane := range l.count() {
-		d := c.distance(projected[l.slot(0, lane)], projected[l.slot(1, lane)], projected[l.slot(2, lane)])
-		triangle := l.first() + lane
-		if d >= 0 && (d < c.Limit || d == c.Limit && triangle < c.Triangle) {
-			c.Limit = unsigned(d)
-			c.Triangle = triangle
+		d := c.shear.Distance(projected[l.slot(0, lane)], projected[l.slot(1, lane)], projected[l.slot(2, lane)])
+		if c.Offer(d, l.first()+lane) {
 			c.leaf = at
 		}
 	}
-}
-
-// project gives a vertex, on the caster's own axes, the same result in every triangle that shares it.
-func (c *caster) project(x, y, z float32) geom.Vec3 {
-	z -= c.origin[c.z]
-	return geom.V(x-c.origin[c.x]-float32(c.shearX*z), y-c.origin[c.y]-float32(c.shearY*z), z)
-}
-
-// distance returns how far along the ray a projected triangle is, or a negative number for a
-// miss. The test is watertight (Woop, Benthin and Wald, 2013): an edge gives its two triangles
-// exactly opposite values, and zero counts for both.
-func (c *caster) distance(p, q, r geom.Vec3) float32 {
-	u := float32(r.X*q.Y) - float32(r.Y*q.X)
-	v := float32(p.X*r.Y) - float32(p.Y*r.X)
-	w := float32(q.X*p.Y) - float32(q.Y*p.X)
-	sum := u + v + w
-	if (u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0) || sum == 0 {
-		return -1
-	}
-	return float32((float32(u*p.Z)+float32(v*q.Z)+float32(w*r.Z))*c.scaleZ) / sum
 }

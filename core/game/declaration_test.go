@@ -71,7 +71,7 @@ func TestADeclarationThatCannotWorkStopsTheStartAndNamesTheField(t *testing.T) {
 		},
 		"a hook for the match can run only at": func(g *game.Game) { g.OnMatch(game.Spawned, func(*game.Step) {}) },
 		"the rule odd.Speed is of type uint8":  func(g *game.Game) { game.Rules(g, "odd", Odd{}) },
-		"25 buttons; the limit is 24": func(g *game.Game) {
+		"25 buttons; the limit is 21": func(g *game.Game) {
 			for i := range 25 {
 				g.Button(strings.Repeat("b", i+1), game.Held)
 			}

@@ -91,6 +91,7 @@ func (g *Game) Extend(name string) *Game {
 	}
 	h.Trigger = slices.Clip(h.Trigger)
 	h.Damage = slices.Clip(h.Damage)
+	h.Wound = slices.Clip(h.Wound)
 	extended.weapons = slices.Clip(extended.weapons)
 	extended.values = slices.Clip(extended.values)
 	return &extended

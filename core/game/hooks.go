@@ -44,6 +44,28 @@ func (g *Game) OnDamage(hook func(*Step, *Damage)) {
 	g.hooks.Damage = append(g.hooks.Damage, hook)
 }
 
+// OnWound runs a hook for each damage that a player is about to take, after OnDamage and the mode have had their say,
+// on the server alone. The hook may only lower the Amount, as to keep the player alive. Its events and effects are those
+// of that player.
+func (g *Game) OnWound(hook func(*Step, *Damage)) {
+	g.change()
+	g.hooks.Wound = append(g.hooks.Wound, hook)
+}
+
+// OnKillCredit asks, when a player dies or leaves the match, whether their kill has been promised to someone, who then
+// gets it in place of the last attacker. credit reads the player's state and changes nothing. Its weapon is as that of a
+// Damage. Of several that name an attacker, the last counts.
+func (g *Game) OnKillCredit(credit func(*sim.Player) (attacker sim.ID, weapon uint8)) {
+	g.change()
+	earlier := g.hooks.KillCredit
+	g.hooks.KillCredit = func(p *sim.Player) (sim.ID, uint8) {
+		if attacker, weapon := credit(p); attacker != 0 || earlier == nil {
+			return attacker, weapon
+		}
+		return earlier(p)
+	}
+}
+
 // OnFire takes over the rules' weapons that claims accepts. The engine still runs their trigger, rate, ammunition and
 // reloading, but calls fire in place of a bullet or a projectile. fire reports whether the round is spent. Of several
 // hooks that claim a weapon, the last has it.

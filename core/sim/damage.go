@@ -127,7 +127,7 @@ func (w *World) judgeDamage(d *PendingDamage, team Team, position geom.Vec3) boo
 	first := d.Amount
 	if len(w.game.Hooks.Damage) > 0 {
 		w.judged = *d
-		w.runDamageHooks(&w.judged, w.damageDealt, team, position)
+		w.runDamageHooks(w.game.Hooks.Damage, damageSalt, &w.judged, team, position)
 		d.Amount = int(clampAmount(w.judged.Amount))
 	}
 	number := uint32(w.damageDealt)
@@ -158,6 +158,7 @@ func (w *World) damagePlayer(d PendingDamage) {
 	if p == nil || !p.Alive() || d.Actor != d.Target && !w.Hostile(d.Team, p.Team) || !w.judgeDamage(&d, p.Team, p.Feet) {
 		return
 	}
+	w.runWoundHooks(&d, p)
 	hit := d.event(Hit)
 	hit.Damage = uint16(min(d.Amount, int(p.Health)))
 	w.events = append(w.events, hit)
@@ -221,6 +222,7 @@ func (w *World) killY() float32 { return w.level.Bounds().Min.Y - w.rules.Match.
 
 // kill ends the life of the target of a damage.
 func (w *World) kill(by *PendingDamage) {
+	w.creditKill(by)
 	p := w.frame.Player(by.Target)
 	if p.Vehicle != 0 {
 		w.exitVehicle(p)

@@ -46,6 +46,9 @@ type Hooks struct {
 	Match   [Points][]func(*Step)
 	Trigger []func(*PlayerStep, TriggerContact)
 	Damage  []func(*Step, *PendingDamage)
+	Wound   []func(*Step, *PendingDamage)
+	// KillCredit may be nil.
+	KillCredit func(*Player) (attacker ID, weapon uint8)
 	// Weapons is indexed like the rules' weapons, or is empty. An entry that is not nil takes the place of that
 	// weapon's bullet or projectile, and reports whether the round is spent.
 	Weapons []func(*PlayerStep, Muzzle) bool

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // This file is hitscan. A bullet is a ray: the level shortens it first, then the entities, then the players. The server
@@ -38,6 +39,8 @@ type DrawnScene struct {
 	Entities []Entity
 	// Players has the living players, except the shooter.
 	Players []DrawnPlayer
+	// PlayerWords has the game's state of each of those, for Step.DrawnWords, or is empty.
+	PlayerWords []*[decl.PlayerWords]uint32
 	// Vehicle, unless nil, is the pose of the shooter's vehicle that the bullet leaves from.
 	Vehicle *Entity
 }

@@ -60,6 +60,7 @@ const (
 	weaponSalt = Points + iota
 	triggerSalt
 	damageSalt
+	woundSalt
 )
 
 // isObstacle reports whether a player is in a prediction only to be bumped into. The client has neither their input nor
@@ -226,9 +227,9 @@ func (s *Step) run(hooks []func(*Step)) {
 }
 
 // runDamageHooks lets the game change a damage. What the hooks do is credited to the target, or to its owner.
-func (w *World) runDamageHooks(d *PendingDamage, index int, team Team, origin geom.Vec3) {
+func (w *World) runDamageHooks(hooks []func(*Step, *PendingDamage), salt uint64, d *PendingDamage, team Team, origin geom.Vec3) {
 	step := &w.scratch[0].step
-	step.begin(w, 0, "Damage", damageSalt+uint64(index)<<8)
+	step.begin(w, 0, "Damage", salt+uint64(w.damageDealt)<<8)
 	step.Random ^= w.inputSeeds()
 	step.source = d.Target
 	step.team = team
@@ -239,16 +240,19 @@ func (w *World) runDamageHooks(d *PendingDamage, index int, team Team, origin ge
 		step.actor = e.Owner
 	}
 	defer step.finish()
-	for _, hook := range w.game.Hooks.Damage {
+	for _, hook := range hooks {
 		hook(step, d)
 	}
 }
 
 func (w *World) runTriggerHooks(slot int, contact TriggerContact) {
-	step := w.beginPlayer(0, slot, "Trigger", triggerSalt+uint64(contact.Index)<<8)
-	defer step.finish()
-	for _, hook := range w.game.Hooks.Trigger {
-		hook(step, contact)
+	w.beginPlayer(0, slot, "Trigger", triggerSalt+uint64(contact.Index)<<8).runTrigger(contact)
+}
+
+func (p *PlayerStep) runTrigger(contact TriggerContact) {
+	defer p.finish()
+	for _, hook := range p.w.game.Hooks.Trigger {
+		hook(p, contact)
 	}
 }
 

@@ -53,6 +53,8 @@ type RayHit struct {
 	// Target is the player or the entity that it met, or zero for the level.
 	Target ID
 	Zone   Zone
+	// Surface is that of the level or the entity.
+	Surface Surface
 	// Point is the end of the ray, or the centre of the sphere or the feet of the capsule when it stopped.
 	Point, Normal geom.Vec3
 	DistanceM     float32
@@ -96,15 +98,27 @@ func (s *Step) cast(from, direction geom.Vec3, rangeM, radiusM float32, mask Mas
 		return RayHit{}, false
 	}
 	c.hit.Point = from.AddScaled(c.direction, c.hit.DistanceM)
+	if c.hit.Target == 0 && radiusM > 0 {
+		c.hit.Surface = s.surfaceTouched(c.hit.Point, c.hit.Normal, radiusM)
+	}
 	return c.hit, true
 }
 
+// surfaceTouched returns the surface of the level where a sphere touches it, which a sweep does not report.
+func (s *Step) surfaceTouched(center, normal geom.Vec3, radiusM float32) Surface {
+	const slackM = 0.05
+	if hit, ok := s.w.level.Raycast(center, normal.Neg(), radiusM+slackM); ok {
+		return s.w.SurfaceOf(hit.Triangle)
+	}
+	return 0
+}
+
 // stop ends the cast at a target, if that comes first. Ties go as for a bullet.
-func (c *cast) stop(target ID, distanceM float32, normal geom.Vec3, zone Zone) {
+func (c *cast) stop(target ID, distanceM float32, normal geom.Vec3, zone Zone, surface Surface) {
 	tie := distanceM == c.hit.DistanceM && (!c.found || c.hit.Target != 0 && cmp.Or(
 		cmp.Compare(rank(target), rank(c.hit.Target)), cmp.Compare(target.Slot(), c.hit.Target.Slot())) < 0)
 	if distanceM < c.hit.DistanceM || tie {
-		c.hit = RayHit{Target: target, Zone: zone, Normal: normal, DistanceM: distanceM}
+		c.hit = RayHit{Target: target, Zone: zone, Surface: surface, Normal: normal, DistanceM: distanceM}
 		c.found = true
 	}
 }
@@ -119,31 +133,31 @@ func rank(id ID) int {
 
 func (c *cast) meetLevel() {
 	if c.radiusM > 0 {
-		c.sweep(0, func(from, motion geom.Vec3) (solid.Hit, bool) {
+		c.sweep(0, 0, func(from, motion geom.Vec3) (solid.Hit, bool) {
 			return c.scratch.probe.SweepSphere(c.w.levelSpace, from, motion, c.radiusM, noSolid)
 		})
 	} else if hit, ok := c.w.level.Raycast(c.from, c.direction, c.hit.DistanceM); ok {
-		c.stop(0, hit.DistanceM, hit.Normal, Torso)
+		c.stop(0, hit.DistanceM, hit.Normal, Torso, c.w.SurfaceOf(hit.Triangle))
 	}
 }
 
 func (c *cast) meetEntity(e *Entity) {
 	body := c.w.shapeAt(e)
 	if c.radiusM > 0 {
-		c.sweep(e.ID, func(from, motion geom.Vec3) (solid.Hit, bool) {
+		c.sweep(e.ID, c.w.EntitySurface(e), func(from, motion geom.Vec3) (solid.Hit, bool) {
 			return c.scratch.probe.SweepSphereAgainst(&body, from, motion, c.radiusM)
 		})
 	} else if distanceM, normal, hit := body.Raycast(c.from, c.direction, c.hit.DistanceM); hit {
-		c.stop(e.ID, distanceM, normal, Torso)
+		c.stop(e.ID, distanceM, normal, Torso, c.w.EntitySurface(e))
 	}
 }
 
 // sweep moves the sphere a piece at a time, and stops at the target where touch first reports it.
-func (c *cast) sweep(target ID, touch func(from, motion geom.Vec3) (solid.Hit, bool)) {
+func (c *cast) sweep(target ID, surface Surface, touch func(from, motion geom.Vec3) (solid.Hit, bool)) {
 	for doneM := float32(0); doneM < c.hit.DistanceM; doneM += sweepPieceM {
 		motion := c.direction.Scale(min(c.hit.DistanceM-doneM, sweepPieceM))
 		if hit, ok := touch(c.from.AddScaled(c.direction, doneM), motion); ok {
-			c.stop(target, doneM+hit.DistanceM, hit.Normal, Torso)
+			c.stop(target, doneM+hit.DistanceM, hit.Normal, Torso, surface)
 			return
 		}
 	}
@@ -155,7 +169,7 @@ func (c *cast) meetPlayer(p DrawnPlayer) {
 		walls = c.w.currentWalls
 	}
 	if distanceM, zone, hit := c.w.sweepPlayer(walls, c.from, c.direction, c.radiusM, p.Figure); hit {
-		c.stop(p.ID, distanceM, c.direction.Neg(), zone)
+		c.stop(p.ID, distanceM, c.direction.Neg(), zone, 0)
 	}
 }
 
@@ -192,7 +206,14 @@ func (s *Step) SweepCapsule(c level.Capsule, motion geom.Vec3) (RayHit, bool) {
 		result.Point = start.AddScaled(motion.Unit(), result.DistanceM)
 		if hit.Owner != noSolid {
 			result.Target = s.frame.Entities[hit.Owner].ID
+			result.Surface = s.w.EntitySurface(&s.frame.Entities[hit.Owner])
+			return result, true
 		}
+		endM := c.RadiusM
+		if hit.Normal.Y < 0 {
+			endM = c.HeightM - c.RadiusM
+		}
+		result.Surface = s.surfaceTouched(result.Point.Raised(endM), hit.Normal, c.RadiusM)
 		return result, true
 	}
 	return RayHit{}, false

@@ -124,6 +124,22 @@ func (s *Step) PreviousPlayer(id ID) *Player {
 	return s.w.previous.Player(id)
 }
 
+// DrawnWords returns, in a prediction, the game's state of a player whom the hook's player saw, as far as their client
+// is told of it; or nil. It is for those whom a query has found, and FindPlayer does not. The hook must not change it.
+func (s *Step) DrawnWords(id ID) *[decl.PlayerWords]uint32 {
+	if s.viewer == nil {
+		return nil
+	}
+	if scene := s.drawnScene(); scene != nil {
+		for i, words := range scene.PlayerWords {
+			if scene.Players[i].ID == id {
+				return words
+			}
+		}
+	}
+	return nil
+}
+
 // FindEntity returns an entity, or nil. A prediction has only those near the player. The result of a hook on workers,
 // and an entity of one of the engine's kinds, is a copy that is valid until the next call.
 func (s *Step) FindEntity(id ID) *Entity {

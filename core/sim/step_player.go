@@ -79,6 +79,9 @@ func (p *PlayerStep) TakePress(button Buttons) bool {
 	return true
 }
 
+// BlockUse keeps the use key from acting on the player's next tick, as on a door or a vehicle.
+func (p *Player) BlockUse() { p.Held |= Use }
+
 // Eye returns where the player sees and shoots from.
 func (p *PlayerStep) Eye() geom.Vec3 { return p.w.Eye(p.Player) }
 

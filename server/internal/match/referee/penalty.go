@@ -41,7 +41,13 @@ func (r *Referee) Penalize(now time.Duration, c *roster.Client) (killed bool) {
 		return false
 	}
 	attacker := r.roster.Player(p.lastAttack.by)
-	if attacker != nil && !attacker.Team.Allied(c.Team) && frame.Tick.Since(p.lastAttack.tick) <= combatTicks {
+	inFight := attacker != nil && !attacker.Team.Allied(c.Team) && frame.Tick.Since(p.lastAttack.tick) <= combatTicks
+	// The game may have promised the kill to someone, as that of a player who is downed.
+	if promised, _ := r.world.KillCredit(frame, body); r.roster.Player(promised) != nil {
+		attacker = r.roster.Player(promised)
+		inFight = true
+	}
+	if inFight {
 		owed.Death = true
 		r.commands = append(r.commands, sim.Command{Kind: sim.Damage, Entity: c.ID, Player: attacker.ID, Amount: math.MaxUint8})
 		return true

@@ -36,6 +36,8 @@ type Config struct {
 	// GameFolder has mechanics and modes in GDScript, which extend Game and join Modes. It may also have rules.toml,
 	// server.toml and maps/NAME.smap. For Start, those give only what the Config leaves out.
 	GameFolder string
+	// Library names the mechanics and modes of Salient's script library to play with. They need no GameFolder.
+	Library []string
 	// Reload calls Server.Reload whenever a script, or a file of rules or settings, is saved.
 	Reload bool
 	// Modes join the built-in ones, or replace those of the same name.
@@ -130,7 +132,8 @@ func (c *Config) settings() settings.Settings {
 	s := settings.Settings{
 		Name: cmp.Or(c.Name, DefaultName), Listen: cmp.Or(c.Listen, DefaultListen), Password: c.Password,
 		MaxPlayers: cmp.Or(c.MaxPlayers, sim.DefaultPlayers), FillBots: c.FillBots, GameFolder: c.GameFolder, Reload: c.Reload,
-		Map: cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), MapTeams: maps.Clone(c.MapTeams), Workers: c.Workers,
+		Library: slices.Clone(c.Library),
+		Map:     cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), MapTeams: maps.Clone(c.MapTeams), Workers: c.Workers,
 		DownKbps: cmp.Or(c.DownKbps, budget.MaxKbps), DownloadMbps: cmp.Or(c.DownloadMbps, downloads.DefaultMbps),
 		Record: c.Record, RecordMinFreeMB: c.RecordMinFreeMB, RecordMaxMB: c.RecordMaxMB, RecordMaxAge: c.RecordMaxAge,
 		Watch: c.Watch, WatchPassword: c.WatchPassword, WatchDelay: c.WatchDelay,

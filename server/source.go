@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -29,7 +30,9 @@ type source struct {
 	// defaults have the game's folder, if there is one.
 	defaults settings.Settings
 	// load applies whatever overrides the defaults.
-	load    func(defaults settings.Settings, kinds []mode.Kind) (*settings.Request, error)
+	load func(defaults settings.Settings, kinds []mode.Kind) (*settings.Request, error)
+	// library finds the names of that setting, which must be known before load.
+	library func() []string
 	scripts *scriptHost
 }
 
@@ -40,12 +43,14 @@ func programSource(config Config) *source {
 		"name": config.Name != "", "mode": config.Mode.Name != "", "map": config.Map != "" || config.Rotation != nil,
 		"rotation": config.Rotation != nil, "map_teams": config.MapTeams != nil, "max_players": config.MaxPlayers != 0,
 		"fill_bots": config.FillBots != 0, "match": config.ModeSettings != nil, "rules": config.Rules != nil,
+		"library": config.Library != nil,
 	} {
 		if isSet {
 			defaults.Fix(key)
 		}
 	}
-	return &source{config, defaults, settings.Given, newScriptHost(defaults.GameFolder)}
+	findLibrary := func() []string { return settings.FindLibrary(defaults, nil, nil) }
+	return &source{config, defaults, settings.Given, findLibrary, newScriptHost(defaults.GameFolder)}
 }
 
 // commandSource is the source of Run, for which the Config has only defaults.
@@ -55,13 +60,14 @@ func commandSource(config Config, args, environ []string, help io.Writer) *sourc
 	load := func(defaults settings.Settings, kinds []mode.Kind) (*settings.Request, error) {
 		return settings.Load(defaults, kinds, args, environ, help)
 	}
-	return &source{config, defaults, load, newScriptHost(defaults.GameFolder)}
+	findLibrary := func() []string { return settings.FindLibrary(defaults, args, environ) }
+	return &source{config, defaults, load, findLibrary, newScriptHost(defaults.GameFolder)}
 }
 
 // A code is the game and the modes that a server can play: the Config's, and those of the game's folder.
 type code struct {
 	game *game.Game
-	// scripts is nil if there is no folder.
+	// scripts is nil if there is no folder, and nothing of the library.
 	scripts *scripted.Game
 	// kinds has the default mode first.
 	kinds []mode.Kind
@@ -81,7 +87,9 @@ func (s *source) read() (*settings.Request, code, error) {
 	c, err := s.compile()
 	if list, ok := errors.AsType[script.Errors](err); ok {
 		for _, e := range list {
-			e.File = filepath.Join(s.defaults.GameFolder, e.File)
+			if !scripted.InLibrary(e.File) {
+				e.File = filepath.Join(s.defaults.GameFolder, e.File)
+			}
 		}
 	}
 	if err != nil {
@@ -97,8 +105,8 @@ func (s *source) compile() (c code, err error) {
 	if err := c.game.Err(); err != nil {
 		return c, err
 	}
-	if folder := s.defaults.GameFolder; folder != "" {
-		c, err = compileFolder(config.Game, folder)
+	if folder, names := s.defaults.GameFolder, s.library(); folder != "" || len(names) > 0 {
+		c, err = compileScripts(config.Game, folder, names)
 		if err != nil {
 			return c, err
 		}
@@ -112,10 +120,18 @@ func (s *source) compile() (c code, err error) {
 	return c, err
 }
 
-func compileFolder(base *game.Game, folder string) (code, error) {
-	files, err := gamefolder.ReadScripts(folder)
+// compileScripts compiles those of a folder, which may be "", with some of the library.
+func compileScripts(base *game.Game, folder string, names []string) (_ code, err error) {
+	var files []script.File
+	if folder != "" {
+		files, err = gamefolder.ReadScripts(folder)
+		if err != nil {
+			return code{}, fmt.Errorf("the game's folder: %w", err)
+		}
+	}
+	files, err = library.With(files, names...)
 	if err != nil {
-		return code{}, fmt.Errorf("the game's folder: %w", err)
+		return code{}, err
 	}
 	scripts, err := scripted.Compile(base, files)
 	if err != nil {
@@ -167,7 +183,7 @@ func (s *source) readContent(r *settings.Request, c code) (*content, error) {
 
 // equal reports whether two contents of one source make the same match.
 func (c *content) equal(other *content) bool {
-	if c.scripts != nil && !reflect.DeepEqual(c.scripts.Files, other.scripts.Files) {
+	if (c.scripts == nil) != (other.scripts == nil) || c.scripts != nil && !reflect.DeepEqual(c.scripts.Files, other.scripts.Files) {
 		return false
 	}
 	return c.kind.Name == other.kind.Name && bytes.Equal(c.rules.TOML(), other.rules.TOML()) &&

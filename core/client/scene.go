@@ -37,6 +37,7 @@ func (p *predictor) sceneAt(tick sim.Tick, viewTime sim.ViewTime) *sim.DrawnScen
 	c.valid = true
 	c.viewTime = viewTime
 	c.scene.Players = c.scene.Players[:0]
+	c.scene.PlayerWords = c.scene.PlayerWords[:0]
 	c.scene.Entities = c.scene.Entities[:0]
 	if base := p.snapshots.Snapshot(p.checked); base != nil {
 		older := tick.Add(-int(viewTime.Age))
@@ -85,6 +86,10 @@ func (r *interpolatedPlayers) fillScene(scene *sim.DrawnScene, q sceneQuery) {
 			continue
 		}
 		scene.Players = append(scene.Players, sim.DrawnPlayer{ID: id, Team: older.Team, Figure: q.viewTime.Between(olderFigure, newerFigure)})
+		if latestAt >= 0 {
+			newer = &snapshots[latestAt].Player(slot).State
+		}
+		scene.PlayerWords = append(scene.PlayerWords, &newer.Words)
 	}
 
 	olderEntities, newerEntities := entityCursor(snapshots[olderAt].Entities), entityCursor(snapshots[newerAt].Entities)
@@ -132,6 +137,7 @@ func (r *predictedPlayers) fillScene(scene *sim.DrawnScene, q sceneQuery) {
 		if from := older.Player(id); from != nil && isSameLife(from, to) {
 			figure := q.viewTime.Between(sim.Internal.SeenFigure(r.world, older, from), sim.Internal.SeenFigure(r.world, newer, to))
 			scene.Players = append(scene.Players, sim.DrawnPlayer{ID: id, Team: to.Team, Figure: figure})
+			scene.PlayerWords = append(scene.PlayerWords, &to.Words)
 		}
 	}
 	for i := range q.base.Entities {

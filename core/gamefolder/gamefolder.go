@@ -1,5 +1,5 @@
-// Package gamefolder finds the files of a game's folder, which may be a whole Godot project. It compiles and parses
-// nothing.
+// Package gamefolder finds the files of a game's folder, which may be a whole Godot project. ReadGame adds those
+// of the library that it plays with.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package gamefolder

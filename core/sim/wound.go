@@ -29,10 +29,11 @@ func (w *World) KillCredit(f *Frame, p *Player) (attacker ID, weapon uint8) {
 	return attacker, weapon
 }
 
-// creditKill gives a kill to whom the game has promised it.
+// creditKill gives a kill to whom the game has promised it. Unless their own weapon has just dealt it, its cause is the
+// game, so that nothing treats them as being where the last shot came from.
 func (w *World) creditKill(by *PendingDamage) {
-	if attacker, weapon := w.KillCredit(w.frame, w.frame.Player(by.Target)); attacker != 0 {
-		by.Actor = attacker
-		by.Weapon = weapon
+	attacker, weapon := w.KillCredit(w.frame, w.frame.Player(by.Target))
+	if attacker != 0 && (by.Actor != attacker || by.Weapon == 0) {
+		*by = PendingDamage{Actor: attacker, Target: by.Target, Cause: ByGame, Weapon: weapon}
 	}
 }

@@ -1,5 +1,5 @@
-// Package addons gives the salient command the addon's bake scripts, so that it needs no files
-// beside it. It holds no logic.
+// Package addons gives the salient command the addon's bake scripts, and the server the script library, so that they
+// need no files beside them. It holds no logic.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package addons
@@ -10,3 +10,8 @@ import "embed"
 //
 //go:embed salient/bake/*.gd
 var Bake embed.FS
+
+// Library holds salient/library/*.gd.
+//
+//go:embed salient/library/*.gd
+var Library embed.FS

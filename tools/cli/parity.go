@@ -107,7 +107,7 @@ func (m *matchFlags) recording(g *game.Game, leastTicks int) (parity.Recording, 
 
 // addFolder gives a recording the mechanics of a game's folder, and its map if that is one of the folder's.
 func addFolder(r *parity.Recording, folder string) error {
-	files, err := gamefolder.ReadScripts(folder)
+	files, err := gamefolder.ReadGame(folder)
 	if err != nil {
 		return err
 	}

@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/script"
@@ -34,9 +36,9 @@ func (s *scriptCheckCommand) Run(c console, base *game.Game) error {
 			return scripted.CheckFile(base, files, files[0].Path)
 		}))
 	}
-	files, err := gamefolder.ReadScripts(s.Path)
+	files, err := gamefolder.ReadGame(s.Path)
 	if err != nil {
-		return err
+		return c.scriptErrors(s.Path, err)
 	}
 	g, err := scripted.Compile(base, files)
 	if err != nil {
@@ -112,7 +114,15 @@ func withNeighbours(path string, compile func([]script.File) error) (folder stri
 	if err != nil {
 		return folder, alone // the folder need not be a game's
 	}
-	return folder, compile(append([]script.File{main}, others...))
+	files, err := gamefolder.WithLibrary(folder, append([]script.File{main}, others...))
+	if _, inScript := errors.AsType[script.Errors](err); inScript {
+		// The errors may be another script's, and this one may still use the library.
+		files, err = slices.Concat([]script.File{main}, others, library.Files()), nil
+	}
+	if err != nil {
+		return folder, err
+	}
+	return folder, compile(files)
 }
 
 // scriptErrors writes each error of a script as FILE:LINE: why, with the path that the user would open.

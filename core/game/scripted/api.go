@@ -90,7 +90,7 @@ func baseClass() script.Class {
 				c.Return(script.Bool(workerOf(c).step.OnServer()))
 			}},
 		},
-		Methods: slices.Concat(queries(), worldEffects(), matchVariables()),
+		Methods: slices.Concat(queries(), surroundingQueries(), ruleMethods(), worldEffects(), matchVariables()),
 	}
 }
 
@@ -116,6 +116,11 @@ func playerMechanicClass() script.Class {
 				Doc: "Returns how much damage the player deals. The victim is null for an entity. Runs on the server alone."},
 			{Name: "_on_damage", Params: params(playerParam, attackerParam, amountParam, zoneParam, causeParam), Result: "int",
 				Doc: "Returns how much damage the player takes. The attacker may be null. Runs on the server alone."},
+			{Name: "_on_lethal_damage", Params: params(playerParam, attackerParam, amountParam, zoneParam, causeParam), Result: "bool",
+				Doc: "Returns whether the player survives, with 1 health, a damage that would kill them. Runs on the server alone, " +
+					"after every _on_damage() and the mode."},
+			{Name: "_on_hurt", Params: params(playerParam, attackerParam, amountParam, zoneParam, causeParam),
+				Doc: "The player is about to lose this much health, which nothing changes any more. Runs on the server alone."},
 			{Name: "_on_fire", Params: params(playerParam, param("from", "Vector3"), param("direction", "Vector3")), Result: "bool",
 				Doc: "Fires one of the weapons in the constant WEAPONS, in place of its bullet. Returns whether the round is spent."},
 		},
@@ -151,8 +156,9 @@ func triggerMechanicClass() script.Class {
 		Name: triggerMechanic, Role: script.Mechanic, Extends: mechanicBase, Hints: classHints(triggerMechanic),
 		Doc: "What some of the map's triggers do, such as a jump pad or a pickup. It is predicted.\n\n" +
 			"jump_pad.gd is for the triggers whose names start with JumpPad or jump_pad, unless the constant TRIGGERS lists " +
-			"names, which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre.",
-		Properties: triggerProperties(),
+			"names, which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre. " +
+			"A trigger's value in the map takes the place of the export of that name, and the value mechanic names its script.",
+		Properties: triggerProperties(), Methods: triggerMethods(),
 		Hooks: []script.Hook{
 			{Name: "_on_entered", Params: params(playerParam), Doc: "A living player has come into the trigger."},
 			{Name: "_on_inside", Params: params(playerParam, deltaParam), Doc: "Runs in each tick for each player in it."},

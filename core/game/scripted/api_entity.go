@@ -92,8 +92,15 @@ func entityProperties() []script.Property {
 					c.ReturnText(hostOf(c).World().Kind(e.Kind).Name)
 				}
 			}},
-		entityProperty("position", "Vector3", "Its centre.", func(e entity) value { return script.Vector3(e.Position) },
-			func(c call, e entity) { e.Position = vectorArgument(c, 0) }),
+		{
+			Name: "position", Type: "Vector3", Doc: "Its centre.", SetOnly: script.Mechanic,
+			Get: func(c call) {
+				if e := findEntity(c); e != nil {
+					c.Return(positionValue(c, e.Position))
+				}
+			},
+			Set: func(c call) { setPosition(c, &ownEntity(c).Position) },
+		},
 		entityProperty("velocity", "Vector3", "In metres a second. A static entity keeps none.", func(e entity) value { return script.Vector3(e.Velocity) },
 			func(c call, e entity) { e.Velocity = vectorArgument(c, 0) }),
 		entityProperty("yaw", "float", "In radians, as a node's rotation.y.", func(e entity) value {

@@ -53,8 +53,8 @@ func buttonTest(name, doc string, test func(*sim.PlayerStep, sim.Buttons) bool) 
 
 func inputMethods() []script.Method {
 	methods := []script.Method{
-		buttonTest("is_pressed", "Whether a button is down: fire, jump, sprint, reload, crouch, prone, aim, use, or one in the "+
-			"constant BUTTONS of any mechanic.", (*sim.PlayerStep).Pressed),
+		buttonTest("is_pressed", "Whether a button is down: fire, jump, sprint, reload, crouch, prone, aim, use, lean_left, "+
+			"lean_right, switch_seat, or one in the constant BUTTONS of any mechanic.", (*sim.PlayerStep).Pressed),
 		buttonTest("just_pressed", "Whether a button went down in this tick.", (*sim.PlayerStep).JustPressed),
 		buttonTest("just_released", "Whether a button went up in this tick.", (*sim.PlayerStep).JustReleased),
 		buttonTest("take_press", "Whether a button is down and its press has had no effect yet. If so the press is used up, for "+
@@ -84,8 +84,8 @@ func inputMethods() []script.Method {
 			Doc: "Whether the player could get to a point nearby with no wall in between. Not for _before_move() or _after_move().",
 			Func: func(c *script.Call) {
 				serial(c, "can_reach")
-				spendOnSweep(c, c.Vec3(0).Sub(inputOf(c).Feet), 6)
-				c.Return(script.Bool(inputOf(c).CanReach(c.Vec3(0))))
+				spendOnSweep(c, inMap(c, c.Vec3(0)).Sub(inputOf(c).Feet), 6)
+				c.Return(script.Bool(inputOf(c).CanReach(inMap(c, c.Vec3(0)))))
 			}},
 		{Name: "add_recoil", Params: params(param("up", "float"), optional("left", "float", 0.0)),
 			Doc: "Kicks the aim by angles in radians, from which it recovers as from a shot.",

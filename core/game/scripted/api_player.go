@@ -16,13 +16,14 @@ func playerClass() script.Class {
 		Doc: "A player, as mechanics and modes see one.\n\n" +
 			"A mechanic sets the properties of the player that its hook is for, and reaches others through the methods. A " +
 			"player who has left, or whom a client's prediction lacks, reads as zeros.",
+		Constants: []script.Constant{{Name: "SLOTS", Doc: "How many weapons a player can carry.", Value: rules.MaxSlots}},
 		Enums: []script.Enum{
 			{Name: "Stance", Doc: "How a player holds their body.", Values: []string{"STANDING", "CROUCHING", "PRONE"}},
 			{Name: "Zone", Doc: "A part of the body.", Values: []string{"TORSO", "HEAD", "LIMB"}},
-			{Name: "Cause", Doc: "What dealt a damage.", Values: []string{"BULLET", "BLAST", "FALL", "VEHICLE", "MODE", "MECHANIC"}},
+			{Name: "Cause", Doc: "What dealt a damage.", Values: []string{"BULLET", "BLAST", "FALL", "VEHICLE", "MODE", "MECHANIC", "DROWNING", "MELEE"}},
 		},
-		Properties: slices.Concat(bodyProperties(), weaponProperties(), inputProperties()),
-		Methods:    slices.Concat(inputMethods(), playerEffects(), variables(playerHolder, "")),
+		Properties: slices.Concat(bodyProperties(), surroundingProperties(), weaponProperties(), inputProperties()),
+		Methods:    slices.Concat(inputMethods(), playerEffects(), creditMethods(), variables(playerHolder, "")),
 	}
 }
 
@@ -84,11 +85,11 @@ func settable(p script.Property, set func(c *script.Call, p *sim.Player)) script
 }
 
 // seen makes a property prefer what players_near found.
-func seen(p script.Property, get func(*sim.Neighbour) script.Value) script.Property {
+func seen(p script.Property, get func(*script.Call, *sim.Neighbour) script.Value) script.Property {
 	present := p.Get
 	p.Get = func(c *script.Call) {
 		if n := neighbour(c); n != nil {
-			c.Return(get(n))
+			c.Return(get(c, n))
 			return
 		}
 		present(c)
@@ -105,28 +106,28 @@ func bodyProperties() []script.Property {
 		value  = script.Value
 	)
 	position := playerProperty("position", "Vector3", "Where the feet are. Setting it passes through walls; see [method move_by].",
-		func(_ call, p player) value { return script.Vector3(p.Feet) })
+		func(c call, p player) value { return positionValue(c, p.Feet) })
 	return []script.Property{
 		{Name: "id", Type: "int", Doc: "The same on the server and in every client, and never another player's.",
 			Get: func(c call) { c.Return(intValue(c.Self())) }},
 		seen(playerProperty("exists", "bool", "False for a player who has left.", func(call, player) value { return script.Bool(true) }),
-			func(*sim.Neighbour) value { return script.Bool(true) }),
+			func(call, *sim.Neighbour) value { return script.Bool(true) }),
 		seen(playerProperty("alive", "bool", "", func(_ call, p player) value { return script.Bool(p.Alive()) }),
-			func(*sim.Neighbour) value { return script.Bool(true) }),
+			func(call, *sim.Neighbour) value { return script.Bool(true) }),
 		playerProperty("health", "int", "", func(_ call, p player) value { return intValue(p.Health) }),
 		{Name: "max_health", Type: "int", Doc: "What the rules give a player at the start of a life.",
 			Get: func(c call) { c.Return(script.Int(int64(hostOf(c).World().Rules().Body.Health))) }},
 		seen(playerProperty("team", "int", "From 1. In a free-for-all it is the same for all, so compare with [method is_ally].",
-			func(_ call, p player) value { return intValue(p.Team) }), func(n *sim.Neighbour) value { return intValue(n.Team) }),
-		settable(seen(position, func(n *sim.Neighbour) value { return script.Vector3(n.Position) }),
-			func(c call, p player) { p.Feet = vectorArgument(c, 0) }),
+			func(_ call, p player) value { return intValue(p.Team) }), func(_ call, n *sim.Neighbour) value { return intValue(n.Team) }),
+		settable(seen(position, func(c call, n *sim.Neighbour) value { return positionValue(c, n.Position) }),
+			func(c call, p player) { setPosition(c, &p.Feet) }),
 		seen(playerProperty("center", "Vector3", "The middle of the body.", func(c call, p player) value {
-			return script.Vector3(p.Feet.Raised(float32(hostOf(c).World().Capsule(p).HeightM / 2)))
-		}), func(n *sim.Neighbour) value { return script.Vector3(n.Middle) }),
+			return positionValue(c, p.Feet.Raised(float32(hostOf(c).World().Capsule(p).HeightM/2)))
+		}), func(c call, n *sim.Neighbour) value { return positionValue(c, n.Middle) }),
 		settable(playerProperty("velocity", "Vector3", "In metres a second.", func(_ call, p player) value { return script.Vector3(p.Velocity) }),
 			func(c call, p player) { p.Velocity = vectorArgument(c, 0) }),
 		playerProperty("eye_position", "Vector3", "Where the player sees and shoots from.",
-			func(c call, p player) value { return script.Vector3(hostOf(c).World().Eye(p)) }),
+			func(c call, p player) value { return positionValue(c, hostOf(c).World().Eye(p)) }),
 		playerProperty("aim_direction", "Vector3", "The unit vector along which the player looks, recoil included.",
 			func(_ call, p player) value { return script.Vector3(geom.Direction(p.Aim())) }),
 		playerProperty("forward", "Vector3", "The level unit vector that the player faces.",
@@ -134,13 +135,13 @@ func bodyProperties() []script.Property {
 		playerProperty("right", "Vector3", "The level unit vector to the player's right.",
 			func(_ call, p player) value { return script.Vector3(geom.Direction(p.Yaw, 0).Cross(geom.V(0, 1, 0))) }),
 		seen(playerProperty("yaw", "float", "In radians, as a node's rotation.y.", func(_ call, p player) value { return angleValue(p.Yaw) }),
-			func(n *sim.Neighbour) value { return angleValue(n.Yaw) }),
+			func(_ call, n *sim.Neighbour) value { return angleValue(n.Yaw) }),
 		playerProperty("pitch", "float", "In radians, and positive upward.", func(_ call, p player) value { return angleValue(p.Pitch) }),
 		settable(playerProperty("on_floor", "bool", "", func(_ call, p player) value { return script.Bool(p.Grounded) }),
 			func(c call, p player) { p.Grounded = c.Bool(0) }),
 		playerProperty("sprinting", "bool", "", func(_ call, p player) value { return script.Bool(p.Sprinting) }),
 		seen(playerProperty("stance", "Stance", "", func(_ call, p player) value { return intValue(p.Stance) }),
-			func(n *sim.Neighbour) value { return intValue(n.Stance) }),
+			func(_ call, n *sim.Neighbour) value { return intValue(n.Stance) }),
 		playerProperty("vehicle", entityType, "The one that the player sits in, or null.", func(c call, p player) value { return entityHandleOf(c, p.Vehicle) }),
 		playerProperty("carrier", entityType, "The entity that the player stands on, or null.", func(c call, p player) value { return entityHandleOf(c, p.Carrier) }),
 	}
@@ -157,6 +158,11 @@ func weaponProperties() []script.Property {
 		{Name: "weapon", Type: "StringName", Doc: "The name that the rules give to what the player holds.", Get: func(c call) {
 			if p := findPlayer(c); p != nil && p.Alive() {
 				c.ReturnText(held(c, p).Name)
+			}
+		}},
+		{Name: "loadout", Type: "StringName", Doc: "The name of the rules' loadout that this life began with.", Get: func(c call) {
+			if p := findPlayer(c); p != nil && p.Alive() {
+				c.ReturnText(hostOf(c).World().Rules().Loadouts[p.Loadout].Name)
 			}
 		}},
 		playerProperty("weapon_slot", "int", "The slot of that weapon, from 0.", func(_ call, p player) value { return intValue(p.Slot) }),
@@ -196,6 +202,15 @@ func playerEffects() []script.Method {
 					}
 				}
 			}},
+		{Name: "get_spare_rounds", Params: params(slotParam), Result: "int", Doc: "Returns what the player carries for the weapon in a slot.",
+			Func: func(c *script.Call) {
+				if p := findPlayer(c); p != nil {
+					c.Return(intValue(p.Spare[slot(c, 0)]))
+				}
+			}},
+		{Name: "block_use", Only: script.Mechanic,
+			Doc:  "Keeps the use key from acting on the next tick, as on a door or a vehicle. Call it in each tick for as long as that lasts.",
+			Func: func(c *script.Call) { ownPlayer(c).BlockUse() }},
 		{Name: "teleport", Params: params(param("to", "Vector3"), optional("facing", "float", math.Inf(1))),
 			Doc: "Puts a living player's feet at a point, at rest. They face a yaw, or by default as they did.",
 			Func: func(c *script.Call) {
@@ -203,7 +218,7 @@ func playerEffects() []script.Method {
 				if p := findPlayer(c); p != nil && math.IsInf(c.Float(1), 1) {
 					yaw = p.Yaw
 				}
-				order(c, sim.Command{Kind: sim.Teleport, Player: selfID(c), Feet: vectorArgument(c, 0), Yaw: yaw})
+				order(c, sim.Command{Kind: sim.Teleport, Player: selfID(c), Feet: positionArgument(c, 0), Yaw: yaw})
 			}},
 		{Name: "give_weapon", Params: params(param("weapon_name", "StringName"), slotParam),
 			Doc: "Puts one of the rules' weapons in a slot, from 0, with full ammunition.",

@@ -38,12 +38,20 @@ func variables(holder, infix string) (methods []script.Method) {
 
 // wordsOf returns those of the receiver or of the match, or nil if the receiver does not have the variable.
 func wordsOf(c *script.Call, holder string, r *reference) []uint32 {
+	if r.missing {
+		return nil
+	}
 	switch holder {
 	case matchHolder:
 		return hostOf(c).MatchWords()[:]
 	case playerHolder:
 		if p := findPlayer(c); p != nil {
 			return p.Words[:]
+		}
+		if neighbour(c) != nil {
+			if words := workerOf(c).step.DrawnWords(selfID(c)); words != nil {
+				return words[:]
+			}
 		}
 	default:
 		if e := findEntity(c); e != nil && e.Kind == r.kind {
@@ -86,10 +94,10 @@ func setVariable(c *script.Call, holder string) {
 	words := wordsOf(c, holder, r)
 	w, inMechanic := c.Context().(*worker)
 	switch {
-	case holder == matchHolder:
-		target = 0
 	case words == nil:
 		return
+	case holder == matchHolder:
+		target = 0
 	case inMechanic && (target == w.own || w.justSpawned(target) != nil):
 		writeField(&r.field, words, c.Arg(1))
 		return

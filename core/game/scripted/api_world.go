@@ -22,22 +22,28 @@ func hitClass() script.Class {
 			{Name: "player", Type: playerType, Doc: "The player that it met, or null."},
 			{Name: "entity", Type: entityType, Doc: "The entity that it met, or null."},
 			{Name: "zone", Type: playerType + ".Zone", Doc: "The part of that player."},
+			{Name: "surface", Type: "StringName", Doc: `The rules' name for the surface that it met, or &"" for a player or nothing.`},
 		},
 	}
 }
 
 // returnHit makes the result of a query whose first two arguments are its start and its motion.
 func returnHit(c *script.Call, hit sim.RayHit, found bool) {
+	end, surface := positionValue(c, hit.Point), ""
 	if !found {
-		hit = sim.RayHit{Point: c.Vec3(0).Add(c.Vec3(1)), DistanceM: c.Vec3(1).Length()}
+		end = script.Vector3(c.Vec3(0).Add(c.Vec3(1)))
+		hit = sim.RayHit{DistanceM: c.Vec3(1).Length()}
+	} else if !hit.Target.IsPlayer() {
+		surface = surfaceName(c, hit.Surface)
 	}
 	c.Append(script.Bool(found))
-	c.Append(script.Vector3(hit.Point))
+	c.Append(end)
 	c.Append(script.Vector3(hit.Normal))
 	c.Append(script.Float(float64(hit.DistanceM)))
 	c.Append(playerHandle(hit.Target))
 	c.Append(entityHandle(hit.Target))
 	c.Append(intValue(hit.Zone))
+	c.AppendText(surface)
 }
 
 // spendOnSweep charges for moving a shape along a motion, some number of times, and returns the worker that does it.
@@ -52,13 +58,13 @@ func maskArgument(c *script.Call, i int) sim.Mask { return sim.Mask(c.Int(i)) }
 
 func capsuleArguments(c *script.Call, radius int) level.Capsule {
 	radiusM := floatArgument(c, radius)
-	return level.Capsule{Feet: c.Vec3(0), RadiusM: radiusM, HeightM: max(floatArgument(c, radius+1), 2*radiusM)}
+	return level.Capsule{Feet: inMap(c, c.Vec3(0)), RadiusM: radiusM, HeightM: max(floatArgument(c, radius+1), 2*radiusM)}
 }
 
 // near finds what is of the kinds in a mask, which may only narrow them.
 func near(c *script.Call, kinds sim.Mask) {
 	w := search(c, 1)
-	w.near = w.step.Near(c.Vec3(0), floatArgument(c, 1), maskArgument(c, 2)&(kinds|sim.Present))
+	w.near = w.step.Near(inMap(c, c.Vec3(0)), floatArgument(c, 1), maskArgument(c, 2)&(kinds|sim.Present))
 	c.Spend(resultSteps * int64(len(w.near)))
 	for i := range w.near {
 		c.Append(handle(w.near[i].ID))
@@ -82,14 +88,14 @@ func queries() []script.Method {
 			Doc: "Returns the first thing of a mask along a motion of up to 2,000 m. The mask is OBSTACLES unless it is given. " +
 				"The queries of a player's hook are lag compensated, and never meet that player.",
 			Func: func(c *script.Call) {
-				hit, found := search(c, 1).step.Raycast(c.Vec3(0), c.Vec3(1), c.Vec3(1).Length(), maskArgument(c, 2))
+				hit, found := search(c, 1).step.Raycast(inMap(c, c.Vec3(0)), c.Vec3(1), c.Vec3(1).Length(), maskArgument(c, 2))
 				returnHit(c, hit, found)
 			}},
 		{Name: "sphere_cast", Params: params(from, motion, radius, mask(sim.Targets)), Result: hitType,
 			Doc: "As raycast(), for a sphere of up to 2 m that moves up to 64 m, as for a blow. The mask is TARGETS unless it is given.",
 			Func: func(c *script.Call) {
 				step := spendOnSweep(c, c.Vec3(1), 1).step
-				hit, found := step.Sweep(c.Vec3(0), c.Vec3(1), c.Vec3(1).Length(), floatArgument(c, 2), maskArgument(c, 3))
+				hit, found := step.Sweep(inMap(c, c.Vec3(0)), c.Vec3(1), c.Vec3(1).Length(), floatArgument(c, 2), maskArgument(c, 3))
 				returnHit(c, hit, found)
 			}},
 		{Name: "capsule_cast", Params: params(feet, motion, radius, height), Result: hitType,
@@ -103,8 +109,10 @@ func queries() []script.Method {
 			Doc:  "Whether an upright capsule is clear of the level and of every solid.",
 			Func: func(c *script.Call) { c.Return(script.Bool(search(c, 1).step.Fits(capsuleArguments(c, 1)))) }},
 		{Name: "is_blocked", Params: params(from, param("to", "Vector3")), Result: "bool", Steps: raySteps,
-			Doc:  "Whether the level or a solid is between two points.",
-			Func: func(c *script.Call) { c.Return(script.Bool(search(c, 1).step.Blocked(c.Vec3(0), c.Vec3(1)))) }},
+			Doc: "Whether the level or a solid is between two points.",
+			Func: func(c *script.Call) {
+				c.Return(script.Bool(search(c, 1).step.Blocked(inMap(c, c.Vec3(0)), inMap(c, c.Vec3(1)))))
+			}},
 		{Name: "players_near", Params: params(center, radius, mask(sim.Enemies|sim.Teammates)), Result: "Array[" + playerType + "]", Steps: nearSteps,
 			Doc: "Returns the other living players who reach into a sphere of up to 500 m, nearest first, walls or not. Give " +
 				"ENEMIES or TEAMMATES for only those.",
@@ -130,33 +138,15 @@ func queries() []script.Method {
 				if at < 0 {
 					c.Fail("the map has no trigger named %.64q", c.Text(0))
 				}
-				c.Return(script.Vector3(triggers[at].Center))
+				c.Return(positionValue(c, triggers[at].Center))
 			}},
-	}
-}
-
-// triggerProperties are those of the trigger that a hook is for.
-func triggerProperties() []script.Property {
-	of := func(c *script.Call) *level.Trigger {
-		w := workerOf(c)
-		return &w.step.Level().Fixtures().Triggers[w.trigger]
-	}
-	return []script.Property{
-		{Name: "trigger_name", Type: "StringName", Doc: "The name that this trigger has in the map.",
-			Get: func(c *script.Call) { c.ReturnText(of(c).Name) }},
-		{Name: "trigger_position", Type: "Vector3", Doc: "Its centre.",
-			Get: func(c *script.Call) { c.Return(script.Vector3(of(c).Center)) }},
-		{Name: "trigger_size", Type: "Vector3", Doc: "The size of its box.",
-			Get: func(c *script.Call) { c.Return(script.Vector3(of(c).Half.Scale(2))) }},
-		{Name: "trigger_forward", Type: "Vector3", Doc: "The level unit vector that it faces.",
-			Get: func(c *script.Call) { c.Return(script.Vector3(geom.Direction(of(c).Yaw, 0))) }},
 	}
 }
 
 // newEntity returns the entity that the arguments kind, ground and yaw describe.
 func newEntity(c *script.Call) sim.Entity {
 	r, world := referenceOf(c), workerOf(c).World()
-	e, ok := world.NewEntity(r.kind, 0, vectorArgument(c, 1), geom.Radians(c.Float(2)))
+	e, ok := world.NewEntity(r.kind, 0, positionArgument(c, 1), geom.Radians(c.Float(2)))
 	if !ok || world.Kind(r.kind).Engine {
 		c.Fail("a mechanic cannot spawn a %s; write a SalientEntityMechanic, and spawn that", r.name)
 	}
@@ -191,7 +181,7 @@ func worldEffects() []script.Method {
 					blast.StructureDamage = within(c.Int(3), math.MaxUint16)
 				}
 				search(c, 1)
-				effect(c).Explode(vectorArgument(c, 0), blast)
+				effect(c).Explode(positionArgument(c, 0), blast)
 			}},
 	}
 }

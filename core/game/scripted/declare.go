@@ -54,6 +54,10 @@ func (c *compilation) declareOwnFields() {
 		c.pausedWord = c.Game.Game.AddPlayerFields(one("paused", decl.Uint32, decl.Owner))
 		c.loadWord = c.Game.Game.AddPlayerFields(one("load", decl.Uint32, decl.Owner))
 	}
+	if c.hasWoundHooks() {
+		c.creditWord = c.Game.Game.AddPlayerFields(one("credit", decl.Uint32, decl.Server))
+		c.Game.Game.AddPlayerFields(one("credit_weapon", decl.Uint32, decl.Server))
+	}
 	if c.has(triggerMechanic) {
 		c.placedWord = c.Game.Game.AddMatchFields(one("placed", decl.Bool, decl.Server))
 	}

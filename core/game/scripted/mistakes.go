@@ -103,10 +103,10 @@ func classHints(base string) map[string]string {
 // readConstants returns those that Salient reads from a script with a base class.
 func readConstants(base string) []string {
 	if base == modeBase {
-		return strings.Fields("FREE_FOR_ALL TEAMS KILL_POINTS TEAM_KILL_POINTS SUICIDE_POINTS SHOWN SERVER_ONLY RESTART_AFTER_WARMUP")
+		return strings.Fields("FREE_FOR_ALL TEAMS KILL_POINTS TEAM_KILL_POINTS SUICIDE_POINTS SHOWN SERVER_ONLY RESTART_AFTER_WARMUP OPTIONAL LIBRARY")
 	}
 	return strings.Fields(`ORDER BUTTONS ONE_SHOT AXES KEYS RELAYED SERVER_ONLY OWNER_ONLY SHOWN_TO_TEAM SHOWN SHOWN_TO_ALL
-		UNPREDICTED KEPT RANGES PRECISIONS STEPPED ` + map[string]string{
+		UNPREDICTED KEPT RANGES PRECISIONS STEPPED OPTIONAL LIBRARY ` + map[string]string{
 		playerMechanic:  "WEAPONS",
 		triggerMechanic: "TRIGGERS",
 		entityMechanic:  "MOTION SIZE SOLID HEALTH LIFETIME BOUNCE SLIDE VISIBILITY PREDICTION SPAWN_POINT",

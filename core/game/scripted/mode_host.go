@@ -126,11 +126,11 @@ func failOn(c *script.Call, err error) {
 	}
 }
 
-// pointArgument returns an argument that must be a place in the world.
+// pointArgument returns an argument that must be a place in the world, in the map's coordinates.
 func pointArgument(c *script.Call, i int) geom.Vec3 {
-	point := c.Vec3(i)
+	point := inMap(c, c.Vec3(i))
 	if !point.Within(level.MaxCoordinateM) {
-		c.Fail("the position %v is not within %v m of the origin", point, level.MaxCoordinateM)
+		c.Fail("the position %v is not within %v m of the origin", c.Vec3(i), level.MaxCoordinateM)
 	}
 	return point
 }

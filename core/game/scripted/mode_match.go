@@ -57,6 +57,19 @@ func scoreMethods() []script.Method {
 			Func: func(c *script.Call) { c.Return(script.Int(int64(*teamScoreArgument(c)))) },
 		},
 		{
+			Name: "get_team_name", Params: []script.Param{team}, Result: "String", Steps: modeOrderSteps,
+			Doc:  "Returns what chat and the HUD call a team.",
+			Func: func(c *script.Call) { c.ReturnText(modeOf(c).State().TeamName(teamArgument(c, 0, false))) },
+		},
+		{
+			Name: "set_team_name", Params: []script.Param{team, param("team_name", "String")}, Steps: modeOrderSteps,
+			Doc: "Sets what chat and the HUD call a team.",
+			Func: func(c *script.Call) {
+				failOn(c, match.CheckName(c.Text(1), match.MaxTeamNameBytes))
+				modeOf(c).State().TeamNames[teamArgument(c, 0, false)-sim.TeamA] = c.Text(1)
+			},
+		},
+		{
 			Name: "set_team_score", Params: []script.Param{team, param("score", "int")}, Steps: modeReadSteps,
 			Doc:  "Sets a team's score, at once.",
 			Func: func(c *script.Call) { *teamScoreArgument(c) = pointsArgument(c, 1) },

@@ -81,11 +81,16 @@ func placeDeclaration() script.Class {
 			{
 				Name: "contains", Params: []script.Param{param("point", "Vector3")}, Result: "bool", Steps: 5 * modeReadSteps,
 				Doc:  "Returns whether a point is in the box of this trigger or sector.",
-				Func: func(c *script.Call) { c.Return(script.Bool(selfPlace(c).contains(c.Vec3(0)))) },
+				Func: func(c *script.Call) { c.Return(script.Bool(selfPlace(c).contains(inMap(c, c.Vec3(0))))) },
 			},
 			{
 				Name: "get_players", Params: []script.Param{optional("of_team", "int", 0)}, Result: "Array[SalientPlayer]",
 				Doc: "Returns the living players in this trigger or sector, or those of one team.", Steps: modeOrderSteps, Func: playersInPlace,
+			},
+			{
+				Name: "get_value", Params: []script.Param{param("value_name", "StringName"), optional("otherwise", "Variant", script.Value{})},
+				Result: "Variant", Steps: 5 * modeReadSteps, Func: placeValue,
+				Doc: "Returns one of the values that the map has for this trigger: a float, a bool, a StringName or a Vector3.",
 			},
 			{
 				Name: "show_as_sector",
@@ -111,9 +116,9 @@ func placeProperties() []script.Property {
 				c.Spend(modeOrderSteps * 5)
 				p.Center = groundBelow(modeOf(c).World().Level(), p.Center, p.Half.Y+2, p.Center.Raised(-p.Half.Y))
 			}
-			c.Return(script.Vector3(p.Center))
+			c.Return(positionValue(c, p.Center))
 		}},
-		{Name: "center", Type: "Vector3", Doc: "The centre of its box.", Get: func(c *script.Call) { c.Return(script.Vector3(selfPlace(c).Center)) }},
+		{Name: "center", Type: "Vector3", Doc: "The centre of its box.", Get: func(c *script.Call) { c.Return(positionValue(c, selfPlace(c).Center)) }},
 		{Name: "size", Type: "Vector3", Doc: "The size of its box, which is zero for a spawn point.", Get: func(c *script.Call) {
 			c.Return(script.Vector3(selfPlace(c).Half.Scale(2)))
 		}},
@@ -146,6 +151,21 @@ func playersInPlace(c *script.Call) {
 		if isTrigger && host.World().InTrigger(p, int(c.Self()&placeIndexMask)) || !isTrigger && place.contains(p.Feet.Raised(kneeM)) {
 			c.Append(handle(m.ID))
 		}
+	}
+}
+
+func placeValue(c *script.Call) {
+	c.Return(c.Arg(1))
+	if c.Self() >= sectorPlaces {
+		return
+	}
+	l := modeOf(c).World().Level()
+	switch v, found := l.Fixtures().Triggers[c.Self()&placeIndexMask].Value(c.Text(0)); {
+	case !found:
+	case v.Kind == level.TextValue:
+		c.ReturnText(v.Text)
+	default:
+		c.Return(triggerValue(l, v))
 	}
 }
 

@@ -104,7 +104,7 @@ func worldMethods() []script.Method {
 			Func: func(c *script.Call) {
 				const liftM = 0.5 // so that feet which are on the ground find it
 				point := pointArgument(c, 0)
-				c.Return(script.Vector3(groundBelow(modeOf(c).World().Level(), point.Raised(liftM), sim.MaxRayM, point)))
+				c.Return(positionValue(c, groundBelow(modeOf(c).World().Level(), point.Raised(liftM), sim.MaxRayM, point)))
 			},
 		},
 		{
@@ -147,7 +147,7 @@ func offerMethods() []script.Method {
 			Name: "make_spawn", Params: []script.Param{position, optional("yaw", "float", 0.0)}, Result: spawnClass, Steps: modeReadSteps,
 			Doc: "Returns an answer for [method _choose_spawn].",
 			Func: func(c *script.Call) {
-				c.Append(script.Vector3(pointArgument(c, 0)))
+				c.Append(positionValue(c, pointArgument(c, 0)))
 				c.Append(c.Arg(1))
 			},
 		},

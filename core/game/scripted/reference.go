@@ -15,9 +15,11 @@ import (
 
 // The tables of names. Those of variables are made by variableTable.
 const (
-	buttonTable = "button"
-	axisTable   = "axis"
-	kindTable   = "kind of entity"
+	buttonTable     = "button"
+	axisTable       = "axis"
+	kindTable       = "kind of entity"
+	ruleTable       = "rule"
+	weaponRuleTable = "rule of a weapon"
 )
 
 // A reference is a name, and what it stands for in its table.
@@ -25,12 +27,16 @@ type reference struct {
 	table, name string
 	// file is the mechanic or the mode that has it.
 	file string
+	// optional says that the script's constant OPTIONAL lists it, and missing that the game then lacks it.
+	optional, missing bool
 
 	button sim.Buttons
 	axis   int
 	// kind is set for a kind, and for a variable of an entity.
 	kind  sim.EntityKind
 	field decl.Field
+	// rule is the index of a field of rules.Rules or of rules.Weapon.
+	rule []int
 }
 
 // referenceOf returns the reference that a call's first argument, which has a Lookup, stands for.
@@ -43,14 +49,22 @@ func LookUpNothing(*script.Script, string, string) (int64, error) { return 0, ni
 
 func (c *compilation) deferLookup(file string) func(*script.Script, string, string) (int64, error) {
 	known := map[[2]string]int{}
-	return func(_ *script.Script, table, name string) (int64, error) {
+	return func(s *script.Script, table, name string) (int64, error) {
 		key := [2]string{table, name}
 		if _, found := known[key]; !found {
 			known[key] = len(c.references)
-			c.references = append(c.references, reference{table: table, name: name, file: file})
+			c.references = append(c.references, reference{table: table, name: name, file: file, optional: isOptional(s, name)})
 		}
 		return int64(known[key]), nil
 	}
+}
+
+// isOptional reports whether a script's constant OPTIONAL lists a variable.
+func isOptional(s *script.Script, name string) bool {
+	list, found := s.Constant("OPTIONAL")
+	return found && list.Kind().IsList() && slices.ContainsFunc(list.Items(), func(item script.Value) bool {
+		return item.Kind().IsText() && item.Text() == name
+	})
 }
 
 func (c *compilation) resolveReferences() {
@@ -64,12 +78,12 @@ func (c *compilation) resolveReferences() {
 	// Compiling such a script again puts each error at its line.
 	for _, file := range failed {
 		problems := 0
-		_, err := script.Compile(script.Options{Project: c.project, Main: file, Lookup: func(_ *script.Script, table, name string) (int64, error) {
+		_, err := script.Compile(script.Options{Project: c.project, Main: file, Lookup: func(s *script.Script, table, name string) (int64, error) {
 			const mostProblems = 100
 			if problems == mostProblems {
 				return 0, nil
 			}
-			err := c.resolve(&reference{table: table, name: name})
+			err := c.resolve(&reference{table: table, name: name, optional: isOptional(s, name)})
 			if err != nil {
 				problems++
 			}
@@ -96,6 +110,8 @@ func (c *compilation) resolve(r *reference) error {
 		for _, kind := range d.Kinds {
 			names = append(names, kind.Name)
 		}
+	case ruleTable, weaponRuleTable:
+		return resolveRule(r)
 	default:
 		return resolveVariable(d, r)
 	}
@@ -163,6 +179,10 @@ func resolveVariable(d *decl.Game, r *reference) error {
 		}
 	}
 	at := slices.IndexFunc(all, func(other reference) bool { return other.name == r.name })
+	if at < 0 && r.optional {
+		r.missing = true
+		return nil
+	}
 	if at < 0 {
 		var names []string
 		for _, other := range all {
@@ -170,7 +190,7 @@ func resolveVariable(d *decl.Game, r *reference) error {
 		}
 		hint := script.Suggest(r.name, names)
 		if hint == "" {
-			hint = `; write the mechanic's name and the variable's, as in &"grapple.hooked"`
+			hint = `; write the mechanic's name and the variable's, as in &"grapple.hooked", or list it in the constant OPTIONAL`
 		}
 		return fmt.Errorf("the %s has no variable %.130q%s", holder, r.name, hint)
 	}

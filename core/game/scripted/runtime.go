@@ -2,9 +2,6 @@ package scripted
 
 import (
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
@@ -18,7 +15,9 @@ type runtime struct {
 	workers   []*worker
 	// triggers has the mechanics of each of the map's triggers.
 	triggers [][]*mechanic
-	output   Output
+	// tuned has, for a trigger's mechanic, the instance of each trigger that has values of its own, or nil.
+	tuned  [MaxMechanics][]*script.Instance
+	output Output
 }
 
 // A worker runs the hooks of one of the world's workers. It is the Host of their natives.
@@ -35,6 +34,9 @@ type worker struct {
 	own    sim.ID
 	player *sim.Player
 	entity *sim.Entity
+
+	// wound is set in a hook for a damage that is final.
+	wound *sim.PendingDamage
 
 	mechanic *mechanic
 	// spawned are the entities that the call has spawned, and near what it last found near it.
@@ -65,19 +67,14 @@ func (g *Game) newRuntime(setup *game.Setup) (*runtime, error) {
 	}
 	r.triggers = make([][]*mechanic, len(triggers))
 	for _, m := range g.mechanics {
-		instance, err := m.NewInstance(r.workers[0].machine)
-		if err == nil && m.tuning != nil {
-			err = m.tuning.Apply(r.workers[0].machine, instance, setup.Value(m.rules))
+		instance, err := r.newInstance(m, setup)
+		if err == nil && m.Base() == triggerMechanic {
+			err = r.bindTriggers(m, setup)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("rules: [game.%s]: %w", m.Name, err)
+			return nil, err
 		}
 		r.instances = append(r.instances, instance)
-		for i := range triggers {
-			if m.Base() == triggerMechanic && m.isFor(triggers[i].Name) {
-				r.triggers[i] = append(r.triggers[i], m)
-			}
-		}
 		for _, weapon := range m.weapons {
 			if weaponIndex(setup.Rules, weapon) < 0 {
 				return nil, m.Errorf("WEAPONS", "the rules have no weapon %q; add it to them, or take it out of WEAPONS", weapon)
@@ -87,20 +84,16 @@ func (g *Game) newRuntime(setup *game.Setup) (*runtime, error) {
 	return r, nil
 }
 
-// plainName drops what does not count when a trigger's name is matched.
-func plainName(name string) string { return strings.ToLower(nameSeparators.Replace(name)) }
-
-var nameSeparators = strings.NewReplacer("_", "", " ", "", "-", "")
-
-// isFor reports whether a trigger's mechanic is for a trigger with a name.
-func (m *mechanic) isFor(trigger string) bool {
-	if m.triggers == nil {
-		return strings.HasPrefix(plainName(trigger), plainName(m.Name))
+// newInstance returns one whose exports are as the rules say.
+func (r *runtime) newInstance(m *mechanic, setup *game.Setup) (*script.Instance, error) {
+	instance, err := m.NewInstance(r.workers[0].machine)
+	if err == nil && m.tuning != nil {
+		err = m.tuning.Apply(r.workers[0].machine, instance, setup.Value(m.rules))
 	}
-	return slices.ContainsFunc(m.triggers, func(pattern string) bool {
-		matches, _ := path.Match(pattern, trigger) // a pattern that is malformed matches only itself
-		return matches || pattern == trigger
-	})
+	if err != nil {
+		return nil, fmt.Errorf("rules: [game.%s]: %w", m.Name, err)
+	}
+	return instance, nil
 }
 
 // begin readies the worker of a hook. The hook ends with worker.end.
@@ -108,7 +101,7 @@ func (g *Game) begin(step *sim.Step) *worker {
 	w := g.runtime.Of(step).workers[step.Worker()]
 	w.step, w.input = step, nil
 	w.own, w.player = 0, nil
-	w.entity = nil
+	w.entity, w.wound = nil, nil
 	if run := step.Run(); run != w.budget.run {
 		w.budget = budget{run: run}
 	}
@@ -136,7 +129,11 @@ func (w *worker) run(m *mechanic, f *script.Function, words []uint32, args []scr
 	// Each function has random numbers of its own, so those that one draws on the server alone do not shift another's.
 	const spread = 0xd1342543de82ef95
 	w.machine.Random = w.step.Random ^ geom.Random(1+m.index+f.Slot*MaxMechanics)*spread
-	result, err := w.machine.Call(w.runtime.instances[m.index], f, words[m.word:][:m.words], args...)
+	instance := w.runtime.instances[m.index]
+	if tuned := w.runtime.tuned[m.index]; tuned != nil && tuned[w.trigger] != nil {
+		instance = tuned[w.trigger]
+	}
+	result, err := w.machine.Call(instance, f, words[m.word:][:m.words], args...)
 	steps = callSteps + w.machine.Steps()
 	if err != nil {
 		steps += failureSteps

@@ -21,6 +21,9 @@ import (
 	"github.com/salient-net/salient/core/sim/decl"
 )
 
+// LibraryFolder is where a Godot project has the library's scripts, and so where a game's files have those that it uses.
+const LibraryFolder = "addons/salient/library"
+
 // The limits on a game's scripts.
 const (
 	// MaxMechanics is also the number of bits of the field that says which are paused for a player.
@@ -56,7 +59,10 @@ type Game struct {
 	// pausedWord and loadWord are where a player keeps what bounds their calls on workers, and placedWord is where the
 	// match keeps whether the triggers have their entities.
 	pausedWord, loadWord, placedWord int
-	runtime                          game.Value[runtime]
+	// creditWord is where a player keeps who has been promised their kill, and then with which weapon. It is zero in a
+	// game that cannot promise one.
+	creditWord int
+	runtime    game.Value[runtime]
 }
 
 // A compilation is a Game that is being made.
@@ -82,7 +88,7 @@ func Compile(base *game.Game, files []script.File) (*Game, error) {
 		c.sources[path.Clean(strings.TrimPrefix(file.Path, "res://"))] = file.Source
 	}
 	headers := project.Headers()
-	for i, header := range slices.DeleteFunc(slices.Clone(headers), isOther) {
+	for i, header := range Played(headers) {
 		if c.errors != nil && c.compiledBytes > maxCompiledBytes {
 			c.reportTop(header.Path, "the scripts from this one on are not checked yet; mend the other errors first")
 			break
@@ -124,6 +130,40 @@ func CheckFile(base *game.Game, files []script.File, name string) error {
 		return own
 	}
 	return err
+}
+
+// Played returns the headers of the mechanics and modes among some. One of the library's is left out if the game has its
+// own of that name, and is then at most the base of that.
+func Played(headers []script.Header) []script.Header {
+	played := slices.DeleteFunc(slices.Clone(headers), isOther)
+	type identity struct {
+		file   string
+		isMode bool
+	}
+	own := map[identity]bool{}
+	for _, h := range played {
+		if !InLibrary(h.Path) {
+			own[identity{path.Base(h.Path), h.Base == modeBase}] = true
+		}
+	}
+	return slices.DeleteFunc(played, func(h script.Header) bool {
+		return InLibrary(h.Path) && own[identity{path.Base(h.Path), h.Base == modeBase}]
+	})
+}
+
+// InLibrary reports whether a script's path, with or without res://, is one of the addon's library.
+func InLibrary(name string) bool {
+	return path.Dir(strings.TrimPrefix(name, "res://")) == LibraryFolder
+}
+
+// NeedsOfLibrary returns the names in a script's constant LIBRARY. An error is script.Errors.
+func NeedsOfLibrary(s *script.Script) ([]string, error) {
+	d := declarer{&compilation{}, &mechanic{Script: Script{Script: s}}}
+	names := d.names("LIBRARY", "", nil)
+	if d.errors != nil {
+		return nil, d.errors
+	}
+	return names, nil
 }
 
 // isOther reports whether a file is neither a mechanic nor a mode, nor meant as one.
@@ -177,6 +217,7 @@ func (c *compilation) add(header script.Header) {
 	default:
 		*list = append(*list, s)
 		c.checkSpelling(s)
+		(&declarer{c, &mechanic{Script: s}}).names("OPTIONAL", "", nil) // for its errors
 	}
 }
 

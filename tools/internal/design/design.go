@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/script"
@@ -97,24 +98,30 @@ func (d Design) Assemble(base *game.Game) (Files, Reports) {
 	}
 	files := Files{gamefolder.RulesFile: rulesText, gamefolder.SettingsFile: settingsText}
 	for _, file := range compiled.Files {
-		files[file.Path] = file.Source
+		if scripted.InLibrary(file.Path) {
+			reports = append(reports, d.checkUnchanged(file)...)
+		} else {
+			files[file.Path] = file.Source
+		}
 	}
 	return files, reports
 }
 
 // compile leaves out the project's other mechanics and modes, unless one of the design's uses them.
 func (d Design) compile(base *game.Game) (*scripted.Game, error) {
-	if len(d.Scripts) == 0 {
-		return scripted.Compile(base, nil)
+	own := slices.DeleteFunc(slices.Clone(d.Scripts), func(s Script) bool { return scripted.InLibrary(s.Path) })
+	var all []script.File
+	if len(own) > 0 {
+		var err error
+		all, err = gamefolder.ReadScripts(d.Project)
+		if err != nil {
+			return nil, err
+		}
 	}
-	all, err := gamefolder.ReadScripts(d.Project)
-	if err != nil {
-		return nil, err
-	}
-	project := script.NewProject(scripted.API(), all)
+	project := script.NewProject(scripted.API(), slices.Concat(all, library.Files()))
 	used := map[string]bool{}
 	var problems script.Errors
-	for _, s := range d.Scripts {
+	for _, s := range own {
 		compiled, err := compileAlone(project, strings.TrimPrefix(s.Path, Scheme))
 		if err != nil {
 			problems = append(problems, err...)
@@ -127,7 +134,11 @@ func (d Design) compile(base *game.Game) (*scripted.Game, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	compiled, err := scripted.Compile(base, slices.DeleteFunc(all, func(f script.File) bool { return !used[f.Path] }))
+	files, err := library.With(slices.DeleteFunc(all, func(f script.File) bool { return !used[f.Path] }), d.libraryNames()...)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := scripted.Compile(base, files)
 	problems, _ = errors.AsType[script.Errors](err)
 	for _, problem := range problems {
 		problem.Message += hintOfUnused(problem.Message, project, used)
@@ -143,10 +154,15 @@ func compileAlone(project *script.Project, name string) (*script.Script, script.
 
 // hintOfUnused explains an unknown name that belongs to a mechanic which no scene has.
 func hintOfUnused(message string, project *script.Project, used map[string]bool) string {
-	for _, header := range project.Headers() {
+	// The project's own script of a name is the likelier one.
+	for _, header := range scripted.Played(project.Headers()) {
 		name := strings.TrimSuffix(filepath.Base(header.Path), gamefolder.ScriptExtension)
 		isNamed := strings.Contains(message, `"`+name+`"`) || strings.Contains(message, `"`+name+`.`)
-		if isNamed && header.Base != "" && !used[header.Path] {
+		switch {
+		case !isNamed || header.Base == "" || used[header.Path]:
+		case scripted.InLibrary(header.Path):
+			return fmt.Sprintf(". If you mean the library's %s, switch it on in the game's resource", name)
+		default:
 			return fmt.Sprintf(". %s is not in the game: add a node with that script to the scene", header.Path)
 		}
 	}
@@ -160,9 +176,9 @@ func (d Design) Check(base *game.Game) (own, others Reports) {
 	if err != nil {
 		return own, nil // That matters only to a design with scripts, which has reported it.
 	}
-	project := script.NewProject(scripted.API(), all)
+	project := script.NewProject(scripted.API(), slices.Concat(all, library.Files()))
 	for _, header := range project.Headers() {
-		if header.Base == "" || header.Abstract {
+		if header.Base == "" || header.Abstract || scripted.InLibrary(header.Path) {
 			continue
 		}
 		_, problems := compileAlone(project, header.Path)
@@ -176,17 +192,39 @@ func (d Design) Check(base *game.Game) (own, others Reports) {
 	return own, others
 }
 
-// exportsOf returns the tuned exports of a script. A scene may still hold one that the script has lost.
+// exportsOf returns the tuned exports of a script. A scene may still hold one that the script has lost. One that takes
+// the place of the library's also gets the values that were set for that.
 func (d Design) exportsOf(s scripted.Script) Table {
 	exports := Table{}
-	at := slices.IndexFunc(d.Scripts, func(listed Script) bool { return listed.Path == Scheme+s.Path })
-	if at < 0 {
-		return exports
-	}
-	for _, export := range s.Exports() {
-		if value := d.Scripts[at].Exports[export.Name]; value != nil {
-			exports[export.Name] = value
+	for _, path := range []string{library.Path(s.Name), s.Path} {
+		at := slices.IndexFunc(d.Scripts, func(listed Script) bool { return listed.Path == Scheme+path })
+		if at < 0 {
+			continue
+		}
+		for _, export := range s.Exports() {
+			if value := d.Scripts[at].Exports[export.Name]; value != nil {
+				exports[export.Name] = value
+			}
 		}
 	}
 	return exports
+}
+
+// libraryNames returns what the design switches on of the library, which the server has built in.
+func (d Design) libraryNames() []string {
+	return slices.DeleteFunc(library.Names(), func(name string) bool {
+		return !slices.ContainsFunc(d.Scripts, func(s Script) bool { return s.Path == Scheme+library.Path(name) })
+	})
+}
+
+// checkUnchanged warns of an edit to the project's copy of one of the library's scripts, which would have no effect.
+func (d Design) checkUnchanged(builtIn script.File) Reports {
+	source, err := os.ReadFile(d.locate(builtIn.Path))
+	if err != nil || slices.Equal(strings.Fields(string(source)), strings.Fields(string(builtIn.Source))) {
+		return nil
+	}
+	return Reports{{
+		Level: Warning, File: Scheme + builtIn.Path,
+		Text: "the server plays its own copy of this script, so a change here does nothing. Copy it out of the addon, and add the copy to the game",
+	}}
 }

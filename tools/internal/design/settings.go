@@ -16,6 +16,9 @@ var fixedTeamModes = []string{"free_for_all", "warfare"}
 func (d Design) settingsText(compiled *scripted.Game) ([]byte, error) {
 	settings := Table{"version": 1}
 	maps.Copy(settings, d.Settings)
+	if names := d.libraryNames(); len(names) > 0 {
+		settings["library"] = names
+	}
 	for _, listed := range d.Scripts {
 		at := slices.IndexFunc(compiled.Modes, func(s scripted.Script) bool { return s.Path == strings.TrimPrefix(listed.Path, Scheme) })
 		if at < 0 {

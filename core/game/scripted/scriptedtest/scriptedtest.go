@@ -8,6 +8,7 @@ import (
 	"embed"
 	"testing"
 
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/script"
 )
@@ -18,8 +19,14 @@ var embedded embed.FS
 // Files returns the scripts.
 func Files() []script.File { return read("game") }
 
-// Modes returns the scripts of two modes: gun_game, and capture_the_flag with the entity flag.
-func Modes() []script.File { return read("modes") }
+// Modes returns the scripts of two modes: gun_game, and the library's capture_the_flag with the entity flag.
+func Modes() []script.File {
+	files, err := library.With(read("modes"), "capture_the_flag")
+	if err != nil {
+		panic(err)
+	}
+	return files
+}
 
 func read(folder string) (files []script.File) {
 	entries, _ := embedded.ReadDir(folder) // what is embedded can be read

@@ -24,3 +24,6 @@ var entity: SalientEntity
 
 ## The part of that player. Read-only.
 var zone: SalientPlayer.Zone
+
+## The rules' name for the surface that it met, or &"" for a player or nothing. Read-only.
+var surface: StringName

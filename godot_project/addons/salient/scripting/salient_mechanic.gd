@@ -49,6 +49,17 @@ func _on_damage(player: SalientPlayer, attacker: SalientPlayer, amount: int, zon
 	return int()
 
 
+## Returns whether the player survives, with 1 health, a damage that would kill them. Runs on the server alone, after
+## every _on_damage() and the mode.
+func _on_lethal_damage(player: SalientPlayer, attacker: SalientPlayer, amount: int, zone: SalientPlayer.Zone, cause: SalientPlayer.Cause) -> bool:
+	return bool()
+
+
+## The player is about to lose this much health, which nothing changes any more. Runs on the server alone.
+func _on_hurt(player: SalientPlayer, attacker: SalientPlayer, amount: int, zone: SalientPlayer.Zone, cause: SalientPlayer.Cause) -> void:
+	pass
+
+
 ## Fires one of the weapons in the constant WEAPONS, in place of its bullet. Returns whether the round is spent.
 func _on_fire(player: SalientPlayer, from: Vector3, direction: Vector3) -> bool:
 	return bool()

@@ -94,6 +94,21 @@ func get_trigger_position(name_in_map: StringName) -> Vector3:
 	return Vector3()
 
 
+## Returns how far a point is under the surface of water, or 0.
+func get_water_depth(point: Vector3) -> float:
+	return float()
+
+
+## Returns a number of the engine's rules, named as in &"movement.gravity_mps2". A bool is 0 or 1.
+func get_rule(key: StringName) -> float:
+	return float()
+
+
+## Returns a number of one of the rules' weapons, such as &"spare_rounds", or 0 if there is no such weapon.
+func get_weapon_rule(key: StringName, weapon_name: StringName) -> float:
+	return float()
+
+
 ## Adds an entity that stands on a point, at the end of the tick, for the hook's player or the owner of its entity. Set
 ## the result's properties and variables at once: it has no id yet, so it cannot be kept.
 func spawn(kind: StringName, ground: Vector3, yaw: float = 0.0) -> SalientEntity:

@@ -173,6 +173,16 @@ func get_team_score(team: int) -> int:
 	return int()
 
 
+## Returns what chat and the HUD call a team.
+func get_team_name(team: int) -> String:
+	return String()
+
+
+## Sets what chat and the HUD call a team.
+func set_team_name(team: int, team_name: String) -> void:
+	pass
+
+
 ## Sets a team's score, at once.
 func set_team_score(team: int, score: int) -> void:
 	pass
@@ -370,3 +380,18 @@ func get_match_vector3(variable: StringName) -> Vector3:
 ## Sets a variable of any mechanic: at once for the hook's own player or entity, and otherwise when it has returned.
 func set_match_vector3(variable: StringName, value: Vector3) -> void:
 	pass
+
+
+## Returns how far a point is under the surface of water, or 0.
+func get_water_depth(point: Vector3) -> float:
+	return float()
+
+
+## Returns a number of the engine's rules, named as in &"movement.gravity_mps2". A bool is 0 or 1.
+func get_rule(key: StringName) -> float:
+	return float()
+
+
+## Returns a number of one of the rules' weapons, such as &"spare_rounds", or 0 if there is no such weapon.
+func get_weapon_rule(key: StringName, weapon_name: StringName) -> float:
+	return float()

@@ -36,6 +36,11 @@ func get_players(of_team: int = 0) -> Array[SalientPlayer]:
 	return []
 
 
+## Returns one of the values that the map has for this trigger: a float, a bool, a StringName or a Vector3.
+func get_value(value_name: StringName, otherwise: Variant = null) -> Variant:
+	return null
+
+
 ## Shows it on every HUD as a sector, with its owner and any capture; 0 is no team. Up to 12 are shown, in the order of
 ## the first calls.
 func show_as_sector(owner_team: int, taking_team: int = 0, percent: int = 0, locked: bool = false) -> void:

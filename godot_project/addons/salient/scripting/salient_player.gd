@@ -14,7 +14,10 @@ enum Stance { STANDING, CROUCHING, PRONE }
 enum Zone { TORSO, HEAD, LIMB }
 
 ## What dealt a damage.
-enum Cause { BULLET, BLAST, FALL, VEHICLE, MODE, MECHANIC }
+enum Cause { BULLET, BLAST, FALL, VEHICLE, MODE, MECHANIC, DROWNING, MELEE }
+
+## How many weapons a player can carry.
+const SLOTS: int = 6
 
 ## The same on the server and in every client, and never another player's. Read-only.
 var id: int
@@ -76,8 +79,26 @@ var vehicle: SalientEntity
 ## The entity that the player stands on, or null. Read-only.
 var carrier: SalientEntity
 
+## From -1, all the way to the left, to 1. Read-only.
+var lean: float
+
+## Read-only.
+var swimming: bool
+
+## How far the feet are under water, or 0. Read-only.
+var water_depth: float
+
+## The seconds for which the player can still stay under water. Read-only.
+var breath: float
+
+## The rules' name for what the player stands on or wades in, or &"" in the air. Read-only.
+var surface: StringName
+
 ## The name that the rules give to what the player holds. Read-only.
 var weapon: StringName
+
+## The name of the rules' loadout that this life began with. Read-only.
+var loadout: StringName
 
 ## The slot of that weapon, from 0. Read-only.
 var weapon_slot: int
@@ -161,8 +182,8 @@ var wanted_loadout: StringName
 var wanted_spawn: StringName
 
 
-## Whether a button is down: fire, jump, sprint, reload, crouch, prone, aim, use, or one in the constant BUTTONS of any
-## mechanic. Only a mechanic can call it.
+## Whether a button is down: fire, jump, sprint, reload, crouch, prone, aim, use, lean_left, lean_right, switch_seat, or
+## one in the constant BUTTONS of any mechanic. Only a mechanic can call it.
 func is_pressed(button: StringName) -> bool:
 	return bool()
 
@@ -242,6 +263,17 @@ func get_weapon(slot: int) -> StringName:
 	return StringName()
 
 
+## Returns what the player carries for the weapon in a slot.
+func get_spare_rounds(slot: int) -> int:
+	return int()
+
+
+## Keeps the use key from acting on the next tick, as on a door or a vehicle. Call it in each tick for as long as that
+## lasts. Only a mechanic can call it.
+func block_use() -> void:
+	pass
+
+
 ## Puts a living player's feet at a point, at rest. They face a yaw, or by default as they did.
 func teleport(to: Vector3, facing: float = INF) -> void:
 	pass
@@ -259,6 +291,17 @@ func take_weapon(slot: int) -> void:
 
 ## Adds spare rounds to a slot, up to what its weapon starts with.
 func give_ammo(slot: int, amount: int) -> void:
+	pass
+
+
+## In _on_hurt() or _on_lethal_damage(), promises this player's kill to the attacker, with their weapon, however the
+## player then dies or if they leave. It does nothing if no other player dealt the damage. Only a mechanic can call it.
+func hold_kill_credit() -> void:
+	pass
+
+
+## Takes back what hold_kill_credit() has promised. Only a mechanic can call it.
+func release_kill_credit() -> void:
 	pass
 
 

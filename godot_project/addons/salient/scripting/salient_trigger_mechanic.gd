@@ -5,7 +5,8 @@ extends SalientMechanicBase
 ## What some of the map's triggers do, such as a jump pad or a pickup. It is predicted.
 ##
 ## jump_pad.gd is for the triggers whose names start with JumpPad or jump_pad, unless the constant TRIGGERS lists names,
-## which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre.
+## which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre. A trigger's
+## value in the map takes the place of the export of that name, and the value mechanic names its script.
 
 ## The name that this trigger has in the map. Read-only.
 var trigger_name: StringName
@@ -38,3 +39,8 @@ func _on_left(player: SalientPlayer) -> void:
 ## Runs in each tick, before the players move.
 func _on_tick(delta: float) -> void:
 	pass
+
+
+## Whether the map has a value of that name for this trigger. The export of that name then has it.
+func has_trigger_value(export_name: StringName) -> bool:
+	return bool()

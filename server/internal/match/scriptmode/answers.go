@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
@@ -29,7 +30,7 @@ func (r *runner) Spawn(m *mode.Match, p *mode.Player) mode.Spawn {
 		return answer
 	}
 	if at, ok := r.call(r.caller.chooseSpawn, player(p.ID)); ok && at.Kind() != script.KindNull {
-		answer.At = &level.Spawn{Feet: at.Items()[0].Vec3(), Yaw: geom.Radians(at.Items()[1].Float())}
+		answer.At = &level.Spawn{Feet: scripted.InMap(m.World.Level(), at.Items()[0].Vec3()), Yaw: geom.Radians(at.Items()[1].Float())}
 	}
 	if name, ok := r.call(r.caller.chooseLoadout, player(p.ID)); ok && name.Text() != "" {
 		if index := rules.Index(m.World.Rules().Loadouts, name.Text()); index >= 0 {

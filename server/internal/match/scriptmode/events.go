@@ -41,6 +41,10 @@ func (r *runner) attacker(id sim.ID) script.Value {
 
 func (r *runner) entity(id sim.ID) script.Value { return script.Handle(uint32(r.EntityHandle(id))) }
 
+func (r *runner) position(point geom.Vec3) script.Value {
+	return script.Vector3(scripted.InLevel(r.match.World.Level(), point))
+}
+
 // tell calls the hook of an event.
 func (r *runner) tell(e *sim.Event) {
 	h := &r.caller.hooks
@@ -54,9 +58,9 @@ func (r *runner) tell(e *sim.Event) {
 	case sim.Killed:
 		r.call(h.killed, player(e.Target), r.attacker(e.Actor), r.names.weapons[e.Weapon])
 	case sim.Built:
-		r.call(h.built, player(e.Actor), script.Vector3(e.From))
+		r.call(h.built, player(e.Actor), r.position(e.From))
 	case sim.Exploded:
-		r.call(h.exploded, r.attacker(e.Actor), script.Vector3(e.From), script.Float(float64(e.DistanceM)))
+		r.call(h.exploded, r.attacker(e.Actor), r.position(e.From), script.Float(float64(e.DistanceM)))
 	case sim.Destroyed:
 		r.entities.recall(e.Target)
 		r.call(h.destroyed, r.entity(e.Target), r.attacker(e.Actor))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/common/version"
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/maps"
 )
@@ -36,7 +37,7 @@ var looksSecret = regexp.MustCompile(`(?i)pass|token|credential`)
 // their text, so that every layer goes through the same binder and the same checks.
 func (r *Request) parseFlags(args []string, help io.Writer) (config string, given map[string]*textfile.Node, err error) {
 	grammar := []reflect.StructField{{Name: "Actions", Type: reflect.TypeFor[actions](), Tag: `embed:""`}}
-	choices := map[string][]string{"mode": r.modeNames(), "map": maps.Names()}
+	choices := map[string][]string{"mode": r.modeNames(), "map": maps.Names(), libraryKey: library.Names()}
 	var fields []textfile.Field
 	for _, f := range r.fields() {
 		fields = append(fields, spellings(f)...)

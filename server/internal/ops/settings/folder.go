@@ -15,11 +15,14 @@ import (
 	"github.com/salient-net/salient/core/gamefolder"
 )
 
-const gameKey = "game"
+const (
+	gameKey    = "game"
+	libraryKey = "library"
+)
 
 // folderKeys are what a game's folder may set, beside the tables of the match and the modes. The rest is the host's,
 // so that a game from a stranger opens no port, and offers no file.
-var folderKeys = []string{"name", "mode", "map", "rotation", "map_teams", "max_players", "fill_bots"}
+var folderKeys = []string{"name", "mode", "map", "rotation", "map_teams", "library", "max_players", "fill_bots"}
 
 // FindGame returns the game's folder that Load will find in the flags, the environment or the settings file, or else
 // byDefault. The folder's modes have settings of their own, so it must be known first. Load reports every fault.
@@ -31,28 +34,56 @@ func FindGame(byDefault string, args, environ []string) string {
 	return cmp.Or(findFlag(args, "--"+gameKey), getenv(environ, envPrefix+strings.ToUpper(gameKey)), inFile, byDefault)
 }
 
-func findFlag(args []string, name string) (value string) {
+// FindLibrary returns the library's scripts that Load or Given will find in the flags, the environment, the settings
+// file or the game's folder, or else in the defaults. As with FindGame, a mode among them has settings of its own.
+func FindLibrary(defaults Settings, args, environ []string) []string {
+	s := Settings{Library: defaults.Library, fixed: defaults.fixed, origins: map[string]origin{}}
+	if defaults.GameFolder != "" {
+		s.applyOnly(libraryKey, filepath.Join(defaults.GameFolder, gamefolder.SettingsFile), byFolder)
+	}
+	s.applyOnly(libraryKey, cmp.Or(findFlag(args, "--config"), getenv(environ, configVariable)), byFile)
+	text := cmp.Or(strings.Join(findFlags(args, "--"+libraryKey), ","), getenv(environ, envPrefix+strings.ToUpper(libraryKey)))
+	if text == "" && findFlags(args, "--"+libraryKey) == nil {
+		return s.Library
+	}
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// findFlag returns the last value of a flag.
+func findFlag(args []string, name string) string {
+	if values := findFlags(args, name); values != nil {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+func findFlags(args []string, name string) (values []string) {
 	for i, arg := range args {
 		if text, ok := strings.CutPrefix(arg, name+"="); ok {
-			value = text
+			values = append(values, text)
 		} else if arg == name && i+1 < len(args) {
-			value = args[i+1]
+			values = append(values, args[i+1])
 		}
 	}
-	return value
+	return values
 }
 
 func gameInFile(path string) string {
-	root, err := parseFile(path)
-	if err != nil {
-		return ""
-	}
-	root.Children = slices.DeleteFunc(root.Children, func(n *textfile.Node) bool { return n.Key != gameKey })
 	s := Settings{origins: map[string]origin{}}
-	if s.applyTable(root, byFile) != nil {
+	if !s.applyOnly(gameKey, path, byFile) {
 		return ""
 	}
 	return s.GameFolder
+}
+
+// applyOnly takes one key from a file, and reports whether that had no fault.
+func (s *Settings) applyOnly(key, path string, as layer) bool {
+	root, err := parseFile(path)
+	if err != nil {
+		return false
+	}
+	root.Children = slices.DeleteFunc(root.Children, func(n *textfile.Node) bool { return n.Key != key })
+	return s.applyTable(root, as) == nil
 }
 
 // Fix keeps the game's folder from setting some keys, or the keys of some tables, as the program has set them.

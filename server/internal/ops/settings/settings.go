@@ -23,6 +23,7 @@ type Settings struct {
 	MaxPlayers int            `toml:"max_players" value:"N" range:"1,512" help:"How many may play."`
 	FillBots   int            `toml:"fill_bots" value:"N" range:"0,512" help:"Keep this many slots filled with bots, which make way for players."`
 	GameFolder string         `toml:"game" value:"FOLDER" is:"needed,path" help:"A folder of mechanics and modes in GDScript. It may also have rules.toml, server.toml and maps/NAME.smap."`
+	Library    []string       `toml:"library" value:"NAME,NAME" help:"Mechanics and modes of Salient's script library to play with."`
 	Reload     bool           `toml:"reload" help:"Start a new match with the game's scripts and rules whenever they are saved."`
 	Map        string         `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" help:"The first map: one of the game's, a built-in one or a baked .smap file."`
 	Rotation   []string       `toml:"rotation" value:"MAP,MAP" is:"needed,path,map" help:"The maps to play in turn."`

@@ -86,7 +86,8 @@ func violations(graph map[string][]string) (found []string) {
 	for pkg := range graph {
 		top, _, _ := strings.Cut(pkg, "/")
 		forbid(pkg, "imports point from gdext, server and tools to core, and from core to schema", func(i string) bool {
-			if top == "tools" && i == "./godot_project/addons" { // the bake scripts, which the command embeds
+			// The command embeds the addon's bake scripts, and the server its script library.
+			if (top == "tools" || pkg == "core/game/library") && i == "./godot_project/addons" {
 				return false
 			}
 			return strings.HasPrefix(i, "./") && !under(i, "./"+top, "./schema") && (top == "schema" || !under(i, "./core"))

@@ -3,12 +3,14 @@
 package maps
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/salient-net/salient/core/level"
@@ -16,13 +18,16 @@ import (
 	"github.com/salient-net/salient/core/rules"
 )
 
-var builtIn = []struct {
+type builtInMap struct {
 	name  string
 	build func() (*level.Level, error)
-}{
-	{"courtyard", builtin.Courtyard},
-	{"valley", builtin.Valley},
 }
+
+var (
+	builtIn = []builtInMap{{"courtyard", builtin.Courtyard}, {"valley", builtin.Valley}}
+	// former has the released maps that have changed since, and are too large to be inside a replay.
+	former = []builtInMap{{"valley", builtin.FirstValley}}
+)
 
 // Names returns the names of the built-in maps, in alphabetical order.
 func Names() []string {
@@ -52,6 +57,20 @@ func Open(nameOrPath string, r rules.Rules) (*level.Level, error) {
 		err = withPath.Err
 	}
 	return nil, fmt.Errorf("map %q: %w", nameOrPath, err)
+}
+
+// Find returns the built-in map of that name whose file has that SHA-256, or nil. It also knows the built-in maps of
+// earlier releases, as a replay may name one without holding it.
+func Find(name string, sum [sha256.Size]byte) *level.Level {
+	for _, m := range slices.Concat(builtIn, former) {
+		if m.name != name {
+			continue
+		}
+		if l, err := m.build(); err == nil && sha256.Sum256(l.Encode()) == sum {
+			return l
+		}
+	}
+	return nil
 }
 
 func load(path string, r rules.Rules) (*level.Level, error) {

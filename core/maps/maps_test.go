@@ -2,6 +2,7 @@ package maps
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,7 +19,7 @@ import (
 var opened sync.Map
 
 // open builds each map once for all tests.
-func open(t *testing.T, name string) *level.Level {
+func open(t testing.TB, name string) *level.Level {
 	t.Helper()
 	if l, ok := opened.Load(name); ok {
 		return l.(*level.Level)
@@ -34,11 +35,56 @@ func open(t *testing.T, name string) *level.Level {
 // Change a hash only along with the code that makes or bakes the map. A difference on one platform
 // alone is a fault in the arithmetic.
 func TestBuiltInMapsAreTheSameEverywhere(t *testing.T) {
-	want := map[string]string{"courtyard": "84189a8129537076", "valley": "0c651ab3c5090109"}
+	want := map[string]string{"courtyard": "84189a8129537076", "valley": "9fe63120a7cc62d8"}
 	for _, name := range Names() {
 		l := open(t, name)
 		if got := fmt.Sprintf("%.8x", sha256.Sum256(l.Encode())); got != want[name] || l.Name() != name {
 			t.Errorf("%s is named %q and has the hash %s, want %s", name, l.Name(), got, want[name])
+		}
+	}
+}
+
+// A replay that has lost its map's file still plays on a built-in map, whichever release recorded it.
+func TestTheReleasedValleyIsFoundByItsHash(t *testing.T) {
+	var sum [sha256.Size]byte
+	if _, err := hex.Decode(sum[:], []byte("0c651ab3c5090109a683c29d11de9d232018f6c2daaaa70e29e5433036273d1e")); err != nil {
+		t.Fatal(err)
+	}
+	if l := Find("valley", sum); l == nil || l.TriangleCount() != 613_162 {
+		t.Error("it is not found")
+	}
+	if Find("courtyard", sum) != nil {
+		t.Error("another map is found in its place")
+	}
+}
+
+func TestTheValleysGroundHasNoGapAlongItsRoad(t *testing.T) {
+	l, random := open(t, "valley"), geom.Random(1)
+	for range 200_000 {
+		sky := geom.V(random.Between(-999, 999), 500, random.Between(-45, 45))
+		if random.Below(2) == 0 { // over a cell's edge
+			sky.X = float32(int(sky.X) / 4 * 4)
+		}
+		if !l.Blocked(sky, sky.Raised(-600)) {
+			t.Fatalf("there is no ground under %v", sky)
+		}
+	}
+}
+
+func TestTheValleysPondHasAFordAndADeepPartAndHoldsItsWater(t *testing.T) {
+	l := open(t, "valley")
+	pond := l.Fixtures().Waters[0]
+	depthM := func(x, z float32) float32 {
+		return l.Reach(geom.V(pond.Center.X+x, pond.SurfaceY()+20, pond.Center.Z+z), down, 99) - 20
+	}
+	if ford, deep := depthM(0, 0), depthM(20, 0); ford < 0.3 || ford > 0.7 || deep < 2.5 || deep > 2*pond.Half.Y {
+		t.Errorf("the ford is %v m deep, and the rest %v m", ford, deep)
+	}
+	for along := float32(-1); along <= 1; along += 1.0 / 64 {
+		for _, side := range []float32{-1, 1} {
+			if max(depthM(along*pond.Half.X, side*pond.Half.Z), depthM(side*pond.Half.X, along*pond.Half.Z)) > 0 {
+				t.Fatalf("the water's edge is over the ground at %v of side %v", along, side)
+			}
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
-	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -77,10 +76,8 @@ func (r *Reader) Level() (*level.Level, error) {
 			return nil, fmt.Errorf("the replay's map, %s: %w", path, err)
 		}
 	}
-	if slices.Contains(maps.Names(), r.MapName) {
-		if l, err := maps.Open(r.MapName, rules.Default()); err == nil && sha256.Sum256(l.Encode()) == r.MapSHA256 {
-			return l, nil
-		}
+	if l := maps.Find(r.MapName, r.MapSHA256); l != nil {
+		return l, nil
 	}
 	return nil, fmt.Errorf("the map %q is in the file %s, which the server wrote beside the replay: keep the two in one folder", r.MapName, name)
 }

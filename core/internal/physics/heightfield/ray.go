@@ -43,9 +43,8 @@ func nonzero(x float64) float64 {
 }
 
 // begin aims the march, and reports whether the ray comes near the field.
-func (m *march) begin(f *field, r *bvh.Ray) bool {
-	m.field = f
-	m.ray = r
+func (m *march) begin() bool {
+	f, r := m.field, m.ray
 	x, z := float64(r.Origin.X)-f.Corner.X, float64(r.Origin.Z)-f.Corner.Z
 	dx, dz := float64(r.Direction.X), float64(r.Direction.Z)
 	rates := [2]float64{f.onAxis(0, dx, dz), f.onAxis(1, dx, dz)}
@@ -219,8 +218,8 @@ func (m *march) testCell(column, row int) bool {
 
 // cast looks for a hit that is nearer than the ray's, and reports whether it found one.
 func (f *field) cast(r *bvh.Ray, anyHit bool) bool {
-	m := march{anyHit: anyHit}
-	if m.begin(f, r) {
+	m := march{field: f, ray: r, anyHit: anyHit}
+	if m.begin() {
 		m.search(m.start, m.end)
 	}
 	return m.hasHit
@@ -228,11 +227,11 @@ func (f *field) cast(r *bvh.Ray, anyHit bool) bool {
 
 // castFrom looks for any hit, starting near a cell.
 func (f *field) castFrom(r *bvh.Ray, column, row int) bool {
-	m := march{anyHit: true, field: f, ray: r}
+	m := march{field: f, ray: r, anyHit: true}
 	if m.testCell(column, row) {
 		return true
 	}
-	if !m.begin(f, r) {
+	if !m.begin() {
 		return false
 	}
 	cell := [2]int{column, row}

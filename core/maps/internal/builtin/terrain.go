@@ -6,8 +6,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// The valley runs along X. Its terrain is a grid whose rows bend with the road, so that the road
-// and the fields have clean edges although each triangle has one colour.
+// The valley runs along X. Its ground is a grid of square cells.
 const (
 	cellM     = 4
 	halfCells = 250
@@ -72,11 +71,11 @@ func ditch(p geom.Vec3) float32 {
 // onGround returns p at the height of the land. The mesh strays from it by a few centimetres.
 func onGround(p geom.Vec3) geom.Vec3 {
 	village := nearestVillage(p.X)
-	fromRoad := math32.Abs(p.Z - roadZ(p.X))
+	awayM := math32.Abs(fromRoad(p))
 	y := 20 + p.X/90 + mul(2.5, noise(floorSeed, p, 130))
-	y += mul(ease(fromRoad, 60, 900), 95+mul(45, noise(hillSeed, p, 310)))
-	y += mul(mix(0.8, 9, ease(fromRoad, 20, 420)), noise(knollSeed, p, 85))
-	y += mul(mul(0.4, ease(fromRoad, 4, 30)), noise(bumpSeed, p, 21))
+	y += mul(ease(awayM, 60, 900), 95+mul(45, noise(hillSeed, p, 310)))
+	y += mul(mix(0.8, 9, ease(awayM, 20, 420)), noise(knollSeed, p, 85))
+	y += mul(mul(0.4, ease(awayM, 4, 30)), noise(bumpSeed, p, 21))
 	if up := cliff(p); up > 0 {
 		y += mul(up, 62+mul(9, noise(peakSeed, p, 70))+mul(3, noise(bumpSeed, p, 13)))
 	}
@@ -84,9 +83,8 @@ func onGround(p geom.Vec3) geom.Vec3 {
 	return p.Raised(-mul(ditch(p), ditchDepthM))
 }
 
-// gridPoint returns a vertex of the terrain; (0, 0) is the middle of the map.
-func gridPoint(i, j int) geom.Vec3 {
-	// Coarser than vertexGrid, because the terrain is most of the download.
+// bentPoint returns a point of a grid whose rows bend with the road; (0, 0) is the middle of the map.
+func bentPoint(i, j int) geom.Vec3 {
 	const bendGrid, heightGrid geom.Grid = 8, 32
 	x, z := times(i, cellM), times(j, cellM)
 	z += mul(roadZ(x), ramp(math32.Abs(z), halfMapM, halfMapM/3))
@@ -95,28 +93,8 @@ func gridPoint(i, j int) geom.Vec3 {
 	return p
 }
 
-func terrain(s site) {
-	row := func(i int) []geom.Vec3 {
-		points := make([]geom.Vec3, 2*halfCells+1)
-		for n := range points {
-			points[n] = gridPoint(i, n-halfCells)
-		}
-		return points
-	}
-	west := row(-halfCells)
-	for i := -halfCells; i < halfCells; i++ {
-		east := row(i + 1)
-		for n := range 2 * halfCells {
-			for _, t := range [2]geom.Triangle{{A: west[n], B: west[n+1], C: east[n+1]}, {A: east[n+1], B: east[n], C: west[n]}} {
-				s.polygon(groundSurface(i, n-halfCells, t), t.A, t.B, t.C)
-			}
-		}
-		west = east
-	}
-}
-
-// groundSurface colours a triangle of cell (i, j).
-func groundSurface(i, j int, t geom.Triangle) surface {
+// groundSurface colours a triangle of cell (i, j). isRoad says whether the main road runs over it.
+func groundSurface(i, j int, t geom.Triangle, isRoad bool) surface {
 	centre := t.A.Add(t.B).Add(t.C).Scale(1.0 / 3)
 	if t.Normal().Y < 0.8 {
 		if noise(grassSeed, geom.V(centre.Y, 0, mul(centre.X+centre.Z, 0.1)), 9) > 0 {
@@ -131,7 +109,7 @@ func groundSurface(i, j int, t geom.Triangle) surface {
 		return furrow
 	case offset.Within(squareM):
 		return [2]surface{cobbles, flagstone}[(i+j)&1]
-	case math32.Abs(offset.Z) < cellM, math32.Abs(offset.X) < cellM && offset.Within(fieldRows*fieldCellsZ*cellM):
+	case isRoad, math32.Abs(offset.X) < cellM && offset.Within(fieldRows*fieldCellsZ*cellM):
 		return road
 	}
 	if crop := cropAt(i, j); crop != [2]surface{} {

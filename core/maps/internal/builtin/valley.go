@@ -19,14 +19,26 @@ type valley struct {
 	site
 	random geom.Random
 	taken  plots
+	// gridPoint returns a corner of a cell of the ground; (0, 0) is the middle of the map.
+	gridPoint func(i, j int) geom.Vec3
 }
 
 // Valley returns 2 km of farmland between hills, ringed by cliffs, with five villages along its
 // road. The teams start on either side of the middle one.
 func Valley() (*level.Level, error) {
-	source := level.Source{Name: "valley", Faces: make([]level.Face, 0, 700_000), Surfaces: palette}
-	v := valley{site: site{source: &source}, random: 1944, taken: plots{}}
-	terrain(v.site)
+	v := newValley(groundPoint)
+	v.ground()
+	v.pond()
+	return v.furnish()
+}
+
+func newValley(gridPoint func(i, j int) geom.Vec3) *valley {
+	source := &level.Source{Name: "valley", Faces: make([]level.Face, 0, 150_000), Surfaces: palette}
+	return &valley{site: site{source: source}, random: 1944, taken: plots{}, gridPoint: gridPoint}
+}
+
+// furnish adds all that stands on the ground, and bakes the map.
+func (v *valley) furnish() (*level.Level, error) {
 	spawns := v.spawnLines()
 	v.keepRoadsClear()
 	v.outposts()
@@ -39,7 +51,7 @@ func Valley() (*level.Level, error) {
 	v.scatter(geom.Vec3{}, 880, 240, 650, field...)
 	v.woods()
 
-	l, err := level.Bake(source)
+	l, err := level.Bake(*v.source)
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +96,11 @@ func advanceYaw(p geom.Vec3) geom.Angle {
 
 func (v *valley) keepRoadsClear() {
 	for i := -halfCells; i <= halfCells; i++ {
-		v.taken.take(gridPoint(i, 0), cellM-1)
+		v.taken.take(bentPoint(i, 0), cellM-1)
 	}
 	for n := -villagesPerSide; n <= villagesPerSide; n++ {
 		for j := -fieldRows * fieldCellsZ; j <= fieldRows*fieldCellsZ; j++ {
-			v.taken.take(gridPoint(n*villageSpacingM/cellM, j), cellM-1)
+			v.taken.take(bentPoint(n*villageSpacingM/cellM, j), cellM-1)
 		}
 	}
 }
@@ -115,8 +127,8 @@ func (v *valley) hedgerow(i, j, di, dj, cells int) {
 	}
 	walled := r.Below(3) == 0
 	for n := 1; n+2 < cells; n += 3 {
-		from := gridPoint(i+n*di, j+n*dj)
-		to := gridPoint(i+(n+2)*di, j+(n+2)*dj)
+		from := v.gridPoint(i+n*di, j+n*dj)
+		to := v.gridPoint(i+(n+2)*di, j+(n+2)*dj)
 		middle := from.Lerp(to, 0.5)
 		if r.Below(6) == 0 || inVillage(middle) || !v.taken.takeIfFree(middle, cellM) {
 			continue
@@ -152,10 +164,10 @@ func (v *valley) woods() {
 	r := &v.random
 	for range 9000 {
 		p := geom.V(r.Between(-900, 900), 0, r.Between(-900, 900))
-		fromRoad := math32.Abs(p.Z - roadZ(p.X))
+		awayM := math32.Abs(fromRoad(p))
 		switch {
-		case fromRoad < fieldsM:
-		case noise(woodSeed, p, 120) > mix(0.25, 0.7, ramp(fromRoad, fieldsM, 800)):
+		case awayM < fieldsM:
+		case noise(woodSeed, p, 120) > mix(0.25, 0.7, ramp(awayM, fieldsM, 800)):
 			v.addProp(p, conifer)
 		case r.Below(40) == 0:
 			v.addProp(p, boulder)

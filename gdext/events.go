@@ -6,30 +6,33 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/events"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/gdext/internal/godot"
+	"github.com/salient-net/salient/gdext/internal/link"
 )
 
 // poll takes this frame's state, in one call from Godot. It returns the signals since the last poll, whether any
 // entity has changed, the table of players, and whether a match with a declaration of its own has begun.
-func (c *salientLink) poll() godot.Array {
+func (c *salientLink) poll(nowS float64) godot.Array {
 	var signals godot.Array
 	if c.link != nil {
 		c.frame = c.link.Poll()
 		if c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
 			c.entities = entityTracker{}
 			c.chunks = nil
+			c.tiles = nil
 			c.shownMap = progress{}
 		}
 		if c.frame.ID != 0 {
 			c.wantedTeam = sim.NoTeam
 		}
-		signals = c.signals()
+		signals = c.signals(nowS)
 	} else if c.replay != nil {
 		c.frame = c.replay.Poll()
-		signals = c.signals()
+		signals = c.signals(nowS)
 	}
 	declared := c.frame.Declaration != nil && c.frame.Declaration != c.shownGame
 	c.shownGame = c.frame.Declaration
@@ -37,7 +40,7 @@ func (c *salientLink) poll() godot.Array {
 		c.lastSeen = nil
 	}
 	c.lastSeen.update(c.frame)
-	c.players.fill(c.frame)
+	c.players.fill(c.frame, &c.motions)
 	c.entities.update(c.frame.Entities)
 	entitiesChanged := len(c.entities.changed)+len(c.entities.gone) > 0
 	return godot.Array{signals, entitiesChanged, c.players.ids, c.players.numbers, c.players.vectors, declared}
@@ -45,12 +48,14 @@ func (c *salientLink) poll() godot.Array {
 
 // signals returns an array for each of NetClient's signals to emit: its name, and then its arguments. The last may
 // be "ended", with the reason and its dial.Failure.
-func (c *salientLink) signals() (signals godot.Array) {
+func (c *salientLink) signals(nowS float64) (signals godot.Array) {
 	f := c.frame
+	c.motions.Update(f, nowS)
 	signals = c.appendMapSignals(signals)
 	for i := range f.Events {
 		signals = c.appendEventSignals(signals, &f.Events[i])
 	}
+	signals = c.appendPlayerCues(signals)
 	for i := range f.Messages {
 		signals = append(signals, messageSignal(&f.Messages[i]))
 	}
@@ -67,6 +72,10 @@ func (c *salientLink) signals() (signals godot.Array) {
 
 // appendEventSignals appends what client/events.gd needs to emit an event's signals.
 func (c *salientLink) appendEventSignals(signals godot.Array, e *client.Event) godot.Array {
+	if cue := eventCue(c.frame, e); cue != nil {
+		return append(signals, cue)
+	}
+	e = inScene(c.frame, *e)
 	spec := events.ByKind(e.Kind)
 	if e.Effect != 0 && (spec.Predicted || e.Kind == client.GameEvent) {
 		signals = append(signals, predictionSignal(spec, e))
@@ -86,6 +95,15 @@ func (c *salientLink) appendEventSignals(signals godot.Array, e *client.Event) g
 	default:
 		return signals
 	}
+}
+
+// inScene returns an event with the positions of the level's scene. A game's event with no known source keeps its zero.
+func inScene(f *link.Frame, e client.Event) *client.Event {
+	if e.Kind != client.GameEvent || e.Actor != 0 {
+		e.From = geom.Vec3(toScene(f, e.From))
+		e.To = geom.Vec3(toScene(f, e.To))
+	}
+	return &e
 }
 
 var scriptPlace = regexp.MustCompile(`^(.*?\.gd):(\d+)(?::\d+)?: (.*)`)

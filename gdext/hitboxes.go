@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
@@ -16,14 +15,17 @@ const nearShotM = 4
 // the poses that the server rewinds them to.
 func (c *salientLink) outlineRewoundHitboxes(from, to godot.Vector3) []godot.Vector3 {
 	var lines []geom.Vec3
-	start := geom.Vec3(from)
+	start := toMap(c.frame, from)
 	path := geom.Vec3(to).Sub(geom.Vec3(from))
 	for i := range c.frame.PreviousOthers {
 		o := &c.frame.PreviousOthers[i]
 		along := geom.Clamp(o.Feet.Sub(start).Dot(path)/max(path.Dot(path), 1e-6), 0, 1)
 		if o.Alive && start.AddScaled(path, along).Sub(o.Feet).Length() <= nearShotM {
-			lines = appendHitboxes(lines, &c.frame.Rules, o.Figure)
+			lines = appendHitboxes(lines, c.frame.World, o.Figure)
 		}
+	}
+	for i := range lines {
+		lines[i] = geom.Vec3(toScene(c.frame, lines[i]))
 	}
 	return points(lines, 0)
 }
@@ -32,11 +34,10 @@ func (c *salientLink) outlineRewoundHitboxes(from, to godot.Vector3) []godot.Vec
 const arcSteps = 6
 
 // appendHitboxes appends the two ends of each line, in the world's axes.
-func appendHitboxes(lines []geom.Vec3, r *rules.Rules, figure sim.Figure) []geom.Vec3 {
+func appendHitboxes(lines []geom.Vec3, world *sim.World, figure sim.Figure) []geom.Vec3 {
 	sin, cos := figure.Yaw.SinCos()
 	toWorld := func(p geom.Vec3) geom.Vec3 { return figure.Feet.Add(geom.V(p.X*cos+p.Z*sin, p.Y, p.Z*cos-p.X*sin)) }
-	stances := [...]*rules.Stance{sim.Standing: &r.Stand, sim.Crouching: &r.Crouch, sim.Lying: &r.Prone}
-	for _, box := range stances[figure.Stance].Hitboxes {
+	for _, box := range world.AppendHitboxes(nil, figure) {
 		lines = appendCapsule(lines, toWorld(box.From), toWorld(box.To), box.RadiusM)
 	}
 	return lines

@@ -22,11 +22,15 @@ func TestTheLinesLieOnTheHitboxesThatBulletsAreTestedAgainst(t *testing.T) {
 		sim.Crouching: func(r *rules.Rules) *rules.Stance { return &r.Crouch },
 		sim.Lying:     func(r *rules.Rules) *rules.Stance { return &r.Prone },
 	} {
-		figure := sim.Figure{Feet: geom.V(3, 1, -7), Yaw: geom.Radians(0.9), Stance: sim.Stance(stance)}
+		figure := sim.Figure{Feet: geom.V(3, 1, -7), Yaw: geom.Radians(0.9), Stance: sim.Stance(stance), Lean: int8(9 * (stance % 2))}
 		for _, box := range pick(&drawn).Hitboxes {
 			one := drawn
 			pick(&one).Hitboxes = []rules.Hitbox{box}
-			lines := appendHitboxes(nil, &one, figure)
+			exact, err := game.NewWorld(floor, one, 1)
+			if err != nil {
+				t.Fatal(err)
+			}
+			lines := appendHitboxes(nil, exact, figure)
 			if len(lines) == 0 {
 				t.Fatal("no lines")
 			}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
@@ -13,10 +14,12 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/gdext/internal/drawn"
 	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
 	"github.com/salient-net/salient/gdext/internal/playback"
+	"github.com/salient-net/salient/gdext/internal/terrain"
 )
 
 const mapCachePath = "user://salient/maps"
@@ -50,7 +53,11 @@ type sessionState struct {
 	// shownGame is the declaration of the last frame.
 	shownGame *decl.Game
 	shownMap  progress
-	chunks    *mapSplit // nil until the map is drawn
+	// chunks and tiles are nil until the map is drawn.
+	chunks  *mapSplit
+	tiles   *atomic.Pointer[terrain.Terrain]
+	motions drawn.Tracker
+	figures drawn.Figures
 	// fetching has each blob that is awaited, by name.
 	fetching map[string]progress
 }

@@ -20,13 +20,13 @@ func (c *salientLink) mapBounds() []godot.Vector3 {
 	if c.frame.Level != nil {
 		box = c.frame.Level.Bounds()
 	}
-	return []godot.Vector3{godot.Vector3(box.Min), godot.Vector3(box.Max)}
+	return []godot.Vector3{toScene(c.frame, box.Min), toScene(c.frame, box.Max)}
 }
 
 func (c *salientLink) destructibleCenters() (centers []godot.Vector3) {
 	if c.frame.Level != nil {
 		for _, wall := range c.frame.Level.Fixtures().Destructibles {
-			centers = append(centers, godot.Vector3(wall.Center))
+			centers = append(centers, toScene(c.frame, wall.Center))
 		}
 	}
 	return centers

@@ -37,7 +37,7 @@ type mapSplit struct {
 func startMapSplit(l *level.Level, viewer geom.Vec3, background func(work func())) *mapSplit {
 	j := &mapSplit{}
 	split := func() { j.chunks.Store(new(splitMap(l, viewer))) }
-	if l.TriangleCount() <= smallTriangles {
+	if l.MeshTriangleCount() <= smallTriangles {
 		split()
 	} else {
 		background(split)
@@ -53,12 +53,12 @@ func (j *mapSplit) result() []mapChunk {
 	return nil
 }
 
-// splitMap puts each triangle of a level in one chunk, and returns those nearest to a viewer first. No chunk is
+// splitMap puts each triangle of a level's mesh in one chunk, and returns those nearest to a viewer first. No chunk is
 // empty.
 func splitMap(l *level.Level, viewer geom.Vec3) []mapChunk {
 	var chunks []mapChunk
 	indexOf := map[[2]int32]int{}
-	for i := range l.TriangleCount() {
+	for i := range l.MeshTriangleCount() {
 		t := l.Triangle(i)
 		centre := t.A.Add(t.B).Add(t.C).Scale(1.0 / 3)
 		cell := [2]int32{cellOf(centre.X), cellOf(centre.Z)}

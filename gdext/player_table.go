@@ -4,8 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/gdext/internal/drawn"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
 )
@@ -17,9 +20,9 @@ type playerTable struct {
 	ids []int64
 	// numbers has the columns team, flags, stance and weapon, and then one for each of numberFields.
 	numbers []int32
-	// vectors has the columns position, velocity, rotation (the body's yaw and the aim's pitch), and clearance
-	// (x is the body's turn from the aim, and y the distance of a wall). Three values of the local player
-	// follow: the eye, the recoil, and the sights (zoom, spread and aim progress).
+	// vectors has the columns position, velocity, rotation (the body's yaw and the aim's pitch), clearance (x is the
+	// body's turn from the aim, and y the distance of a wall), eye, and motion (stride, reload and lean). Two values of
+	// the local player follow: the recoil, and the sights (zoom, spread and aim progress).
 	vectors []godot.Vector3
 }
 
@@ -38,14 +41,25 @@ type (
 	playerColumn int
 )
 
-// onLadder is the bit after those of flagFields. Ladders are declared state, which that table does not have.
-var onLadder = playerFlags(1) << len(flagFields)
+// drawnFlags follow those of flagFields. They come from a player as drawn, and not from one field of their state.
+var drawnFlags = [...]struct {
+	name string
+	of   func(*link.Frame, *client.Other) bool
+}{
+	{"ON_LADDER", func(_ *link.Frame, o *client.Other) bool { return o.Climbing }},
+	{"SWIMMING", func(_ *link.Frame, o *client.Other) bool { return o.State.Swimming }},
+	{"ON_GUN", func(_ *link.Frame, o *client.Other) bool { return false }},
+	{"ENCLOSED", drawn.Enclosed},
+}
 
 // flagConstants returns the values of the enum PlayerFlags.
 func flagConstants() map[string]playerFlags {
-	constants := map[string]playerFlags{"PLAYER_ON_LADDER": onLadder}
+	constants := map[string]playerFlags{}
 	for bit, f := range flagFields {
 		constants["PLAYER_"+f.Name] = 1 << bit
+	}
+	for i, f := range drawnFlags {
+		constants["PLAYER_"+f.name] = 1 << (len(flagFields) + i)
 	}
 	return constants
 }
@@ -59,24 +73,31 @@ func columnConstants() map[string]playerColumn {
 	return constants
 }
 
-func (t *playerTable) fill(f *link.Frame) {
+// playerAt returns the player in a row of the table.
+func playerAt(f *link.Frame, row int) *client.Other {
+	if row == 0 {
+		return &f.Self
+	}
+	return &f.Others[row-1]
+}
+
+func (t *playerTable) fill(f *link.Frame, motions *drawn.Tracker) {
 	n := 1 + len(f.Others)
 	t.ids = sized(t.ids, 2*n)
 	t.numbers = sized(t.numbers, (fixedNumbers+len(numberFields))*n)
-	t.vectors = sized(t.vectors, 4*n)
+	t.vectors = sized(t.vectors, 6*n)
 	for row := range n {
-		o := &f.Self
-		if row > 0 {
-			o = &f.Others[row-1]
-		}
+		o := playerAt(f, row)
 		t.ids[row] = int64(o.ID)
 		t.ids[n+row] = int64(o.Vehicle)
 		var flags int32
 		for bit := range flagFields {
 			flags |= int32(flagFields[bit].Get(&o.State)) << bit
 		}
-		if o.Climbing {
-			flags |= int32(onLadder)
+		for i := range drawnFlags {
+			if drawnFlags[i].of(f, o) {
+				flags |= 1 << (len(flagFields) + i)
+			}
 		}
 		for column, number := range [fixedNumbers]int32{int32(o.Team), flags, int32(o.Stance), weaponIndex(&f.Rules, o.Weapon)} {
 			t.numbers[column*n+row] = number
@@ -84,13 +105,19 @@ func (t *playerTable) fill(f *link.Frame) {
 		for i := range numberFields {
 			t.numbers[(fixedNumbers+i)*n+row] = int32(numberFields[i].Get(&o.State))
 		}
-		t.vectors[row] = godot.Vector3(o.Feet)
+		t.vectors[row] = toScene(f, o.Feet)
 		t.vectors[n+row] = godot.Vector3(o.Velocity)
 		t.vectors[2*n+row] = rotation(o.Yaw, o.Pitch)
 		t.vectors[3*n+row] = godot.Vector3{X: float32(o.BodyTurn.Radians()), Y: o.WallDistanceM}
+		eye, motion := f.Eye, motions.Motion(o.ID)
+		if row > 0 {
+			eye = f.World.FigureEye(o.Figure)
+		}
+		t.vectors[4*n+row] = toScene(f, eye)
+		t.vectors[5*n+row] = godot.Vector3{X: motion.Stride, Y: motion.Reload, Z: float32(o.Lean) / sim.MaxLean}
 	}
 	sights := godot.Vector3{X: 1 + (f.Weapon.AimZoom-1)*f.Aimed, Y: f.SpreadDeg * math.Pi / 180, Z: f.Aimed}
-	t.vectors = append(t.vectors, godot.Vector3(f.Eye), rotation(f.Local.RecoilYaw, f.Local.RecoilPitch), sights)
+	t.vectors = append(t.vectors, rotation(f.Local.RecoilYaw, f.Local.RecoilPitch), sights)
 }
 
 func sized[T any](items []T, length int) []T { return slices.Grow(items[:0], length)[:length] }

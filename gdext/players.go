@@ -36,7 +36,7 @@ func (c *salientLink) markers() godot.Array {
 	for _, m := range c.frame.Markers {
 		if m.Alive && m.ID != c.frame.ID {
 			ids = append(ids, int64(m.ID))
-			feet = append(feet, godot.Vector3(m.Feet))
+			feet = append(feet, toScene(c.frame, m.Feet))
 			yaws = append(yaws, float32(m.Yaw.Radians()))
 		}
 	}
@@ -51,4 +51,9 @@ func memberField[T any](field func(client.Member) T) func(*salientLink, sim.ID) 
 		}
 		return field(c.link.Member(id))
 	}
+}
+
+// localBreath returns the share of their breath that the local player has left.
+func (c *salientLink) localBreath() float32 {
+	return max(1-float32(c.frame.Local.BreathTicks)/max(c.frame.Rules.Water.BreathS*sim.TickRate, 1), 0)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
+	"github.com/salient-net/salient/gdext/internal/drawn"
 	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
@@ -23,6 +24,7 @@ func Register(g *game.Game) {
 		godot.Flags("Buttons", map[string]sim.Buttons{
 			"BUTTON_FIRE": sim.Fire, "BUTTON_JUMP": sim.Jump, "BUTTON_SPRINT": sim.Sprint, "BUTTON_RELOAD": sim.Reload,
 			"BUTTON_CROUCH": sim.Crouch, "BUTTON_PRONE": sim.Prone, "BUTTON_AIM": sim.Aim, "BUTTON_USE": sim.Use,
+			"BUTTON_LEAN_LEFT": sim.LeanLeft, "BUTTON_LEAN_RIGHT": sim.LeanRight, "BUTTON_SWITCH_SEAT": sim.SwitchSeat,
 		}),
 		godot.Enum("Stance", map[string]sim.Stance{
 			"STANCE_STANDING": sim.Standing, "STANCE_CROUCHING": sim.Crouching, "STANCE_PRONE": sim.Lying,
@@ -36,7 +38,13 @@ func Register(g *game.Game) {
 		godot.Enum("FieldType", fieldTypes),
 		godot.Enum("Cause", map[string]sim.Cause{
 			"CAUSE_BULLET": sim.ByBullet, "CAUSE_BLAST": sim.ByBlast, "CAUSE_FALL": sim.ByFall, "CAUSE_VEHICLE": sim.ByVehicle,
-			"CAUSE_SERVER": sim.ByCommand, "CAUSE_GAME": sim.ByGame,
+			"CAUSE_SERVER": sim.ByCommand, "CAUSE_GAME": sim.ByGame, "CAUSE_DROWNING": sim.ByDrowning, "CAUSE_MELEE": sim.ByMelee,
+		}),
+		godot.Flags("RayMask", map[string]drawn.Mask{
+			"RAY_MAP": drawn.Map, "RAY_ENTITIES": drawn.Entities, "RAY_PLAYERS": drawn.Players, "RAY_WATER": drawn.Water,
+		}),
+		godot.Enum("Passage", map[string]sim.Passage{
+			"PASSAGE_STOPPED": sim.Stopped, "PASSAGE_ENTERED": sim.Entered, "PASSAGE_EXITED": sim.Exited, "PASSAGE_SPLASHED": sim.Splashed,
 		}),
 		godot.Enum("Zone", map[string]sim.Zone{"ZONE_TORSO": sim.Torso, "ZONE_HEAD": sim.Head, "ZONE_LIMB": sim.Limb}),
 		godot.Enum("Mode", map[string]client.Mode{"MODE_INTERPOLATED": client.Interpolated, "MODE_PREDICTED": client.Predicted}),
@@ -56,7 +64,7 @@ func Register(g *game.Game) {
 
 		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "pin", "ticket", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
-		godot.Method("poll", (*salientLink).poll),
+		godot.Method("poll", (*salientLink).poll, "now"),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),
 		godot.Method("set_input", (*salientLink).setInput, "move", "yaw", "pitch", "buttons", "slot", "axes_0_1", "axes_2_3"),
 		godot.Method("set_loadout", (*salientLink).setLoadout, "loadout"),
@@ -88,7 +96,6 @@ func Register(g *game.Game) {
 		godot.Method("get_replay_status", (*salientLink).replayStatus),
 		godot.Method("play_replay", func(c *salientLink, seconds float64) { c.replay.Play(seconds) }, "seconds"),
 		godot.Method("seek_replay", func(c *salientLink, seconds float64) { c.replay.Seek(seconds) }, "seconds"),
-		godot.Method("get_map_clearance", (*salientLink).mapClearance, "from", "path"),
 		godot.Method("follow_in_replay", func(c *salientLink, id sim.ID) { c.replay.Follow(id) }, "id"),
 
 		godot.Method("get_member_name", memberField(func(m client.Member) string { return m.Name }), "id"),
@@ -98,24 +105,31 @@ func Register(g *game.Game) {
 		godot.Method("get_member_deaths", memberField(func(m client.Member) int { return m.Deaths }), "id"),
 		godot.Method("get_member_score", memberField(func(m client.Member) int { return m.Score }), "id"),
 		godot.Method("get_markers", (*salientLink).markers),
+		godot.Method("get_player_muzzle", playerFact((*salientLink).playerMuzzle), "id"),
+		godot.Method("get_player_surface", playerFact((*salientLink).playerSurface), "id"),
+		godot.Method("get_player_hitboxes", playerFact((*salientLink).playerHitboxes), "id"),
+		godot.Method("is_player_in_water", playerFact((*salientLink).playerIsInWater), "id"),
+		godot.Method("pose_figures", (*salientLink).poseFigures, "wanted", "viewer", "zoom"),
 
-		godot.Method("get_local_server_position", func(c *salientLink) godot.Vector3 { return godot.Vector3(c.frame.Confirmed.Feet) }),
+		godot.Method("get_local_server_position", func(c *salientLink) godot.Vector3 { return toScene(c.frame, c.frame.Confirmed.Feet) }),
 		godot.Method("get_local_health", func(c *salientLink) uint8 { return c.frame.Local.Health }),
 		godot.Method("get_local_seconds_to_respawn", func(c *salientLink) float64 { return c.frame.RespawnIn.Seconds() }),
 		godot.Method("get_local_usable_id", func(c *salientLink) sim.ID { return c.frame.Usable }),
 		godot.Method("get_local_carrier_id", func(c *salientLink) sim.ID { return c.frame.Local.Carrier }),
+		godot.Method("get_local_muzzle", (*salientLink).localMuzzle),
+		godot.Method("get_local_breath", (*salientLink).localBreath),
 		godot.Method("get_local_loadout", func(c *salientLink) string { return c.carried().Name }),
 		godot.Method("get_local_weapons", (*salientLink).localWeapons),
 		godot.Method("get_local_weapon_slot", func(c *salientLink) uint8 { return c.frame.Local.Slot }),
 		godot.Method("get_local_ammo", func(c *salientLink) uint8 { return c.frame.Local.Rounds[c.frame.Local.Slot] }),
-		godot.Method("get_local_spare_ammo", func(c *salientLink) uint16 { return c.frame.Local.Spare[c.frame.Local.Slot] }),
-		godot.Method("get_local_magazine_size", func(c *salientLink) int { return c.frame.Weapon.Magazine }),
+		godot.Method("get_local_spare_ammo", (*salientLink).localSpareAmmo),
+		godot.Method("get_local_magazine_size", (*salientLink).localMagazineSize),
 
 		godot.Method("get_gone_entity_ids", func(c *salientLink) []int64 { return ids(c.entities.gone) }),
 		godot.Method("get_changed_entity_ids", entityColumn(func(e entity) int64 { return int64(e.ID) })),
 		godot.Method("get_changed_entity_teams", entityColumn(func(e entity) int32 { return int32(e.Team) })),
 		godot.Method("get_changed_entity_owners", entityColumn(func(e entity) int64 { return int64(e.Owner) })),
-		godot.Method("get_changed_entity_positions", entityColumn(func(e entity) godot.Vector3 { return godot.Vector3(e.Position) })),
+		godot.Method("get_changed_entity_positions", entityColumn(func(e entity) godot.Vector3 { return toScene(e.frame, e.Position) })),
 		godot.Method("get_changed_entity_rotations", entityColumn(func(e entity) godot.Vector3 { return euler(e.Pose()) })),
 		godot.Method("get_changed_entity_velocities", entityColumn(func(e entity) godot.Vector3 { return godot.Vector3(e.Velocity) })),
 		godot.Method("get_changed_entity_health_shares", entityColumn(entity.healthShare)),
@@ -130,6 +144,14 @@ func Register(g *game.Game) {
 		godot.Method("get_map_destructible_centers", (*salientLink).destructibleCenters),
 		godot.Method("get_map_chunk_count", func(c *salientLink) int { return len(c.mapChunks()) }),
 		godot.Method("get_map_chunk_arrays", (*salientLink).mapChunkArrays, "index"),
+		godot.Method("get_map_origin", func(c *salientLink) godot.Vector3 { return godot.Vector3(c.frame.Offset) }),
+		godot.Method("get_map_waters", (*salientLink).waters),
+		godot.Method("has_terrain", (*salientLink).hasTerrain),
+		godot.Method("get_terrain_tiles", (*salientLink).terrainTiles, "viewer", "exact_range"),
+		godot.Method("get_terrain_tile_arrays", (*salientLink).terrainTileArrays, "tile", "exact"),
+		godot.Method("get_engine_rules", (*salientLink).engineRules),
+		godot.Method("cast_ray", (*salientLink).castRay, "from", "to", "mask"),
+		godot.Method("get_water_depth", (*salientLink).waterDepth, "at"),
 		godot.Method("outline_rewound_hitboxes", (*salientLink).outlineRewoundHitboxes, "from", "to"),
 	)
 	godot.Register("SalientLock", "Node", func(godot.Object) *salientLock { return &salientLock{} },

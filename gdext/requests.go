@@ -40,7 +40,7 @@ func (c *salientLink) spawnOffers() (offers godot.Array) {
 	c.readSession(func(s *client.Session) {
 		for _, offer := range s.SpawnOffers() {
 			offers = append(offers, godot.Dictionary{
-				"name": offer.Name, "near_id": offer.Near, "position": godot.Vector3(offer.At), "blocked": offer.Blocked,
+				"name": offer.Name, "near_id": offer.Near, "position": toScene(c.frame, offer.At), "blocked": offer.Blocked,
 			})
 		}
 	})
@@ -51,7 +51,7 @@ func (c *salientLink) spawnOffers() (offers godot.Array) {
 func (c *salientLink) goals() (goals godot.Array) {
 	c.readSession(func(s *client.Session) {
 		for _, goal := range s.Goals() {
-			goals = append(goals, godot.Dictionary{"position": godot.Vector3(goal.At), "radius": goal.RadiusM})
+			goals = append(goals, godot.Dictionary{"position": toScene(c.frame, goal.At), "radius": goal.RadiusM})
 		}
 	})
 	return goals

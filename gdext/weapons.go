@@ -3,6 +3,7 @@ package gdext
 import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
 func (c *salientLink) setLoadout(name string) {
@@ -70,4 +71,25 @@ func weaponIndex(r *rules.Rules, weapon *rules.Weapon) int32 {
 		}
 	}
 	return -1
+}
+
+// localSpareAmmo returns -1 for rounds that never run out.
+func (c *salientLink) localSpareAmmo() int {
+	if c.frame.Weapon.EndlessAmmo || c.frame.Weapon.Melee {
+		return -1
+	}
+	return int(c.frame.Local.Spare[c.frame.Local.Slot])
+}
+
+// localMagazineSize returns 0 for a weapon that is never reloaded.
+func (c *salientLink) localMagazineSize() int {
+	if c.frame.Weapon.Bottomless() {
+		return 0
+	}
+	return c.frame.Weapon.Magazine
+}
+
+// localMuzzle returns where the local player's next round leaves, and its direction.
+func (c *salientLink) localMuzzle() []godot.Vector3 {
+	return []godot.Vector3{toScene(c.frame, c.frame.Eye), {}}
 }

@@ -28,7 +28,7 @@ func _play() -> void:
 	await join_and_spawn(other)
 	await sight(_client, other)
 	await frames(2)
-	expect(part(_client, "Figures").multimesh.visible_instance_count == 1, "a figure for the other player")
+	expect(part(_client, "Figures").count == 1, "a figure for the other player")
 
 	await _look()
 	await _act()

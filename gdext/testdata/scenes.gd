@@ -48,7 +48,7 @@ func _play() -> void:
 	expect(part(_client, "Map").get_child_count() == 0, "no second copy of the map")
 	expect(seen.scene.name == "Teammate" and NetPlayer.of(seen.scene) == seen, "the variant for the team")
 	expect(_client.local_player.scene.name == "Body" and entity_of(_client, "jeep").scene.name == "Car", "the other scenes")
-	expect(part(_client, "Figures").multimesh.visible_instance_count == 0, "no placeholder beside the scene")
+	expect(part(_client, "Figures").count == 0, "no placeholder beside the scene")
 	expect(seen.scene.global_position.distance_to(other.local_player.position + Vector3.UP) < 0.1, "the scene to keep its own offset")
 
 	print("step: animation")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -25,6 +26,7 @@ var (
 	eventNames = map[sim.EventKind]string{
 		sim.Shot: "shot", sim.Hit: "hit", sim.Killed: "killed", sim.Launched: "launched", sim.Built: "built", sim.Exploded: "exploded",
 		sim.Destroyed: "destroyed", sim.TriggerEntered: "trigger_entered", sim.TriggerLeft: "trigger_left",
+		sim.Pellet: "pellet", sim.Impact: "impact",
 	}
 	noteNames = map[replay.AnnotationKind]string{
 		replay.Joined: "joined", replay.Left: "left", replay.Chat: "chat", replay.Message: "message", replay.Score: "score", replay.Ended: "ended",
@@ -176,10 +178,10 @@ func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) expor
 		event.Zone = zones[from.Zone]
 	}
 	switch from.Kind {
-	case sim.Shot:
+	case sim.Shot, sim.Pellet:
 		event.To = metres(replay.Point{X: from.From.X + from.Path.X, Y: from.From.Y + from.Path.Y, Z: from.From.Z + from.Path.Z})
 		if shooter := player(from.Actor); shooter != nil {
-			event.Name = e.reader.Catalog.Weapons[shooter.Weapon].Name
+			event.Name = cmp.Or(event.Weapon, e.reader.Catalog.Weapons[shooter.Weapon].Name)
 		}
 	case sim.Killed:
 		if victim := player(from.Target); victim != nil {

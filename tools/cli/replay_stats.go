@@ -64,12 +64,12 @@ func (t *matchStats) count(m *replay.Update, state *replay.State) {
 		if actor == nil {
 			actor = &playerStats{}
 		}
-		if e.Kind == sim.Shot {
+		if e.Kind == sim.Shot || e.Kind == sim.Pellet {
 			actor.Shots++
 		}
 		switch {
 		case target == nil:
-		case e.Kind == sim.Shot:
+		case e.Kind == sim.Shot || e.Kind == sim.Pellet || e.Kind == sim.Impact:
 			actor.Hits++
 		case e.Kind == sim.Hit:
 			actor.DamageDealt += int(e.Damage)

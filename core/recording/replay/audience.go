@@ -114,7 +114,7 @@ func (s *spectators) filterEvent(e *Event) bool {
 		return false
 	case declared != nil && declared.Audience == decl.Everyone && s.hides(e.Actor):
 		*e = Event{Kind: e.Kind, Words: e.Words}
-	case e.Kind == sim.Shot && s.hides(e.Target):
+	case (e.Kind == sim.Shot || e.Kind == sim.Pellet) && s.hides(e.Target):
 		e.Target = 0
 	}
 	return !s.hides(e.Actor) && !s.hides(e.Target)

@@ -42,7 +42,9 @@ type Player struct {
 
 // stateColumns are the fields of a sim.Player that a replay stores as they are, under their own names. playerOf must
 // copy each.
-var stateColumns = []string{"Grounded", "Sprinting", "Stance", "Slot", "Health", "Life", "Loadout", "Team", "Vehicle", "Seat"}
+var stateColumns = []string{
+	"Grounded", "Sprinting", "Stance", "Slot", "Health", "Life", "Loadout", "Team", "Vehicle", "Seat", "Lean", "Swimming", "BodyTurn",
+}
 
 // playerLayout returns the columns of the table Players, with all of the words.
 func playerLayout(version schema.ReplayVersion) *structlayout.Layout {
@@ -81,6 +83,7 @@ func playerOf(world *sim.World, id sim.ID, p *sim.Player) Player {
 		State: sim.Player{
 			Grounded: p.Grounded, Sprinting: p.Sprinting, Stance: p.Stance, Slot: p.Slot, Health: p.Health, Life: p.Life, Loadout: p.Loadout,
 			Team: p.Team, Vehicle: p.Vehicle, Seat: p.Seat, ReloadTicks: min(p.ReloadTicks, 1), Words: p.Words,
+			Lean: p.Lean, Swimming: p.Swimming, BodyTurn: p.BodyTurn >> aimShift << aimShift,
 		},
 	}
 }

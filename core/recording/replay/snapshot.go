@@ -92,14 +92,16 @@ type Event struct {
 	Damage, Trigger uint16
 	Actor, Target   sim.ID
 	From            Point
-	// Path leads From the muzzle to where a Shot stopped.
+	// Path leads From the muzzle to where a Shot or a Pellet stopped. For an Impact it is the normal, a metre long.
 	Path Point
 	// RadiusCm is how far an explosion reached.
 	RadiusCm int32
 	Cause    sim.Cause
 	// Weapon is one more than an index into the catalog, or zero.
-	Weapon uint8
-	Team   sim.Team
+	Weapon  uint8
+	Team    sim.Team
+	Surface sim.Surface
+	Passage sim.Passage
 	// Words must be last: see table.
 	Words [decl.EventWords]uint32
 }
@@ -111,11 +113,14 @@ func appendEvents(out []Event, events []sim.Event) []Event {
 	for _, e := range events[:min(len(events), maxTickRows)] {
 		event := Event{
 			Kind: e.Kind, Zone: e.Zone, Damage: e.Damage, Trigger: e.Trigger, Actor: e.Actor, Target: e.Target, From: pointOf(e.From),
-			Cause: e.Cause, Weapon: e.Weapon, Team: e.Team, Words: e.Words,
+			Cause: e.Cause, Weapon: e.Weapon, Team: e.Team, Surface: e.Surface, Passage: e.Passage, Words: e.Words,
 		}
-		if e.Kind == sim.Shot {
+		switch e.Kind {
+		case sim.Shot, sim.Pellet:
 			event.Path = pointOf(e.Direction.Scale(e.DistanceM))
-		} else {
+		case sim.Impact:
+			event.Path = pointOf(e.Direction)
+		default:
 			event.RadiusCm = geom.Centimetres.Index(e.DistanceM)
 		}
 		out = append(out, event)

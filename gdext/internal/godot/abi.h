@@ -49,6 +49,7 @@ enum {
 	GD_ARRAY_VERTEX = 0,
 	GD_ARRAY_NORMAL = 1,
 	GD_ARRAY_COLOR = 3,
+	GD_ARRAY_INDEX = 12,
 	GD_ARRAY_MAX = 13,
 	// Identifies the signature of resize, which Array and the packed arrays share.
 	GD_RESIZE_HASH = 848867239,

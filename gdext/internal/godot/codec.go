@@ -32,6 +32,8 @@ func codecFor(t reflect.Type) codec {
 		return codec{kind: C.GD_VARIANT_TYPE_ARRAY, store: storeArray}
 	case reflect.TypeFor[Dictionary]():
 		return codec{kind: C.GD_VARIANT_TYPE_DICTIONARY, store: storeDictionary}
+	case reflect.TypeFor[Entries]():
+		return codec{kind: C.GD_VARIANT_TYPE_DICTIONARY, store: storeEntries}
 	case reflect.TypeFor[[]byte]():
 		c := packed[byte](C.GD_VARIANT_TYPE_PACKED_BYTE_ARRAY, firstByte)
 		c.load = loadBytes
@@ -143,12 +145,21 @@ func storeStrings(at unsafe.Pointer, from reflect.Value) {
 }
 
 func storeDictionary(at unsafe.Pointer, from reflect.Value) {
+	dictionary, _ := reflect.TypeAssert[Dictionary](from)
+	var entries Entries
+	for _, key := range slices.Sorted(maps.Keys(dictionary)) {
+		entries = append(entries, Entry{key, dictionary[key]})
+	}
+	storeEntries(at, reflect.ValueOf(entries))
+}
+
+func storeEntries(at unsafe.Pointer, from reflect.Value) {
 	var s scope
 	defer s.close()
-	entries, _ := reflect.TypeAssert[Dictionary](from)
+	entries, _ := reflect.TypeAssert[Entries](from)
 	C.gd_construct_empty(C.GD_VARIANT_TYPE_DICTIONARY, at)
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		storeVariant(C.gd_dictionary_operator_index(at, s.variant(key)), reflect.ValueOf(entries[key]))
+	for _, entry := range entries {
+		storeVariant(C.gd_dictionary_operator_index(at, s.variant(entry.Key)), reflect.ValueOf(entry.Value))
 	}
 }
 

@@ -24,6 +24,22 @@ type Array []any
 // Dictionary becomes a Godot Dictionary, with its keys in sorted order.
 type Dictionary map[string]any
 
+// Entries becomes a Godot Dictionary, with its keys in this order.
+type Entries []Entry
+
+// An Entry is one of Entries.
+type Entry struct {
+	Key   string
+	Value any
+}
+
+// IndexedMeshArrays is MeshArrays for triangles that share their vertices.
+func IndexedMeshArrays(vertices, normals []Vector3, colors []Color, indices []int32) Array {
+	arrays := MeshArrays(vertices, normals, colors)
+	arrays[C.GD_ARRAY_INDEX] = indices
+	return arrays
+}
+
 // MeshArrays lays out unindexed triangles as ArrayMesh.add_surface_from_arrays takes them.
 func MeshArrays(vertices, normals []Vector3, colors []Color) Array {
 	arrays := make(Array, C.GD_ARRAY_MAX)

@@ -33,6 +33,10 @@ type Frame struct {
 	Confirmed sim.Player
 	Level     *level.Level
 	Rules     rules.Rules
+	// World is the frame's own, for queries. It has none of the game's hooks, so it cannot advance a match.
+	World *sim.World
+	// Offset is what the level's scene adds to the map's coordinates.
+	Offset geom.Vec3
 	// Declaration is that of the match. It is the same pointer for as long as it says the same.
 	Declaration *decl.Game
 	// Recorded is, in a replay, the narrowest audience whose fields it has of everyone. It is zero in a played match.
@@ -78,6 +82,20 @@ func (l *Link) Poll() *Frame {
 	return f
 }
 
+// EnterMatch sets what stays the same through a match.
+func (f *Frame) EnterMatch(l *level.Level, r rules.Rules, declaration *decl.Game) error {
+	world, err := sim.NewWorld(l, r, &sim.Game{Declaration: declaration}, 1)
+	if err != nil {
+		return err
+	}
+	f.World = world
+	f.Level = l
+	f.Offset = l.Offset()
+	f.Rules = r
+	f.Declaration = declaration
+	return nil
+}
+
 // show copies a view, whose slices belong to the session, and works out all that needs the world.
 func (f *Frame) show(world *sim.World, view *client.View) {
 	others := f.PreviousOthers[:0]
@@ -88,7 +106,6 @@ func (f *Frame) show(world *sim.World, view *client.View) {
 	f.Others = append(others, f.Others...)
 	f.Markers = append(markers, f.Markers...)
 	f.Entities = append(entities, f.Entities...)
-	f.Declaration = world.Declaration()
 	f.Weapon = *world.Weapon(&f.Local)
 	f.Aimed = world.Aimed(&f.Local)
 	f.SpreadDeg = world.SpreadDeg(&f.Local)
@@ -144,10 +161,14 @@ func (l *Link) sample(s *client.Session) {
 	} else if s.Level() != nil {
 		f.ReceivedBytes = f.TotalBytes
 	}
+	if view != nil && f.World == nil {
+		f.Err = f.EnterMatch(s.Level(), *s.Rules(), s.World().Declaration())
+		if f.Err != nil {
+			return
+		}
+	}
 	if view != nil {
 		f.ID = s.ID()
-		f.Level = s.Level()
-		f.Rules = *s.Rules()
 		f.NextLoadout = s.Loadout()
 		f.show(s.World(), view)
 		confirmed, confirmedAt := s.Confirmed()

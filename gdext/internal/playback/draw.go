@@ -10,32 +10,6 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// rulesOf returns as much of the rules as drawing reads. They are not valid for a simulation.
-func rulesOf(h *replay.Header) (r rules.Rules, err error) {
-	c := &h.Catalog
-	for _, w := range c.Weapons {
-		r.Weapons = append(r.Weapons, rules.Weapon{Named: rules.Named{Name: w.Name}, Magazine: w.Magazine, AimZoom: max(w.Zoom, 1)})
-	}
-	for _, l := range c.Loadouts {
-		r.Loadouts = append(r.Loadouts, rules.Loadout{Named: rules.Named{Name: l.Name}, Weapons: l.Weapons})
-	}
-	for _, d := range c.Projectiles {
-		r.Projectiles = append(r.Projectiles, rules.Projectile{Named: rules.Named{Name: d.Name}})
-	}
-	for _, v := range h.Declaration.Kinds[sim.Buildable].Variants {
-		r.Buildables = append(r.Buildables, rules.Buildable{Named: rules.Named{Name: v.Name}, Health: v.Health, SizeM: v.SizeM, Spawns: v.SpawnPoint})
-	}
-	// The catalog's wheel positions already include the suspension's sag. With no gravity and no suspension, none is
-	// added again.
-	for _, d := range c.Vehicles {
-		r.Vehicles = append(r.Vehicles, rules.Vehicle{Named: rules.Named{Name: d.Name}, Health: d.Health, Wheels: d.Wheels, Seats: d.Seats, SpringHz: 1})
-	}
-	if len(h.Declaration.Rules) > 0 {
-		r.Game, err = rules.ParseGame([]byte(h.Rules))
-	}
-	return r, err
-}
-
 // A blend is a time between two snapshots.
 type blend struct {
 	share float32
@@ -87,7 +61,8 @@ func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 		o := client.NewOther(from.ID, &state, &f.Rules.Weapons[from.Weapon])
 		yaw, pitch := from.Aim()
 		nextYaw, nextPitch := to.Aim()
-		o.Yaw = yaw.Lerp(nextYaw, b.share)
+		o.Yaw = yaw.Lerp(nextYaw, b.share) + o.BodyTurn
+		o.Lean = int8(float32(o.Lean) + (float32(to.State.Lean)-float32(o.Lean))*b.share)
 		o.Pitch = pitch.Lerp(nextPitch, b.share)
 		o.Feet, o.Velocity = b.move(from.Feet, to.Feet)
 		if o.ID == p.followed {
@@ -109,8 +84,11 @@ func (p *Playback) drawFollowed(o client.Other, from, to *replay.Player, b blend
 	between := func(a, z float32) float32 { return a + (z-a)*b.share }
 	f.ID = o.ID
 	f.Self = o
+	f.Self.Yaw -= o.BodyTurn
+	f.Self.BodyTurn = 0
 	f.Weapon = *o.Weapon
 	f.Eye = o.Feet.Raised(between(float32(from.EyeCm), float32(to.EyeCm)) / float32(geom.Centimetres))
+	f.Eye = f.Eye.Add(f.World.LeanOffset(o.Yaw-o.BodyTurn, from.State.Lean).Lerp(f.World.LeanOffset(o.Yaw-o.BodyTurn, to.State.Lean), b.share))
 	f.Aimed = between(float32(from.Aimed), float32(to.Aimed)) / math.MaxUint8
 	f.Local = sim.Player{
 		Feet: o.Feet, Team: o.Team, Health: from.State.Health, Loadout: from.State.Loadout, Slot: min(from.State.Slot, rules.MaxSlots-1),

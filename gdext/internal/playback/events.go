@@ -13,7 +13,7 @@ import (
 
 // Limits of what one frame reports, however much of the match it covers. Shots are dropped first.
 const (
-	maxShots    = 256
+	maxShots    = 768
 	maxEvents   = 4096
 	maxMessages = 4096
 )
@@ -25,11 +25,12 @@ func (p *Playback) addUpdate(u *replay.Update) {
 		p.addMessage(&u.Annotations[i].Annotation)
 	}
 	for i := range u.Events {
-		limit := maxEvents
-		if u.Events[i].Kind == sim.Shot {
-			limit = maxShots
-		}
-		if event, shown := p.eventOf(&u.Events[i]); shown && len(f.Events) < limit {
+		e := &u.Events[i]
+		if e.Kind == sim.Shot || e.Kind == sim.Pellet || e.Kind == sim.Impact {
+			if len(f.Events) < maxShots {
+				p.bullets.add(f, e)
+			}
+		} else if event, shown := p.eventOf(e); shown && len(f.Events) < maxEvents {
 			f.Events = append(f.Events, event)
 		}
 	}
@@ -40,9 +41,6 @@ func (p *Playback) eventOf(e *replay.Event) (event client.Event, shown bool) {
 	spec := events.BySim(e.Kind)
 	event = client.Event{
 		Kind: spec.Kind, Actor: e.Actor, Target: e.Target, Damage: int(e.Damage), Zone: e.Zone, From: e.From.Metres(), Cause: e.Cause, Weapon: e.Weapon,
-	}
-	if spec.HasPath {
-		event.To = e.To()
 	}
 	if spec.HasRadius {
 		event.RadiusM = geom.Centimetres.Value(e.RadiusCm)

@@ -36,7 +36,8 @@ type Playback struct {
 	roster [sim.MaxPlayers]client.Member
 	gone   []client.Member
 
-	frame link.Frame
+	bullets bulletTracker
+	frame   link.Frame
 }
 
 // Open starts to load a file or an http:// address, and returns at once. Any failure arrives through Poll.
@@ -151,14 +152,15 @@ func (p *Playback) advance() error {
 	return p.cursor.Advance(int(p.wanted), p.addUpdate)
 }
 
-func (p *Playback) start() (err error) {
+func (p *Playback) start() error {
 	f := &p.frame
-	f.Rules, err = rulesOf(&p.file.Header)
+	recorded, err := rulesOf(&p.file.Header)
+	if err == nil {
+		err = f.EnterMatch(p.file.level, recorded, p.file.Declaration)
+	}
 	if err != nil {
 		return fmt.Errorf("the replay is damaged: %w", err)
 	}
-	f.Level = p.file.level
-	f.Declaration = p.file.Declaration
 	f.Recorded = p.file.Audience()
 	f.Events = append(f.Events, client.Event{Kind: client.Entered})
 	p.wanted = float64(p.file.First())

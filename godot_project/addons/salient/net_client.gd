@@ -47,7 +47,8 @@ signal request_refused(request: String, reason: String)
 signal spawned(yaw: float)
 ## The server has moved the living local player, to face [param yaw].
 signal teleported(yaw: float)
-## For tracers and sounds: your own shots at once, and those of the players in view.
+## For flashes and sounds, once for each round or blow: your own at once, and those of the players in view.
+## [member cues] has each pellet's path and impact.
 signal shot_fired(shooter_id: int, from: Vector3, to: Vector3)
 ## The server confirms a hit by you or on you. [param attacker_id] is 0 if no one did it, as in a fall. See
 ## [member last_damage] for the weapon.
@@ -116,6 +117,9 @@ enum Buttons {
 	PRONE = SalientLink.BUTTON_PRONE, ## Lies down while held.
 	AIM = SalientLink.BUTTON_AIM, ## Raises the sights while held.
 	USE = SalientLink.BUTTON_USE, ## Works a door, takes a ladder, or enters or leaves a vehicle.
+	LEAN_LEFT = SalientLink.BUTTON_LEAN_LEFT, ## Leans to the left while held.
+	LEAN_RIGHT = SalientLink.BUTTON_LEAN_RIGHT, ## Leans to the right while held.
+	SWITCH_SEAT = SalientLink.BUTTON_SWITCH_SEAT, ## Takes the next free seat of the vehicle.
 }
 
 ## What the local player has done, in [signal effect_predicted].
@@ -251,6 +255,11 @@ var ticket: String = ""
 	set(value):
 		camera = value
 		update_configuration_warnings()
+## Puts the camera this far to the right of the eyes, above and behind them, as [code](0.6, 0.2, 2.5)[/code] does over
+## the shoulder. It then keeps out of walls, the player aims at its crosshair, and a placeholder shows their body.
+@export_custom(PROPERTY_HINT_NONE, "suffix:m") var camera_offset := Vector3.ZERO
+## Aims at what the middle of the current camera's view covers, for a camera that you place yourself.
+@export var aim_at_crosshair: bool = false
 
 @export_group("Scenes")
 ## The scene for each other player, as the child of a [NetPlayer]: feet at the origin, facing -Z.
@@ -310,7 +319,7 @@ var ticket: String = ""
 @export_group("Placeholders")
 ## Draws simple models for the players and entities that have no scene.
 @export var show_placeholders: bool = true
-## Draws tracers and explosions.
+## Draws tracers and explosions, and tints the view under water.
 @export var show_effects: bool = true
 ## Draws a crosshair, health, ammunition and the wait to respawn.
 @export var show_hud: bool = true
@@ -367,6 +376,14 @@ var match_state: NetMatch:
 var declaration: NetDeclaration:
 	get:
 		return _net_game.declaration
+## The signals for effects: bullets, impacts, steps, jumps and more. It is never null.
+var cues: NetCues:
+	get:
+		return _cues
+## Rays against the map and against the players as they are drawn. It is never null.
+var space: NetSpace:
+	get:
+		return _space
 ## What dealt the latest hit or kill. Read it in a handler of [signal player_hit], [signal entity_hit],
 ## [signal player_killed] or [signal NetPlayer.died].
 var last_damage := NetDamage.new()
@@ -384,6 +401,8 @@ var _game_files := _GameFiles.new(_link)
 var _parts := _Parts.new(self)
 var _net_session := _NetSession.new(self, _link)
 var _match := NetMatch.new(get_players, _net_game)
+var _cues := NetCues.new()
+var _space := NetSpace.new(self)
 var _slot: int = 0
 var _frame_usec: int = 0
 
@@ -462,9 +481,10 @@ func set_input(move: Vector2, yaw: float, pitch: float, buttons: int) -> void:
 		push_error("NetClient.set_input: move %s, yaw %s and pitch %s must all be finite" % [move, yaw, pitch])
 		return
 	look = Vector2(pitch, yaw)
+	var aim: Vector2 = _parts.turn_camera()
 	var axes: Vector4 = _net_game.axes
-	_link.set_input(move, yaw, pitch, buttons, _slot, Vector2(axes.x, axes.y), Vector2(axes.z, axes.w))
-	_parts.turn_camera()
+	# The move axes are relative to the aim, and the player means them relative to the view.
+	_link.set_input(move.rotated(aim.y - look.y), aim.y, aim.x, buttons, _slot, Vector2(axes.x, axes.y), Vector2(axes.z, axes.w))
 
 
 ## Returns the bit of one of the game's buttons, for [method set_input]. It may differ from one match to the next.
@@ -489,8 +509,9 @@ func get_event(event_name: StringName) -> Signal:
 	return _net_game.signal_of(self, event_name)
 
 
-## Returns one of the game's own rules, such as [code]dash.recharge_s[/code]: in a match the server's value, and
-## otherwise the default. It returns [param unknown] if there is no such rule.
+## Returns a rule by its place in a rules file, such as [code]weapons.rifle.damage[/code], or one of the game's own,
+## such as [code]dash.recharge_s[/code]. A table, such as [code]weapons.rifle[/code], is a dictionary. In a match it is
+## the server's value, and otherwise the default. It returns [param unknown] if there is no such rule.
 func get_rule(rule_name: StringName, unknown: Variant = null) -> Variant:
 	return _net_game.read_rule(rule_name, unknown)
 
@@ -655,7 +676,7 @@ func _read_match() -> void:
 	if _net_session.state == State.CONNECTED:
 		_net_session.send_choices()
 	_match._now = _match_time()
-	var frame: Array = _link.poll()
+	var frame: Array = _link.poll(_match._now)
 	var events: Array = frame[0]
 	var entities_changed: bool = frame[1]
 	var ids: PackedInt64Array = frame[2]
@@ -665,6 +686,7 @@ func _read_match() -> void:
 	_net_game.begin_frame()
 	if declared:
 		_net_game.enter_match()
+		_match._origin = _link.get_map_origin()
 		_net_game.check_scenes(entity_scenes.keys())
 		events.push_front(["declaration_changed"])
 	_players.update(events, ids, numbers, vectors)

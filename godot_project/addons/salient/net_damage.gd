@@ -11,6 +11,8 @@ enum Cause {
 	VEHICLE = SalientLink.CAUSE_VEHICLE, ## A crash, or being run over.
 	SERVER = SalientLink.CAUSE_SERVER, ## An order of the mode or of an admin.
 	GAME = SalientLink.CAUSE_GAME, ## One of the game's own mechanics.
+	DROWNING = SalientLink.CAUSE_DROWNING, ## Too long under water.
+	MELEE = SalientLink.CAUSE_MELEE, ## A blow of a melee weapon.
 }
 
 ## The values of [member zone].

@@ -4,10 +4,6 @@ extends NetPlayer
 ##
 ## All of it is predicted, so it responds to the controls at once, and corrections are smoothed.
 
-## Where a first-person camera belongs.
-var eye_position: Vector3:
-	get:
-		return _table.eye_position
 ## The feet exactly as the server last reported them, so about a round trip old. At rest
 ## [member Node3D.position] equals it bit for bit.
 var server_position: Vector3:
@@ -17,6 +13,14 @@ var server_position: Vector3:
 var health: int:
 	get:
 		return _link.get_local_health()
+## Whether the eye is under water.
+var underwater: bool:
+	get:
+		return _link.get_water_depth(eye_position) > 0.0
+## The share of their breath that is left, from 1 to 0. At 0 they are drowning.
+var breath: float:
+	get:
+		return _link.get_local_breath()
 ## How long a dead player still waits. A mode that spawns in waves may add to it.
 var seconds_to_respawn: float:
 	get:
@@ -45,11 +49,11 @@ var weapon_slot: int:
 var ammo: int:
 	get:
 		return _link.get_local_ammo()
-## The magazine's capacity.
+## The magazine's capacity, or 0 for a weapon that is never reloaded.
 var magazine_size: int:
 	get:
 		return _link.get_local_magazine_size()
-## The rounds carried outside the magazine.
+## The rounds carried outside the magazine, or -1 if they never run out.
 var spare_ammo: int:
 	get:
 		return _link.get_local_spare_ammo()

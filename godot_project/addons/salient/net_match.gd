@@ -52,6 +52,8 @@ var _ends_at: float = -INF
 # players.
 var _scores: Array = []
 var _holds: Array = []
+## What the scene adds to the positions that the server reports.
+var _origin := Vector3.ZERO
 var _team_names: Array = []
 var _squad_pages: Dictionary[int, Array] = {}
 
@@ -140,6 +142,7 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 			sectors = []
 			for entry: Variant in _list(json.data):
 				sectors.append(_sector_of(_record(entry)))
+				sectors[-1].position += _origin
 		"squads":
 			var page: int = message_name.get_slice(".", 2).left(9).to_int()
 			if page >= 0 and page < _MAX_SQUAD_PAGES:

@@ -14,10 +14,18 @@ extends Node3D
 ## is hidden, its scene is paused, and its values stay as they last were. Only [NetClient] makes
 ## these nodes and sets their properties.
 
-## The player has fired a bullet.
+## The player has fired a round, or struck a blow.
 signal fired(from: Vector3, to: Vector3)
 ## The player has died. [param attacker_id] is 0 if no one did it.
 signal died(attacker_id: int)
+## A foot has come down. This and the next three are also in [NetCues], for all players.
+signal stepped
+## The player has jumped, or has been thrown upwards.
+signal jumped
+## A fall at [param speed] metres a second has ended, on the ground or in water.
+signal landed(speed: float)
+## The player has begun to reload.
+signal reload_started
 
 ## The values of [member stance].
 enum Stance {
@@ -67,6 +75,31 @@ var aim: Vector3:
 		var facing: Vector3 = _table.aims[_row]
 		var turn: float = _table.clearances[_row].x
 		return facing if turn == 0.0 else Vector3(facing.x, angle_difference(turn, facing.y), 0.0)
+## Where they see from, with their lean. A first-person camera belongs there.
+var eye_position: Vector3:
+	get:
+		return _table.eyes[_row]
+## The tip of their weapon as a placeholder holds it, or of the mounted gun that they fire.
+var muzzle_position: Vector3:
+	get:
+		return _link.get_player_muzzle(id) if in_view else eye_position
+## How far they lean, from -1 on their left to 1 on their right.
+var lean: float:
+	get:
+		return _table.motions[_row].z
+## The phase of their walk cycle, from 0 to 1. [signal stepped] comes at 0 and at 0.5.
+var stride: float:
+	get:
+		return _table.motions[_row].x
+## How far their reload is, from 0 to 1. It is 0 unless they are [member reloading].
+var reload_progress: float:
+	get:
+		return _table.motions[_row].y
+## What they stand on, as the name of one of the rules' surfaces. It is [code]water[/code] while they wade or swim, and
+## empty in the air or out of view.
+var surface: String:
+	get:
+		return _link.get_player_surface(id) if in_view else ""
 ## How far ahead of another player's shoulders a wall is, in metres, up to 1.5. Pull their arms and
 ## their weapon back to it, or those show on its other side and give them away.
 var wall_distance: float:
@@ -100,6 +133,22 @@ var on_floor: bool:
 var on_ladder: bool:
 	get:
 		return _table.flags[_row] & SalientLink.PLAYER_ON_LADDER != 0
+## Whether they swim.
+var swimming: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_SWIMMING != 0
+## Whether they are in water that is too shallow to swim in.
+var wading: bool:
+	get:
+		return in_view and not swimming and _link.is_player_in_water(id)
+## Whether they fire a vehicle's gun, which is then their [member weapon].
+var on_gun: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_ON_GUN != 0
+## Whether they sit inside a vehicle, where no bullet hits them. Do not draw them.
+var enclosed: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_ENCLOSED != 0
 ## Whether they are sprinting.
 var sprinting: bool:
 	get:
@@ -135,6 +184,12 @@ func is_teammate(other: NetPlayer) -> bool:
 ## Returns whether another player is against them: in another team, or anyone else in a free-for-all.
 func is_enemy(other: NetPlayer) -> bool:
 	return other != null and other.id != id and team != 0 and other.team != 0 and not _Teams.are_allied(team, other.team)
+
+
+## Returns the capsules that bullets hit, in this node's space and with the lean, or none out of view. Each has a
+## [code]zone[/code] of [enum NetDamage.Zone], the ends [code]from[/code] and [code]to[/code], and a [code]radius[/code].
+func get_hitboxes() -> Array[Dictionary]:
+	return Array(_link.get_player_hitboxes(id) if in_view else [], TYPE_DICTIONARY, &"", null)
 
 
 ## Returns a field of the state that the game declares for players, such as [code]dash.cooldown_ticks[/code], in step

@@ -4,6 +4,8 @@
 const GameKeys := preload("game_keys.gd")
 
 const DEADZONE: float = 0.2
+## These give up their default keys to any other action that has them, but for salient_use, which shares E.
+const LEANS: Array[StringName] = [&"salient_lean_left", &"salient_lean_right"]
 
 
 ## Adds the actions that the project lacks, for this run.
@@ -15,7 +17,14 @@ static func add_missing(declaration: NetDeclaration) -> void:
 	for action: StringName in missing:
 		InputMap.add_action(action, DEADZONE)
 		for event: InputEvent in missing[action]:
+			event.set_meta(&"salient_default", true)
 			InputMap.action_add_event(action, event)
+	# A server's game may claim a key that an earlier call gave to leaning.
+	var taken: Array[Key] = _rivals_of_leaning(bound.merged(missing))
+	for action: StringName in LEANS:
+		for event: InputEvent in InputMap.action_get_events(action):
+			if _is_one_of(event, taken) and event.has_meta(&"salient_default"):
+				InputMap.action_erase_event(action, event)
 
 
 ## Adds them to project.godot, where the editor's Input Map can change them.
@@ -27,7 +36,10 @@ static func save_to_project(declaration: NetDeclaration) -> void:
 		if setting_name.begins_with("input/"):
 			bound[StringName(setting_name.trim_prefix("input/"))] = ProjectSettings.get_setting(setting_name)["events"]
 	var missing: Dictionary[StringName, Array] = _missing(declaration, bound)
+	var taken: Array[Key] = _rivals_of_leaning(bound.merged(missing))
 	for action: StringName in missing:
+		if action in LEANS:
+			missing[action] = missing[action].filter(func(event: InputEvent) -> bool: return not _is_one_of(event, taken))
 		ProjectSettings.set_setting("input/" + action, {"deadzone": DEADZONE, "events": missing[action]})
 	var error: Error = ProjectSettings.save()
 	if error != OK:
@@ -68,6 +80,9 @@ static func defaults() -> Dictionary[StringName, Array]:
 		&"salient_aim": [_mouse(MOUSE_BUTTON_RIGHT), _axis(JOY_AXIS_TRIGGER_LEFT, 1.0)],
 		&"salient_reload": [_key(KEY_R), _pad(JOY_BUTTON_X)],
 		&"salient_use": [_key(KEY_E), _pad(JOY_BUTTON_Y)],
+		&"salient_lean_left": [_key(KEY_Q), _pad(JOY_BUTTON_DPAD_LEFT)],
+		&"salient_lean_right": [_key(KEY_E), _pad(JOY_BUTTON_DPAD_RIGHT)],
+		&"salient_switch_seat": [_key(KEY_X), _pad(JOY_BUTTON_DPAD_DOWN)],
 		&"salient_next_weapon": [_mouse(MOUSE_BUTTON_WHEEL_DOWN), _pad(JOY_BUTTON_RIGHT_SHOULDER)],
 		&"salient_previous_weapon": [_mouse(MOUSE_BUTTON_WHEEL_UP), _pad(JOY_BUTTON_LEFT_SHOULDER)],
 		&"salient_next_loadout": [_key(KEY_L), _pad(JOY_BUTTON_DPAD_UP)],
@@ -88,6 +103,18 @@ static func _missing(declaration: NetDeclaration, bound: Dictionary[StringName, 
 	for action: StringName in keys:
 		missing[action] = [] if keys[action] == KEY_NONE else [_key(keys[action])]
 	return missing
+
+
+static func _rivals_of_leaning(bound: Dictionary) -> Array[Key]:
+	var rivals: Dictionary[StringName, Array] = {}
+	for action: StringName in bound:
+		if action not in LEANS and action != &"salient_use":
+			rivals[action] = bound[action]
+	return GameKeys.keys_in(rivals)
+
+
+static func _is_one_of(event: InputEvent, keys: Array[Key]) -> bool:
+	return event is InputEventKey and (event as InputEventKey).physical_keycode in keys
 
 
 static func _key(code: Key) -> InputEvent:

@@ -12,6 +12,9 @@ const BUTTONS: Dictionary[StringName, int] = {
 	&"salient_crouch": NetClient.Buttons.CROUCH,
 	&"salient_aim": NetClient.Buttons.AIM,
 	&"salient_use": NetClient.Buttons.USE,
+	&"salient_lean_left": NetClient.Buttons.LEAN_LEFT,
+	&"salient_lean_right": NetClient.Buttons.LEAN_RIGHT,
+	&"salient_switch_seat": NetClient.Buttons.SWITCH_SEAT,
 }
 ## The button that keeps a player in each low stance.
 const STANCE_BUTTONS: Dictionary[int, int] = {
@@ -127,8 +130,12 @@ func _read_buttons() -> int:
 		if Input.is_action_pressed(action) or Input.is_action_just_pressed(action):
 			buttons |= _buttons[action]
 	_stale = buttons if _resting else _stale & buttons
+	# Where one key both uses and leans, a press that has something to use does not lean.
+	var player: NetLocalPlayer = _client.local_player
+	if Input.is_action_just_pressed(&"salient_use") and (player.usable_id != 0 or player.vehicle_id != 0):
+		_stale |= buttons & NetClient.Buttons.LEAN_RIGHT if Input.is_action_just_pressed(&"salient_lean_right") else 0
 	buttons &= ~_stale
-	_prone = _prone != Input.is_action_just_pressed(&"salient_prone") and not buttons & RISING
+	_prone = _prone != Input.is_action_just_pressed(&"salient_prone") and not buttons & RISING and not player.swimming
 	return buttons
 
 

@@ -26,6 +26,15 @@ static func _apply(client: NetClient, event: Array) -> Array:
 			var shooter: NetPlayer = client._players.by_id.get(event[1])
 			if shooter:
 				shooter.fired.emit(event[2], event[3])
+		"player_cue":
+			client.cues._emit_player_cue(client, event)
+			return []
+		"round_fired":
+			client.cues._emit_round(event)
+			return []
+		"impact":
+			client.cues._emit_impact(client, event)
+			return []
 		"player_hit", "entity_hit":
 			return _take_damage(client, event)
 		"player_killed":

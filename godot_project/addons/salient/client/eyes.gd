@@ -1,10 +1,13 @@
 extends Node
-## Keeps a camera at the local player's eyes.
+## Keeps a camera at the local player's eyes, or at an offset from them.
 
 const MAX_PITCH: float = deg_to_rad(89.0)
 ## The camera's height above the feet after death, in metres, and how far it rolls.
 const DEAD_EYE_HEIGHT: float = 0.4
 const DEAD_ROLL: float = 0.35
+## How far a full lean rolls a first-person camera.
+const LEAN_ROLL: float = 0.14
+const WALL_GAP_M: float = 0.25
 
 var _client: NetClient
 var _own: Camera3D
@@ -18,6 +21,12 @@ var _zoom: float = 1.0
 static func turn_look(client: NetClient, degrees: Vector2) -> void:
 	var pitch: float = client.look.x + deg_to_rad(degrees.y if client.invert_look else -degrees.y)
 	client.look = Vector2(clampf(pitch, -MAX_PITCH, MAX_PITCH), wrapf(client.look.y - deg_to_rad(degrees.x), -PI, PI))
+
+
+## Returns where a camera goes that wants to be at the end of a boom, but has to stay out of walls.
+static func keep_clear(client: NetClient, from: Vector3, to: Vector3) -> Vector3:
+	var hit: NetHit = client.space.cast_ray(from, to + from.direction_to(to) * WALL_GAP_M, NetSpace.Mask.MAP | NetSpace.Mask.ENTITIES)
+	return to if hit == null else from.move_toward(to, maxf(hit.distance - WALL_GAP_M, 0.0))
 
 
 func _init(client: NetClient) -> void:
@@ -47,7 +56,17 @@ func turn() -> void:
 	var angles: Vector3 = Vector3(_client.look.x, _client.look.y, DEAD_ROLL * _fallen) + player.recoil
 	angles.x = clampf(angles.x, -MAX_PITCH, MAX_PITCH)
 	var eye: Vector3 = player.eye_position.lerp(player.position + Vector3.UP * DEAD_EYE_HEIGHT, _fallen)
+	if _client.camera_offset == Vector3.ZERO or player.team == 0:
+		angles.z -= LEAN_ROLL * player.lean
+	else:
+		eye = keep_clear(_client, eye, eye + Basis.from_euler(Vector3(angles.x, angles.y, 0.0)) * _boom(player))
 	_camera.global_transform = Transform3D(Basis.from_euler(angles), eye)
+
+
+# A rider's camera moves back and up, to clear the vehicle.
+func _boom(player: NetLocalPlayer) -> Vector3:
+	var vehicle: NetEntity = _client.get_entity(player.vehicle_id)
+	return _client.camera_offset + (Vector3(0.0, 0.2, 0.7) * vehicle.bounds.size.z if vehicle else Vector3.ZERO)
 
 
 func _use(camera: Camera3D) -> void:

@@ -23,6 +23,8 @@ var _build: NetDeclaration
 var _players: FieldTable
 var _entities: FieldTable
 var _match: FieldTable
+## The engine's rules, nested as in a rules file. It is empty until it is needed.
+var _engine_rules: Dictionary = {}
 ## The events that scripts have asked for, to check against each match.
 var _wanted_events: Dictionary[StringName, bool] = {}
 ## The errors that were logged in this match. A HUD would repeat one in every frame.
@@ -42,6 +44,7 @@ func _init(link: SalientLink) -> void:
 func enter_match() -> void:
 	declaration = NetDeclaration.new(_link.describe_game())
 	axes = Vector4.ZERO
+	_engine_rules = {}
 	_reported.clear()
 	for event_name: StringName in _wanted_events:
 		_check_event(event_name)
@@ -50,6 +53,7 @@ func enter_match() -> void:
 func leave_match() -> void:
 	declaration = _build
 	axes = Vector4.ZERO
+	_engine_rules = {}
 	mode.clear()
 	begin_frame()
 
@@ -91,14 +95,31 @@ func read_match(path: StringName, unknown: Variant, mode_name: String) -> Varian
 
 
 func read_rule(path: StringName, unknown: Variant) -> Variant:
-	if not declaration._rules.has(path):
-		_report("NetClient.get_rule", "the game has no rule", path, declaration.get_rules())
-		return unknown
-	var value: Variant = declaration._rules[path]
-	if value is Array:
-		var list: Array = value
-		return list.duplicate()
+	var value: Variant = declaration._rules[path] if declaration._rules.has(path) else _find_engine_rule(path)
+	if value is Array or value is Dictionary:
+		@warning_ignore("unsafe_method_access")
+		return value.duplicate(true)
+	return value if value != null else unknown
+
+
+func _find_engine_rule(path: StringName) -> Variant:
+	if _engine_rules.is_empty():
+		_engine_rules = _link.get_engine_rules()
+	if not _engine_rules.has(path.get_slice(".", 0)):
+		_report("NetClient.get_rule", "the game has no rule", path, declaration.get_rules() + _keys_of(_engine_rules))
+		return null
+	var value: Variant = _engine_rules
+	for key: String in path.split("."):
+		var table: Dictionary = value if value is Dictionary else {}
+		if not table.has(key):
+			_report("NetClient.get_rule", "the table that leads to %s has no key" % path, key, _keys_of(table))
+			return null
+		value = table[key]
 	return value
+
+
+static func _keys_of(table: Dictionary) -> Array[StringName]:
+	return Array(table.keys().map(func(key: String) -> StringName: return key), TYPE_STRING_NAME, &"", null)
 
 
 func button_bit(button_name: StringName) -> int:

@@ -3,7 +3,7 @@
 
 ## The keys for an action that declares none, with those near the left hand first.
 const SPARE: Array[Key] = [
-	KEY_Q, KEY_F, KEY_G, KEY_V, KEY_X, KEY_B, KEY_H, KEY_T, KEY_Y, KEY_J, KEY_K, KEY_M, KEY_N, KEY_U, KEY_I, KEY_O, KEY_P,
+	KEY_F, KEY_G, KEY_V, KEY_B, KEY_H, KEY_T, KEY_Y, KEY_J, KEY_K, KEY_M, KEY_N, KEY_U, KEY_I, KEY_O, KEY_P,
 	KEY_7, KEY_8, KEY_9, KEY_0, KEY_COMMA, KEY_PERIOD, KEY_SLASH, KEY_SEMICOLON, KEY_APOSTROPHE, KEY_BRACKETLEFT,
 	KEY_BRACKETRIGHT, KEY_MINUS, KEY_EQUAL, KEY_KP_1, KEY_KP_2, KEY_KP_3, KEY_KP_4, KEY_KP_5, KEY_KP_6, KEY_KP_7, KEY_KP_8,
 ]
@@ -16,7 +16,7 @@ static func choose(declaration: NetDeclaration, bound: Dictionary[StringName, Ar
 	for action: StringName in declaration._keys:
 		if not bound.has(action):
 			chosen[action] = _key_named(declaration._keys[action], action)
-	var taken: Array[Key] = _keys_in(bound) + chosen.values()
+	var taken: Array[Key] = keys_in(bound) + chosen.values()
 	var free: Array[Key] = SPARE.filter(func(key: Key) -> bool: return key not in taken)
 	for action: StringName in chosen:
 		if chosen[action] == KEY_NONE and not free.is_empty():
@@ -34,7 +34,7 @@ static func _key_named(key_name: String, action: StringName) -> Key:
 	return key
 
 
-static func _keys_in(bound: Dictionary[StringName, Array]) -> Array[Key]:
+static func keys_in(bound: Dictionary[StringName, Array]) -> Array[Key]:
 	var keys: Array[Key] = []
 	for action: StringName in bound:
 		# Godot's own actions are for menus and text fields.

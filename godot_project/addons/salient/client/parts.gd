@@ -14,6 +14,7 @@ const Map := preload("../placeholders/map.gd")
 const NetGraph := preload("../debug/net_graph.gd")
 const Status := preload("../placeholders/status.gd")
 const Tracers := preload("../placeholders/tracers.gd")
+const Water := preload("../placeholders/water.gd")
 
 var _client: NetClient
 var _session_number: int = 0
@@ -45,15 +46,22 @@ func update(delta: float) -> void:
 	_run(&"Hud", Hud, playing and _client.show_hud, delta)
 	_run(&"Tracers", Tracers, playing and _client.show_effects, delta)
 	_run(&"Explosions", Explosions, playing and _client.show_effects, delta)
+	_run(&"Water", Water, playing and _client.show_effects, delta)
 	_run(&"Status", Status, not playing and _client.show_status, delta)
 	_run(&"NetGraph", NetGraph, playing and _client.debug_net_graph, delta)
 	_run(&"CollisionView", CollisionView, playing and _client.debug_collision, delta)
 	_run(&"HitboxView", HitboxView, playing and _client.debug_hitboxes, delta)
 
 
-func turn_camera() -> void:
-	if _live.has(&"Eyes") and not _live.has(&"Controls"):
-		(_live[&"Eyes"] as Eyes).turn()
+## Turns the camera to the client's look, and returns the pitch and the yaw that the player aims with.
+func turn_camera() -> Vector2:
+	var eyes: Eyes = _live.get(&"Eyes")
+	var through_camera: bool = _client.aim_at_crosshair or eyes != null and _client.camera_offset != Vector3.ZERO
+	if eyes != null and (through_camera or not _live.has(&"Controls")):
+		eyes.turn()
+	if through_camera and _client.get_state() == NetClient.State.CONNECTED and get_viewport().get_camera_3d() != null:
+		return _client.space.aim_through(get_viewport().get_camera_3d())
+	return _client.look
 
 
 func _run(title: StringName, script: GDScript, wanted: bool, delta: float) -> void:

@@ -8,6 +8,9 @@ var velocities: PackedVector3Array = [Vector3.ZERO]
 var aims: PackedVector3Array = [Vector3.ZERO]
 ## How far the body is turned from the aim in x, and the distance of a wall in y.
 var clearances: PackedVector3Array = [Vector3.ZERO]
+var eyes: PackedVector3Array = [Vector3.ZERO]
+## The stride in x, the progress of a reload in y, and the lean in z.
+var motions: PackedVector3Array = [Vector3.ZERO]
 var flags: PackedInt32Array = [0]
 var stances: PackedInt32Array = [0]
 ## Indices into weapon_names, or -1.
@@ -18,7 +21,6 @@ var vehicle_ids: PackedInt64Array = [0]
 var _columns := PackedInt32Array()
 
 ## These values exist only for the local player.
-var eye_position := Vector3.ZERO
 var recoil := Vector3.ZERO
 var zoom: float = 1.0
 var spread: float = 0.0
@@ -39,7 +41,8 @@ func read(all_ids: PackedInt64Array, numbers: PackedInt32Array, vectors: PackedV
 	velocities = vectors.slice(n, 2 * n)
 	aims = vectors.slice(2 * n, 3 * n)
 	clearances = vectors.slice(3 * n, 4 * n)
-	eye_position = vectors[-3]
+	eyes = vectors.slice(4 * n, 5 * n)
+	motions = vectors.slice(5 * n, 6 * n)
 	recoil = vectors[-2]
 	zoom = vectors[-1].x
 	spread = vectors[-1].y

@@ -9,8 +9,8 @@ const INSTANTIATE_BUDGET_USEC: int = 2000
 var local := NetLocalPlayer.new()
 var by_id: Dictionary[int, NetPlayer] = {}
 var table := Table.new()
-## The rows of the other players who have no scene.
-var placeholder_rows := PackedInt32Array()
+## By row: 1 for another player who has no scene, or else 0.
+var placeholder_rows := PackedByteArray()
 
 var _client: NetClient
 var _link: SalientLink
@@ -135,6 +135,7 @@ func _assign_rows(ids: PackedInt64Array) -> void:
 	_shown = []
 	_awaiting_scene = []
 	placeholder_rows = []
+	placeholder_rows.resize(ids.size())
 	_rows_are_stale = false
 	for row: int in ids.size():
 		var player: NetPlayer = by_id.get(ids[row])
@@ -150,7 +151,7 @@ func _assign_rows(ids: PackedInt64Array) -> void:
 		if _scene_for(player) != null:
 			_awaiting_scene.append(player)
 		elif row > 0:
-			placeholder_rows.append(row)
+			placeholder_rows[row] = 1
 	for player: NetPlayer in before:
 		if player != null and player._table != table:
 			_set_in_view(player, false)

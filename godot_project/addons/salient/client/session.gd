@@ -2,6 +2,7 @@ extends Node
 ## Connects a NetClient to a match, disconnects it, and reconnects it after a lost connection.
 
 const Host := preload("host.gd")
+const Leftovers := preload("leftovers.gd")
 const Level := preload("level.gd")
 const Retry := preload("retry.gd")
 
@@ -147,6 +148,9 @@ func show_download(received_bytes: int, total_bytes: int) -> void:
 
 
 func enter_match() -> void:
+	if OS.is_debug_build() and not _between_maps and retry == null:
+		for warning: String in Leftovers.find(_client):
+			push_warning("NetClient: " + warning)
 	state = NetClient.State.CONNECTED
 	_between_maps = false
 	retry = null

@@ -1,6 +1,7 @@
 @tool
 ## What the editor shows beside a NetClient that is set up wrongly.
 
+const Leftovers := preload("leftovers.gd")
 const Level := preload("level.gd")
 
 const KEY_DIGITS: int = 64
@@ -50,6 +51,7 @@ static func of(client: NetClient) -> PackedStringArray:
 	for other: Node in Level.find_all(Level.root_of(client), "Node"):
 		if other != client and other is NetClient and client.camera_enabled and (other as NetClient).camera_enabled:
 			warnings.append("%s also takes the camera. Remove one NetClient, or turn off its Camera Enabled." % other.name)
+	warnings.append_array(Leftovers.find(client))
 	return PackedStringArray(Array(warnings).filter(func(text: String) -> bool: return not text.is_empty()))
 
 

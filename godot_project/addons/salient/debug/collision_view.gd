@@ -7,6 +7,8 @@ const SHADER := preload("edges.gdshader")
 
 const BOX_COLOR := Color(1.0, 0.45, 0.9)
 const BOX_RANGE_M: float = 60.0
+## The shader has faded out by here.
+const TERRAIN_RANGE_M: float = 150.0
 ## The edges of a box, as pairs of AABB.get_endpoint's corners.
 const EDGES: PackedInt32Array = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7]
 
@@ -19,7 +21,7 @@ func _init(client: NetClient) -> void:
 	_client = client
 	var material := ShaderMaterial.new()
 	material.shader = SHADER
-	_chunks = MapChunks.new(self, client._link, material)
+	_chunks = MapChunks.new(self, client._link, material, TERRAIN_RANGE_M)
 	add_child(_boxes)
 
 

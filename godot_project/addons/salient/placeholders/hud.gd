@@ -37,8 +37,16 @@ func update(delta: float) -> void:
 	_wait = REFRESH_S
 	_health.text = "+ %d" % player.health
 	_health.modulate = _client.get_team_color(player.team).lightened(0.5)
-	_ammo.text = "%s   %s" % [player.weapon.capitalize(), "reloading" if player.reloading else "%d / %d" % [player.ammo, player.spare_ammo]]
+	_ammo.text = "%s   %s" % [player.weapon.capitalize(), _count_rounds(player)]
 	_hint.text = _advise(player)
+
+
+func _count_rounds(player: NetLocalPlayer) -> String:
+	if player.reloading:
+		return "reloading"
+	if player.magazine_size == 0:
+		return ""
+	return "%d / %s" % [player.ammo, "∞" if player.spare_ammo < 0 else str(player.spare_ammo)]
 
 
 func _advise(player: NetLocalPlayer) -> String:
@@ -46,6 +54,8 @@ func _advise(player: NetLocalPlayer) -> String:
 		return "Click to play"
 	if not player.alive:
 		return "Respawning in %d" % ceili(player.seconds_to_respawn) if player.seconds_to_respawn > 0.0 else "Waiting to spawn…"
+	if player.breath < 0.7:
+		return "Air: %d%%" % roundi(100.0 * player.breath)
 	var usable: NetEntity = _client.get_entity(player.usable_id)
 	if usable != null and _client.controls_enabled:
 		return "%s: %s" % [Actions.describe(&"salient_use"), usable.variant.capitalize()]

@@ -4,6 +4,7 @@ extends Node3D
 
 const Level := preload("../client/level.gd")
 const MapChunks := preload("map_chunks.gd")
+const Water := preload("water.gd")
 const SHADER := preload("map.gdshader")
 
 var _client: NetClient
@@ -26,6 +27,8 @@ func _ready() -> void:
 		_hide_level(Level.root_of(_client))
 	if _client.map_display == NetClient.MapDisplay.ALWAYS or not held:
 		_chunks = MapChunks.new(self, _client._link, _client.map_material if _client.map_material else _start_grained())
+		for water: Dictionary in _client._link.get_map_waters():
+			add_child(Water.surface_of(water))
 
 
 func update(_delta: float) -> void:

@@ -9,7 +9,7 @@ uniform float grain_size_m = 24.0;
 varying vec2 grain_uv;
 
 void vertex() {
-	// Chunks are not moved, so their vertices are in world space.
+	// The vertices of all chunks are in the map's coordinates.
 	vec3 facing = abs(NORMAL);
 	grain_uv = (facing.y > 0.5 ? VERTEX.xz : facing.x > facing.z ? VERTEX.zy : VERTEX.xy) / grain_size_m;
 }

@@ -20,7 +20,7 @@ func _run(title: StringName, script: GDScript, wanted: bool, delta: float) -> vo
 		&"Controls":
 			super(&"Pilot", Pilot, wanted, delta)
 			_viewpoint.place()
-		&"Figures", &"Tracers", &"Explosions":
+		&"Tracers", &"Explosions":
 			super(title, script, wanted, replay._passed)
 		&"Hud":
 			super(title, script, wanted and replay.local_player.team != 0 and replay.local_player.alive, delta)

@@ -1,9 +1,10 @@
 ## Positions a NetReplay's camera when it is not in a first-person view.
 
+const Eyes := preload("../client/eyes.gd")
+
 const BEHIND_OFFSET := Vector3(0.0, 0.5, 3.5)
 const BEHIND_PITCH: float = -0.2
 const SHOULDER_HEIGHT_M: float = 1.5
-const WALL_GAP_M: float = 0.25
 
 var _replay: NetReplay
 ## The id of the player whom the camera was last placed behind.
@@ -34,7 +35,7 @@ func place() -> void:
 		_behind_id = 0
 	else:
 		_stand_behind(player)
-	_replay._players.table.eye_position = _replay.free_position
+	_replay._players.table.eyes[0] = _replay.free_position
 
 
 func _stand_behind(player: NetPlayer) -> void:
@@ -43,4 +44,4 @@ func _stand_behind(player: NetPlayer) -> void:
 		_replay.look = Vector2(BEHIND_PITCH, player.aim.y)
 	var shoulders: Vector3 = player.position + Vector3.UP * SHOULDER_HEIGHT_M
 	var boom: Vector3 = Basis.from_euler(Vector3(_replay.look.x, _replay.look.y, 0.0)) * BEHIND_OFFSET
-	_replay.free_position = shoulders + boom.normalized() * maxf(_replay._link.get_map_clearance(shoulders, boom) - WALL_GAP_M, 0.0)
+	_replay.free_position = Eyes.keep_clear(_replay, shoulders, shoulders + boom)

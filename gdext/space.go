@@ -1,0 +1,66 @@
+package gdext
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/gdext/internal/drawn"
+	"github.com/salient-net/salient/gdext/internal/godot"
+	"github.com/salient-net/salient/gdext/internal/link"
+)
+
+// fleshSurface is the surface of every player.
+const fleshSurface = "flesh"
+
+// toScene turns a position of the map into one of the level's scene. The two differ for a level that is far from the
+// origin. Every position that goes to Godot passes through it, and every one that comes from Godot through toMap.
+func toScene(f *link.Frame, position geom.Vec3) godot.Vector3 {
+	return godot.Vector3(position.Add(f.Offset))
+}
+
+func toMap(f *link.Frame, position godot.Vector3) geom.Vec3 { return geom.Vec3(position).Sub(f.Offset) }
+
+// castRay returns nothing, or the values of a NetHit.
+func (c *salientLink) castRay(from, to godot.Vector3, mask drawn.Mask) godot.Array {
+	hit, ok := drawn.Cast(c.frame, toMap(c.frame, from), toMap(c.frame, to), mask)
+	if !ok {
+		return nil
+	}
+	return hitValues(c.frame, hit)
+}
+
+// hitValues returns what NetHit._of takes.
+func hitValues(f *link.Frame, hit drawn.Hit) godot.Array {
+	surface := surfaceName(f, hit.Surface)
+	if hit.Target != 0 && hit.Target.IsPlayer() {
+		surface = fleshSurface
+	}
+	return godot.Array{toScene(f, hit.Point), godot.Vector3(hit.Normal), surface, hit.Target, hit.Zone}
+}
+
+func surfaceName(f *link.Frame, surface sim.Surface) string {
+	if int(surface) >= len(f.Rules.Surfaces) {
+		return ""
+	}
+	return f.Rules.Surfaces[surface].Name
+}
+
+func (c *salientLink) waterDepth(at godot.Vector3) float32 {
+	if c.frame.World == nil {
+		return 0
+	}
+	return c.frame.World.WaterDepthM(toMap(c.frame, at))
+}
+
+// waters returns the centre, the size, the yaw and the colour of each of the map's waters.
+func (c *salientLink) waters() (waters godot.Array) {
+	if c.frame.Level == nil {
+		return nil
+	}
+	for _, water := range c.frame.Level.Fixtures().Waters {
+		waters = append(waters, godot.Dictionary{
+			"centre": toScene(c.frame, water.Center), "size": godot.Vector3(water.Half.Scale(2)), "yaw": water.Yaw.Radians(),
+			"rgba": water.Color<<8 | 0xff,
+		})
+	}
+	return waters
+}

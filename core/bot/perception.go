@@ -64,7 +64,7 @@ func (b *Bot) findTarget(view *client.View) *client.Other {
 			continue
 		}
 		distance := o.Feet.Sub(view.Local.Feet).Length()
-		if !b.perception.knowsEnemy || distance < nearest {
+		if (!b.perception.knowsEnemy || distance < nearest) && !b.isLostInSmoke(view, o, distance) {
 			b.perception.nearestEnemy = o.Feet
 			b.perception.knowsEnemy = true
 			nearest = distance
@@ -90,12 +90,22 @@ func (b *Bot) sees(view *client.View, o *client.Other) bool {
 		return false
 	}
 	for _, zone := range [...]string{"torso", "head"} {
-		if part := b.zoneCenter(o, zone); !b.world.Level().Blocked(view.Eye, part) && !b.blockedByEntity(view, view.Eye, part, 0) {
+		if part := b.zoneCenter(o, zone); b.hasLineOfSight(view, part) {
 			b.perception.zone = zone
 			return true
 		}
 	}
 	return false
+}
+
+// hasLineOfSight reports whether neither the level, an entity nor smoke hides a point.
+func (b *Bot) hasLineOfSight(view *client.View, point geom.Vec3) bool {
+	return !b.world.Level().Blocked(view.Eye, point) && !b.blockedByEntity(view, view.Eye, point, 0) && !b.world.InSmoke(view.Entities, view.Eye, point)
+}
+
+// isLostInSmoke reports whether an enemy is hidden by smoke, and too far away for their steps to be heard.
+func (b *Bot) isLostInSmoke(view *client.View, o *client.Other, distanceM float32) bool {
+	return distanceM > b.world.Rules().Interest.FootstepsM && b.world.InSmoke(view.Entities, view.Eye, b.world.FigureEye(o.Figure))
 }
 
 // zoneCenter returns the middle of a zone of someone's body, in the stance that they have.

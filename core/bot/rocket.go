@@ -36,7 +36,8 @@ func (b *Bot) rocketTarget(view *client.View, target *client.Other, p *rules.Pro
 			nearestM = rangeM
 		}
 	}
-	if id != 0 && !b.world.Level().Blocked(view.Eye, aimPoint) && !b.blockedByEntity(view, view.Eye, aimPoint, id) {
+	if id != 0 && !b.world.Level().Blocked(view.Eye, aimPoint) && !b.blockedByEntity(view, view.Eye, aimPoint, id) &&
+		!b.world.InSmoke(view.Entities, view.Eye, aimPoint) {
 		return aimPoint, id, true
 	}
 	if target != nil && ammunition(&view.Local, b.inventory.gun) == 0 {

@@ -54,12 +54,12 @@ func (p *predictor) baseFrame(from *snapshot.Snapshot) *sim.Frame {
 }
 
 // needsEntity reports whether an entity belongs in the prediction of some players, of whom the first is the local one.
-// One that is not solid counts too, as a hook may look for it.
+// One that is not solid counts too, as a hook may look for it, and so does every cloud.
 func (p *predictor) needsEntity(players []sim.Player, e *sim.Entity) bool {
 	kind := p.world.Kind(e.Kind)
 	own := kind.Prediction == decl.ByOwner && e.Owner == p.ids.local()
 	if kind.Motion == decl.Fused {
-		return e.Timer > 0 && (own || p.remote.predictsAllMotion())
+		return e.Timer > 0 && (own || e.IsCloud() || p.remote.predictsAllMotion())
 	}
 	moves := kind.Motion == decl.OnPath || kind.Interpolated() && !e.Resting
 	if own || moves && kind.Prediction == decl.WhenNear && p.remote.predictsAllMotion() {

@@ -150,6 +150,7 @@ func (w *World) extrapolate(e *Entity, ticks int) {
 	case Projectile:
 		for ; ticks > 0 && e.Timer > 0; ticks-- {
 			w.stepProjectile(w.levelSpace, &w.scratch[0].probe, e)
+			runSmoke(e, &w.rules.Projectiles[e.Variant])
 		}
 	case Mover:
 		for range ticks {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 // A Cause is what dealt a damage.
@@ -67,10 +66,8 @@ func (w *World) runTimers() {
 	for i := range w.frame.Entities {
 		switch e := &w.frame.Entities[i]; e.Kind {
 		case Projectile:
-			if e.Timer == 0 {
-				by := PendingDamage{Actor: e.Owner, Team: e.Team, Weapon: w.launcherOf(e.Variant)}
-				w.explode(&w.rules.Projectiles[e.Variant], e.Position, by, solid.None, w.directHits[i])
-				w.markRemoved(e)
+			if e.Timer == 0 || e.Open {
+				w.runFuse(i)
 			}
 		case Vehicle:
 			w.runVehicleTimer(e)

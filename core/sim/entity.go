@@ -34,7 +34,8 @@ type EntityKind uint8
 
 // The kinds. Variant is an index into the rules' list of that kind, and Fixture one into the map's.
 const (
-	// Projectile has a Variant. Timer is what is left of its fuse.
+	// Projectile has a Variant. Timer is what is left of its fuse. One that is Open has become a Cloud, and Timer is
+	// then what is left of that.
 	Projectile EntityKind = iota + 1
 	// Vehicle has a Variant. Fixture is the index of the map's vehicle spawn plus one, or zero. Timer is how long it
 	// has stood still, or been a wreck. A wreck has no Health.

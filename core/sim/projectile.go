@@ -42,7 +42,7 @@ func (w *World) runProjectile(worker, projectile int) {
 	}
 	from := e.Position
 	*directHit = w.stepProjectile(w.space, &w.scratch[worker].probe, e)
-	if !w.rules.Projectiles[e.Variant].Impact {
+	if !w.rules.Projectiles[e.Variant].Impact || e.Open {
 		return
 	}
 	path := e.Position.Sub(from)

@@ -88,6 +88,9 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, own sim.
 			update.slot = uint16(slot)
 			update.listed = had.words[word]&bit != 0
 			update.to = viewer{own, next.team}.audienceOf(k, summary.owner, summary.team)
+			if k.hidesOwner && (summary.owner == own || summary.team.Allied(next.team) || next.players.has(summary.owner.Slot())) {
+				update.to = toTeam
+			}
 			wanted := relevant.words[word]&bit != 0
 			if len(statuses) > 0 && statuses[0].slot == update.slot {
 				update.entityStatus = statuses[0]
@@ -165,6 +168,9 @@ func (update *entityUpdate) catchUp(baselines *Baselines, was viewer, since sim.
 	if k.byAudience && summary.sideChangedAt.Since(since) > 0 {
 		then := &baselines.recordAt(int(update.slot), age).entity
 		had = was.audienceOf(k, then.Owner, then.Team)
+	}
+	if k.hidesOwner { // it is not sent again only to name its owner, or to hide them
+		had = update.to
 	}
 	if had == update.to && summary.changedAt[had].Since(since) <= 0 {
 		return

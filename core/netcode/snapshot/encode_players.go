@@ -11,6 +11,8 @@ import (
 
 type playerSet [sim.MaxPlayers / 64]uint64
 
+func (s *playerSet) has(slot int) bool { return slot < sim.MaxPlayers && s[slot/64]>>(slot%64)&1 != 0 }
+
 // A baseline describes the state of a player that a client has: its age in ticks, whether it is coarse, and whether it
 // has the fields for teammates. Zero is none. A sentSnapshot counts the age from the following tick, so that it is
 // never zero.

@@ -43,6 +43,9 @@ type kindTable struct {
 	columns *codec[sim.Entity]
 	// byAudience is false for the engine's kinds, which all clients get in the format toAll.
 	byAudience bool
+	// hidesOwner is set for projectiles. Their format toAll has no Owner, and toTeam, which differs in nothing else, is
+	// for the clients that know of the owner at the time when the projectile is sent.
+	hidesOwner bool
 	// hasTimer says that a format has the Timer, and hasWords that the kind has state of the game's.
 	hasTimer, hasWords, extrapolated bool
 	formats                          [audiences]entityFormat
@@ -101,6 +104,7 @@ func newKindTable(traits *decl.Kind, kindBits int) kindTable {
 		traits:       traits,
 		columns:      &entityCodecs[classOf(traits)],
 		byAudience:   !traits.Engine,
+		hidesOwner:   traits.Motion == decl.Fused,
 		hasTimer:     traits.Extrapolated() || !traits.Engine && traits.Prediction != decl.Unpredicted,
 		hasWords:     traits.State.Words() > 0,
 		extrapolated: traits.Extrapolated(),
@@ -114,7 +118,7 @@ func newKindTable(traits *decl.Kind, kindBits int) kindTable {
 			format.timed = false
 		}
 		// An enemy is told the Owner only to predict an entity that is no secret.
-		if k.byAudience && knows == decl.Shown && (!format.exact || traits.Visibility != decl.Public) {
+		if (k.byAudience || k.hidesOwner) && knows == decl.Shown && (!format.exact || traits.Visibility != decl.Public) {
 			format.hiddenOwner = slices.IndexFunc(format.columns.columns, func(c column) bool { return c.name == "owner" })
 		}
 		format.words = newWordCodec(&traits.State, knows, format.exact || knows == decl.Owner)

@@ -103,7 +103,7 @@ var entityFields = table(&entity,
 	row("braking", &entity.Braking).seenIn(vehicles, exact, seldom),
 	row("throttle", &entity.Throttle).seenIn(vehicles, exact, seldom),
 	row("steer", &entity.Steer).seenIn(vehicles, exact, often(3)),
-	row("open", &entity.Open).seenIn(movers, exact, seldom),
+	row("open", &entity.Open).seenIn(movers|projectiles, exact, seldom),
 	row("progress", &entity.Progress).seenIn(movers, exact, seldom),
 	row("timer", &entity.Timer).seenIn(projectiles|movers, lowBits(16), seldom).seenIn(predicted, exact, gradually),
 	row("rotation", &entity.Rotation.X).times(4).

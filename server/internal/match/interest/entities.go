@@ -16,6 +16,8 @@ const (
 	structureChecks = 2
 	// besideM is how near a relevant player must be to their projectile or structure for it to be revealed too.
 	besideM = 12
+	// projectileM is how far from where it is a projectile is taken to show, for smoke.
+	projectileM = 1
 	// scopeHoldTicks is how long entities that only a scope reaches stay relevant after it is lowered, as sending them
 	// again costs bandwidth.
 	scopeHoldTicks = 5 * sim.TickRate
@@ -77,6 +79,7 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f viewV
 		}
 	}
 	o.checkStructures(s)
+	o.listClouds(s)
 	interest.Entities = &o.listed
 	interest.Eye = f.eye
 }
@@ -129,8 +132,16 @@ func (o *Observer) findsProjectile(s *Scene, e *sim.Entity) bool {
 	if o.isBesideOwner(s, e) {
 		return true
 	}
-	return o.projectileTests.allows(o.snapshots) && (s.sees(o.slot, e.Position) ||
-		!e.Resting && s.sees(o.slot, s.clipToLevel(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS)))
+	// It is not sent early out of smoke, where that would show the place that it was launched from.
+	if !o.projectileTests.allows(o.snapshots) || s.smokeHides(o.slot, e.Position, projectileM) {
+		return false
+	}
+	return s.sees(o.slot, e.Position) || !e.Resting && s.sees(o.slot, s.clipToLevel(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS))
+}
+
+// seesEntity reports whether a player could see an entity soon.
+func (s *Scene) seesEntity(slot int, e *sim.Entity) bool {
+	return s.sees(slot, s.topOf(e)) && (len(s.clouds) == 0 || !s.smokeHides(slot, e.Position, s.world.Bounds(e).Max.Length()+e.Velocity.Length()/2))
 }
 
 func (o *Observer) isBesideOwner(s *Scene, e *sim.Entity) bool {
@@ -145,7 +156,7 @@ func (o *Observer) checkStructures(s *Scene) {
 			return
 		}
 		o.lastChecked = slot
-		if e := s.entity(slot); o.isBesideOwner(s, e) || s.sees(o.slot, s.topOf(e)) {
+		if e := s.entity(slot); o.isBesideOwner(s, e) || s.seesEntity(o.slot, e) {
 			o.spot(slot)
 		}
 	}

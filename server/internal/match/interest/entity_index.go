@@ -92,6 +92,7 @@ func (s *Scene) entity(slot int) *sim.Entity { return &s.frame.Entities[s.slotIn
 
 func (s *Scene) indexEntities() {
 	entities, next := s.frame.Entities, 0
+	s.clouds = s.clouds[:0]
 	if len(entities) > 0 {
 		s.entitySlots = grown(s.entitySlots, entities[len(entities)-1].ID.Slot()-sim.FirstEntitySlot+1)
 		s.entityBlocks = grown(s.entityBlocks, (len(s.entitySlots)+blockSlots-1)/blockSlots)
@@ -118,6 +119,11 @@ func (s *Scene) indexEntities() {
 			if e.Kind == sim.Vehicle {
 				occupied |= bit(e.Seats != 0, at)
 				moving |= bit(!e.Resting, at)
+			} else if e.IsCloud() {
+				// Everyone can see a cloud, and must draw it, wherever its projectile lies.
+				block.bySecrecy[projectile] &^= 1 << at
+				block.bySecrecy[public] |= 1 << at
+				s.addCloud(e)
 			}
 		}
 		if alive != block.alive || spawned|occupied|block.occupied|moving|block.bySecrecy[projectile]&alive != 0 {

@@ -14,6 +14,8 @@ const (
 	baseReachM = 1.5
 	// usualLagTicks is the lag that baseReachM allows for. Any more lag adds the distance of a sprint for that long.
 	usualLagTicks = 15
+	// usualLeanM is the lean that baseReachM allows for in a player who is upright, as no one leans while they sprint.
+	usualLeanM = 0.4
 	// aheadTicks, plus the client's own lag, is how long someone is expected to keep their velocity.
 	aheadTicks = 15
 	// clearanceM keeps the points of an envelope on the near side of a wall.
@@ -40,25 +42,40 @@ type envelope struct {
 // An envelopeKey is all that an envelope is built from. While it stays the same, the envelope is kept.
 type envelopeKey struct {
 	feet, travel geom.Vec3
-	reachM       float32
+	// heightM is how far above the feet the player, or their vehicle, can be seen.
+	reachM, heightM float32
+}
+
+// reachOf returns where a player is, and how far from there they could see or be seen by the time that a snapshot is on
+// screen.
+func (s *Scene) reachOf(slot int) envelopeKey {
+	p, r := &s.frame.Players[slot], s.world.Rules()
+	lag := s.players[slot].lagTicks
+	c := envelopeKey{s.feet(slot), p.Velocity.Scale(float32(aheadTicks+lag) / sim.TickRate), baseReachM, r.Stand.HeightM}
+	c.reachM += r.Movement.SprintSpeedMps * float32(max(lag-usualLagTicks, 0)) / sim.TickRate
+	if p.Lean != 0 {
+		c.reachM += r.Body.LeanM
+	} else {
+		c.reachM += max(r.Body.LeanM-usualLeanM, 0)
+	}
+	if vehicle := s.frame.Entity(p.Vehicle); vehicle != nil {
+		box := s.world.Bounds(vehicle)
+		c.reachM += box.Max.Length()
+		c.heightM = max(c.heightM, vehicle.Position.Y+box.Max.Y-c.feet.Y)
+	}
+	return c
 }
 
 func (s *Scene) buildEnvelope(slot int) {
-	p := &s.frame.Players[slot]
 	o := &s.envelopes[slot]
 	r := s.world.Rules()
-	lag := s.players[slot].lagTicks
-	c := envelopeKey{s.feet(slot), p.Velocity.Scale(float32(aheadTicks+lag) / sim.TickRate), baseReachM}
-	c.reachM += r.Movement.SprintSpeedMps * float32(max(lag-usualLagTicks, 0)) / sim.TickRate
-	if vehicle := s.frame.Entity(p.Vehicle); vehicle != nil {
-		c.reachM += s.world.Bounds(vehicle).Max.Length()
-	}
+	c := s.reachOf(slot)
 	if c == o.key {
 		return
 	}
 	jump := r.Movement.JumpSpeedMps * r.Movement.JumpSpeedMps / 2 / r.Movement.GravityMps2
 	o.key = c
-	o.head = s.clipToLevel(c.feet.Raised(r.Prone.EyeHeightM), geom.V(0, 1, 0), r.Stand.HeightM-r.Prone.EyeHeightM+geom.Clamp(c.travel.Y, 0, jump))
+	o.head = s.clipToLevel(c.feet.Raised(r.Prone.EyeHeightM), geom.V(0, 1, 0), c.heightM-r.Prone.EyeHeightM+geom.Clamp(c.travel.Y, 0, jump))
 	for i, direction := range &compass {
 		o.rim[i] = s.clipToLevel(o.head, direction, c.reachM+max(c.travel.Dot(direction), 0))
 	}

@@ -136,7 +136,7 @@ func (o *Observer) blocked(s *Scene, from, to geom.Vec3, blocker *uint32) bool {
 	return s.world.Level().BlockedBy(from, to, blocker)
 }
 
-// sees reports whether a player could see a point soon.
+// sees reports whether the level lets a player see a point soon.
 func (s *Scene) sees(slot int, point geom.Vec3) bool {
 	o, l := &s.envelopes[slot], s.world.Level()
 	var blocker uint32
@@ -149,18 +149,18 @@ func (s *Scene) sees(slot int, point geom.Vec3) bool {
 
 // A Blast is an explosion, as something that players can hear or see.
 type Blast struct {
-	center, top geom.Vec3
-	heardM      float32
+	center, top     geom.Vec3
+	radiusM, heardM float32
 }
 
 // Blast returns the blast of an explosion at a point.
 func (s *Scene) Blast(center geom.Vec3, radiusM float32) Blast {
 	const smokeHeightM = 2
-	return Blast{center, s.clipToLevel(center, geom.V(0, 1, 0), smokeHeightM), max(s.rules.NoiseM, radiusM)}
+	return Blast{center, s.clipToLevel(center, geom.V(0, 1, 0), smokeHeightM), radiusM, max(s.rules.NoiseM, radiusM)}
 }
 
 // Notices reports whether a player could hear or see a blast. Calls may run in parallel.
 func (s *Scene) Notices(slot int, b *Blast) bool {
 	distance := s.feet(slot).Sub(b.center).Length()
-	return distance <= b.heardM || distance <= s.rules.RangeM && s.sees(slot, b.top)
+	return distance <= b.heardM || distance <= s.rules.RangeM && s.sees(slot, b.top) && !s.smokeHides(slot, b.center, b.radiusM/2)
 }

@@ -33,6 +33,7 @@ type Observer struct {
 	// nextMarker is the slot at which the round-robin of markers goes on. markerCarry is the fraction of a marker that
 	// the last snapshot left over, in units of 1/markerSnapshots.
 	nextMarker, markerCarry int
+	smoke                   smokeView
 	entityInterest
 }
 
@@ -49,6 +50,7 @@ func (o *Observer) Update(interest *snapshot.Interest, s *Scene, viewpoint Viewp
 	o.lines = 0
 	f := s.viewVolume(viewpoint)
 	var c rangeScan
+	o.findClouds(s, &f)
 	o.chooseMarkers(interest, s, o.choosePlayers(interest, s, &f, &c))
 	o.chooseEntities(interest, s, f, &c)
 	o.updatedAt = s.now

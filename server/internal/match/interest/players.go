@@ -62,7 +62,8 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *viewV
 			i := bits.TrailingZeros64(stale) % blockSlots
 			o.testLineOfSight(s, blockSlots*index+i, c.distancesM[i], hostile>>i&1 != 0)
 		}
-		relevant := heard | candidates&cache.visible
+		inSight := candidates & cache.visible
+		relevant := heard | inSight&^o.inSmoke(s, blockSlots*index, inSight&^teammates)
 		cache.known = relevant
 		for i := range cache.recent {
 			cache.recent[i] &= stayed

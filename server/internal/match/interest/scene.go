@@ -1,5 +1,5 @@
 // Package interest is interest management: it decides which players and entities each client may know of, by range,
-// field of view, hearing and line of sight. It knows frames, and nothing of connections or encoding.
+// field of view, hearing, line of sight and smoke. It knows frames, and nothing of connections or encoding.
 //
 // Each tick calls Scene.Fill, then Observer.Update for the clients that are due a snapshot, which may run in parallel,
 // and then Scene.Share for each of those. An observer writes only to itself until Share, so the result is the same on
@@ -37,6 +37,9 @@ type Scene struct {
 	// staleEnvelopes is the slots whose envelope is rebuilt on this tick.
 	staleEnvelopes []int
 	envelopeJob    func(worker, index int)
+	// sweeps is indexed by slot, and is kept up only while there are clouds.
+	clouds []cloud
+	sweeps []sweep
 
 	entityIndex
 }
@@ -48,6 +51,8 @@ type playerState struct {
 	lagTicks               int
 	generation             uint16
 	life, shots            uint8
+	// launched is set from HearLaunch until the next frame is taken.
+	launched bool
 
 	// feet is where the player was in the last frame, and left where they were before they last appeared.
 	feet, left geom.Vec3
@@ -148,12 +153,13 @@ func (s *Scene) Fill(f *sim.Frame) {
 			p.left = p.feet
 			p.noisyUntil = 0
 			p.expected = false
-		case player.Shots != p.shots || player.Vehicle != 0 && !player.Velocity.Within(1):
+		case s.makesNoise(player, p):
 			p.noisyUntil = s.now + noiseTicks
 		}
 		p.generation = player.Generation
 		p.life = player.Life
 		p.shots = player.Shots
+		p.launched = false
 		p.feet = player.Feet
 		block := &s.playerBlocks[slot/blockSlots]
 		block.teams[player.Team] |= bit(true, slot)
@@ -176,6 +182,26 @@ func (s *Scene) Fill(f *sim.Frame) {
 	const envelopesPerWorker = 8
 	s.pool.Each(len(s.staleEnvelopes), envelopesPerWorker, s.envelopeJob)
 	s.indexEntities()
+	s.fillSweeps()
+}
+
+// HearLaunch says that a player has fired a loud projectile in the frame that Fill takes next.
+func (s *Scene) HearLaunch(slot int) {
+	s.players = grown(s.players, slot+1)
+	s.players[slot].launched = true
+}
+
+// makesNoise reports whether a player has fired since the last frame, or rides a vehicle whose engine is at work.
+func (s *Scene) makesNoise(player *sim.Player, last *playerState) bool {
+	if last.launched || player.Shots != last.shots && !s.world.Weapon(player).Melee {
+		return true
+	}
+	if player.Vehicle == 0 {
+		return false
+	}
+	const turningRadps = 0.2 // a tank turns on the spot
+	vehicle := s.frame.Entity(player.Vehicle)
+	return !player.Velocity.Within(1) || vehicle != nil && max(vehicle.Spin.Y, -vehicle.Spin.Y) > turningRadps
 }
 
 // eye returns where a player looks from.

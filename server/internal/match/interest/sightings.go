@@ -72,7 +72,7 @@ func (o *Observer) couldSee(s *Scene, e *sim.Entity, c *rangeScan, i int) bool {
 	if s.world.Kind(e.Kind).Solid && c.footsteps>>i&1 != 0 {
 		return true
 	}
-	return (c.inView|c.inScope|c.allRound)>>i&1 != 0 && s.sees(o.slot, s.topOf(e))
+	return (c.inView|c.inScope|c.allRound)>>i&1 != 0 && s.seesEntity(o.slot, e)
 }
 
 func (s *Scene) topOf(e *sim.Entity) geom.Vec3 { return e.Position.Raised(s.world.Bounds(e).Max.Y) }
@@ -89,14 +89,13 @@ func (o *Observer) looksAt(s *Scene, f *viewVolume, e *sim.Entity) bool {
 	return s.frame.Players[o.slot].Alive() && (s.isOnScreen(o.slot, f, s.topOf(e)) || s.isOnScreen(o.slot, f, point))
 }
 
-// isOnScreen reports whether a point is in a player's field of view, with no margin, and with neither the level nor a
-// solid entity before it. What it reveals stays known to a whole team, so it does not guess at what is about to be
-// seen.
+// isOnScreen reports whether a point is in a player's field of view, with no margin, and with no smoke, level or solid
+// entity before it. What it reveals stays known to a whole team, so it does not guess at what is about to be seen.
 func (s *Scene) isOnScreen(slot int, f *viewVolume, point geom.Vec3) bool {
 	offset := point.Sub(f.eye)
 	distanceM := offset.Length()
 	switch {
-	case offset.Dot(f.facing) < s.screenCos*distanceM:
+	case offset.Dot(f.facing) < s.screenCos*distanceM || s.smokeBlocks(f.eye, point):
 		return false
 	case !s.rules.LineOfSight:
 		return true

@@ -35,7 +35,7 @@ extends Resource
 @export_range(0, 1, 0.001) var self_damage_factor: float = 1.0
 ## The share of that player's own velocity that it starts with.
 @export_range(0, 1, 0.001) var inherit_factor: float = 1.0
-## The radius of the smoke that it leaves, or 0 for none.
+## The radius of the smoke that it leaves, or 0 for none. With smoke, and no damage or knockback, it does not explode.
 @export_range(0, 30, 0.001, "suffix:m") var smoke_m: float = 0.0
 ## How long that smoke lasts.
 @export_range(1, 600, 0.001, "suffix:s") var smoke_s: float = 25.0

@@ -14,8 +14,8 @@ extends "rules_file.gd"
 @export_range(1, 1000, 0.001, "suffix:m") var match_kill_depth_m: float = 20.0
 ## Whether players can harm their own team, and what it has built or is driving.
 @export var match_friendly_fire: bool = false
-## How much of the time before their death a player is shown from the killer's view, or 0 for none.
-@export_range(0, 10, 0.001, "suffix:s") var match_kill_cam_s: float = 0.0
+## How much of the time before their death a player is shown from the killer's view, or 0 for none. It is cut to one second less than respawn_s.
+@export_range(0, 10, 0.001, "suffix:s") var match_kill_cam_s: float = 2.0
 
 @export_group("Interest", "interest_")
 ## How far a player sees. Aiming a weapon multiplies this by its aim_zoom, up to its range_m, within a view that is narrower by the same factor.
@@ -32,7 +32,7 @@ extends "rules_file.gd"
 @export_range(0, 12000, 0.001, "suffix:m") var interest_noise_m: float = 45.0
 ## How far gunfire and explosions are heard as a direction alone, or 0 for not at all.
 @export_range(0, 12000, 0.001, "suffix:m") var interest_gunfire_m: float = 600.0
-## Whether the level hides what is behind it.
+## Whether the level and smoke hide what is behind them. Without it, smoke hides only what is deep inside.
 @export var interest_line_of_sight: bool = true
 
 @export_group("Body", "body_")
@@ -166,11 +166,13 @@ extends "rules_file.gd"
 	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.2,"aim_zoom":1.2,"automatic":false,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":14,"draw_s":0.5,"drop_mps2":9.81,"endless_ammo":false,"falloff_end_m":35,"falloff_factor":0.3,"falloff_start_m":8,"knockback_mps":0.4,"launches":"","magazine":6,"melee":false,"melee_width_m":0.6,"muzzle_speed_mps":0,"name":"shotgun","pellet_spread_deg":3,"pellets":9,"penetration_m":0,"range_m":60,"recoil_recovery_dps":8,"recoil_side_deg":1,"recoil_up_deg":4,"reload_s":3,"rounds_per_minute":70,"spare_rounds":36,"spread_deg":0.8,"structure_damage":2},
 	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.1,"aim_zoom":1.5,"automatic":false,"builds":"","burst_pause_s":0.25,"burst_rounds":3,"damage":28,"draw_s":0.5,"drop_mps2":9.81,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"","magazine":30,"melee":false,"melee_width_m":0.6,"muzzle_speed_mps":0,"name":"burst_rifle","pellet_spread_deg":3,"pellets":1,"penetration_m":0.25,"range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.2,"recoil_up_deg":0.45,"reload_s":2.2,"rounds_per_minute":900,"spare_rounds":240,"spread_deg":1,"structure_damage":4},
 	{"aim_s":0.2,"aim_speed_factor":1,"aim_spread_deg":0,"aim_zoom":1,"automatic":true,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":55,"draw_s":0.25,"drop_mps2":9.81,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":2,"launches":"","magazine":30,"melee":true,"melee_width_m":0.6,"muzzle_speed_mps":0,"name":"knife","pellet_spread_deg":3,"pellets":1,"penetration_m":0,"range_m":1.8,"recoil_recovery_dps":3.5,"recoil_side_deg":0,"recoil_up_deg":0,"reload_s":2.2,"rounds_per_minute":100,"spare_rounds":240,"spread_deg":0,"structure_damage":5},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"","burst_pause_s":0,"burst_rounds":1,"damage":30,"draw_s":0.3,"drop_mps2":9.81,"endless_ammo":false,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"knockback_mps":0,"launches":"smoke_grenade","magazine":1,"melee":false,"melee_width_m":0.6,"muzzle_speed_mps":0,"name":"smoke_grenade","pellet_spread_deg":3,"pellets":1,"penetration_m":0,"range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0,"recoil_up_deg":0,"reload_s":0.8,"rounds_per_minute":60,"spare_rounds":1,"spread_deg":1.2,"structure_damage":4},
 ])
 ## A grenade or a rocket.
 @export var projectiles: Array[SalientProjectile] = _Data.entries(SalientProjectile, [
 	{"blast_m":7,"bounce":0.35,"damage":160,"fuse_s":3,"gravity_factor":0.7,"impact":false,"inherit_factor":1,"knockback_mps":0,"name":"grenade","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":20,"structure_damage":250},
 	{"blast_m":4.5,"bounce":0.35,"damage":150,"fuse_s":6,"gravity_factor":0.15,"impact":true,"inherit_factor":0,"knockback_mps":8,"name":"rocket","radius_m":0.08,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":70,"structure_damage":700},
+	{"blast_m":7,"bounce":0.35,"damage":0,"fuse_s":2,"gravity_factor":0.7,"impact":false,"inherit_factor":1,"knockback_mps":0,"name":"smoke_grenade","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":8,"smoke_s":25,"speed_mps":20,"structure_damage":0},
 ])
 ## A solid box that a player puts down.
 @export var buildables: Array[SalientBuildable] = _Data.entries(SalientBuildable, [

@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 )
 
@@ -13,9 +14,6 @@ const (
 	MaxLean = 15
 	// hipShare is how high the hips are, as a share of the eye's height. Nothing below them leans.
 	hipShare = 0.5
-	// headRadiusM is how far a leaning eye stays from walls. It leaves room for a camera's near plane, and for a
-	// projectile.
-	headRadiusM = 0.15
 )
 
 // LeanOffset returns how far a lean moves the eye of a player who faces a yaw.
@@ -50,7 +48,7 @@ func (s *stance) leaned(box rules.Hitbox, lean int8) (from, to geom.Vec3) {
 	return shear(box.From), shear(box.To)
 }
 
-// lean moves a player's lean towards what their buttons ask for, as far as their head has room.
+// lean moves a player's lean towards what their buttons ask for, as far as their upper body has room.
 func (w *World) lean(space *solid.Space, s *scratch, p *Player, buttons Buttons) {
 	if p.Lean == 0 && buttons&(LeanLeft|LeanRight) == 0 {
 		return
@@ -72,9 +70,13 @@ func (w *World) lean(space *solid.Space, s *scratch, p *Player, buttons Buttons)
 	if p.Lean == 0 {
 		return
 	}
-	// The sphere starts inside the capsule, so it starts clear of every wall.
-	radiusM := min(headRadiusM, body.RadiusM, w.heightM(p)-w.eyeHeightM(p))
-	if hit, ok := s.probe.SweepSphere(space, w.uprightEye(p), w.LeanOffset(p.Yaw, p.Lean), radiusM, solid.None); ok {
+	// The upper body starts just inside the capsule, so it starts clear of every wall. It is as wide as the capsule, so
+	// that no one leans through a gap that they could not walk through.
+	const clearanceM = 0.005
+	radiusM, topM := body.RadiusM-clearanceM, w.heightM(p)-clearanceM
+	bottomM := max(min(w.eyeHeightM(p), topM-radiusM)-radiusM, clearanceM)
+	upper := level.Capsule{Feet: p.Feet.Raised(bottomM), RadiusM: radiusM, HeightM: topM - bottomM}
+	if hit, ok := s.probe.Sweep(space, upper, w.LeanOffset(p.Yaw, p.Lean), solid.None); ok {
 		room := int8(float32(hit.DistanceM/body.LeanM) * MaxLean)
 		p.Lean = min(max(p.Lean, -room), room)
 	}

@@ -69,10 +69,10 @@ func TestALeaningEyeNeverNearsAWall(t *testing.T) {
 		g.tick()
 		eye := g.world.Eye(g.player(0))
 		outM := max(abs(eye.X), abs(eye.Z))
-		if outM > 0.852 {
+		if outM > 0.657 {
 			t.Fatalf("tick %d: the eye is at %v", tick, eye)
 		}
-		if outM > 0.8 {
+		if outM > 0.6 {
 			stopped++
 		}
 	}

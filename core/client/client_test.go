@@ -371,7 +371,7 @@ func TestAnEffectIsKeptWithItsVerdictBehindUnreadTracers(t *testing.T) {
 	for range 2 * maxWaitingShots {
 		s.events.add(Event{Kind: Shot})
 	}
-	s.effects.showShot(s.frame.Tick, 0, Event{Kind: Shot})
+	s.effects.showShot(s.frame.Tick, Event{Kind: Shot})
 	s.Leave()
 	if events := s.Events()[maxWaitingShots:]; len(events) != 3 || events[0].Effect != 1 || events[1].Kind != Cancelled {
 		t.Errorf("after the tracers: %+v", events)

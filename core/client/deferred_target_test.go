@@ -33,8 +33,10 @@ func (s *scriptedServer) claimedShot() (sim.ViewTime, sim.Tick) {
 	s.wait(17 * ms)
 	packet := s.inputs[len(s.inputs)-1]
 	for i, in := range packet.Inputs {
-		if in.ViewTime.ClaimedTarget == 2 {
-			return in.ViewTime, packet.Tick.Add(i + 1 - len(packet.Inputs) - int(in.ViewTime.Age))
+		for _, claim := range [...]sim.ViewTime{in.ViewTime, in.Claims[0]} {
+			if claim.ClaimedTarget == 2 {
+				return claim, packet.Tick.Add(i + 1 - len(packet.Inputs) - int(claim.Age))
+			}
 		}
 	}
 	s.t.Fatalf("no hit is claimed in %+v", packet)

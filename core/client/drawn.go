@@ -8,7 +8,7 @@ import (
 )
 
 // A drawnFrame is what the game was last given to draw, and the moments that it showed. It is the only way in which
-// drawing affects play: an input's ViewTime and hitClaim are read from it, through an aimContext.
+// drawing affects play: an input's ViewTime and hitClaims are read from it, through an aimContext.
 type drawnFrame struct {
 	view View
 	// count is how many views have been built in this match.
@@ -33,4 +33,14 @@ func (d *drawnFrame) wallBlocks(world *sim.World, from, direction geom.Vec3, ran
 		}
 	}
 	return false
+}
+
+// appendTargets appends the living players of the view.
+func (d *drawnFrame) appendTargets(targets []sim.DrawnPlayer) []sim.DrawnPlayer {
+	for i := range d.view.Others {
+		if o := &d.view.Others[i]; o.Alive {
+			targets = append(targets, sim.DrawnPlayer{ID: o.ID, Team: o.Team, Figure: o.Figure})
+		}
+	}
+	return targets
 }

@@ -25,9 +25,10 @@ type effect struct {
 	kind     EventKind
 	tick     sim.Tick
 	position geom.Vec3
-	// Only for a PredictedHit: who was hit, and the tick of the oldest snapshot that was drawn.
-	target sim.ID
-	seen   sim.Tick
+	// Only for a PredictedHit: who was hit, the tick of the Shot, and how old the oldest snapshot that was drawn was.
+	target   sim.ID
+	fired    sim.Tick
+	lagTicks int
 }
 
 // pendingEffects shows the local player's predicted events at once, and follows each with exactly one verdict:
@@ -77,28 +78,31 @@ func (p *pendingEffects) show(tick sim.Tick, e sim.Event) {
 	// A correction can delay an explosion that was already shown, so that it is predicted a second time.
 	repeated := spec.Kind == Exploded && p.find(Exploded, tick, e.From) >= 0
 	if spec.Predicted && !repeated {
-		p.add(tick, 0, spec.Effect(&e))
+		p.add(tick, spec.Effect(&e))
 	}
 }
 
-// showShot tells the game of a predicted Shot, and of a PredictedHit if it hits a player. seen is the tick of the
-// oldest snapshot that was drawn.
-func (p *pendingEffects) showShot(tick, seen sim.Tick, shot Event) {
+// showShot tells the game of a predicted Shot.
+func (p *pendingEffects) showShot(tick sim.Tick, shot Event) {
 	p.stats.Shots++
-	p.add(tick, seen, shot)
-	if shot.Target != 0 && shot.Target.IsPlayer() {
-		shot.Kind = PredictedHit
-		p.add(tick, seen, shot)
-	}
+	p.add(tick, shot)
 }
 
-func (p *pendingEffects) add(tick, seen sim.Tick, event Event) {
+// showHit tells the game of a PredictedHit by the shot of the tick fired.
+func (p *pendingEffects) showHit(tick, fired sim.Tick, lagTicks int, hit Event) {
+	p.add(tick, hit)
+	e := &p.pending[len(p.pending)-1]
+	e.fired = fired
+	e.lagTicks = lagTicks
+}
+
+func (p *pendingEffects) add(tick sim.Tick, event Event) {
 	if len(p.pending) == maxEffects {
 		p.resolve(0, Cancelled)
 	}
 	event.Actor = p.local
 	event.Effect = p.nextNumber()
-	p.pending = append(p.pending, effect{event.Effect, event.Kind, tick, event.From, event.Target, seen})
+	p.pending = append(p.pending, effect{number: event.Effect, kind: event.Kind, tick: tick, position: event.From, target: event.Target})
 	p.events.add(event)
 }
 
@@ -132,7 +136,7 @@ func (p *pendingEffects) confirm(tick sim.Tick, event *Event) (shown bool) {
 		return false
 	}
 	if event.Kind == Hit {
-		if event.Cause != sim.ByGame { // a hook's damage in the same tick says nothing of the bullet
+		if event.Cause == sim.ByBullet || event.Cause == sim.ByMelee { // other damage in the same tick says nothing of the bullet
 			p.confirmHit(tick, event.Target)
 		}
 		return false
@@ -207,7 +211,7 @@ func (p *pendingEffects) cancelOverdue() {
 		// The bullets of a tick are all fired before any lands, so a shooter who dies in that tick has still fired.
 		switch {
 		case e.kind != PredictedHit:
-		case p.diedBetween(e.target, e.seen, e.tick) || p.diedBetween(p.local, e.seen, e.tick-1):
+		case p.diedBetween(e.target, e.tick.Add(-e.lagTicks), e.tick) || p.diedBetween(p.local, e.fired.Add(-e.lagTicks), e.fired-1):
 			p.stats.HitsOnTheDead++
 		default:
 			p.stats.HitsSeen++

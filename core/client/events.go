@@ -83,7 +83,16 @@ const (
 )
 
 // An eventQueue holds events until the game reads them. It alternates between two slices, so that it does not allocate.
-type eventQueue struct{ waiting, taken []Event }
+type eventQueue struct {
+	waiting, taken []Event
+	lastBullet     uint32
+}
+
+// nextBullet returns the number of a new Tracer.
+func (q *eventQueue) nextBullet() uint32 {
+	q.lastBullet++
+	return q.lastBullet
+}
 
 func (q *eventQueue) add(e Event) {
 	isTracer := e.Kind == Shot && e.Effect == 0 || e.Kind == Tracer || e.Kind == Impact

@@ -40,7 +40,7 @@ func TestAHitIsClaimedInWhatIsSentAndNotInTheRecordedInput(t *testing.T) {
 		if recorded := s.Session.inputs.find(packet.Tick).input; recorded.ViewTime.ClaimedTarget != 0 {
 			t.Errorf("mode %d changed the simulated input to %+v", mode, recorded)
 		}
-		if events := s.Events(); len(events) != 2 || events[1].Kind != PredictedHit || events[1].Target != sim.NewID(1, 1) {
+		if events := s.Events(); len(events) != 4 || events[3].Kind != PredictedHit || events[3].Target != sim.NewID(1, 1) {
 			t.Errorf("mode %d showed %+v", mode, events)
 		}
 	}

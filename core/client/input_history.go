@@ -26,11 +26,11 @@ type inputHistory struct {
 	message wire.Inputs
 }
 
-// An inputRecord is one tick's input, and the hit that predicting the tick led to. Neither changes afterwards.
+// An inputRecord is one tick's input, and the hits that predicting the tick led to. Neither changes afterwards.
 type inputRecord struct {
-	tick  sim.Tick
-	input sim.Input
-	claim hitClaim
+	tick   sim.Tick
+	input  sim.Input
+	claims hitClaims
 	// timed is set if the input was the newest in a packet, which was sent at sentAt. The server reports arrival times
 	// only for such inputs.
 	timed  bool
@@ -40,9 +40,8 @@ type inputRecord struct {
 // withClaim returns the input as the server gets it.
 func (r *inputRecord) withClaim() sim.Input {
 	in := r.input
-	if r.claim != (hitClaim{}) {
-		in.ViewTime = sim.ViewTime(r.claim)
-	}
+	in.ViewTime.ClaimedTarget = r.claims.target
+	in.Claims = r.claims.others
 	return in
 }
 
@@ -51,8 +50,8 @@ func (h *inputHistory) start(first sim.Tick) {
 	h.repeats = wire.MaxInputs
 }
 
-func (h *inputHistory) add(tick sim.Tick, in sim.Input, claim hitClaim) {
-	h.ring[tick%inputRing] = inputRecord{tick: tick, input: in, claim: claim}
+func (h *inputHistory) add(tick sim.Tick, in sim.Input, claims hitClaims) {
+	h.ring[tick%inputRing] = inputRecord{tick: tick, input: in, claims: claims}
 }
 
 // at returns the input of a predicted tick as the server will run it.

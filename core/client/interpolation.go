@@ -241,10 +241,6 @@ func rewindTo(aim aimContext, moment snapshotBlend) sim.ViewTime {
 	return viewTime.Clamped()
 }
 
-func (*interpolatedPlayers) vehicleToShootFrom(drawn *drawnFrame, shooter *sim.Player) *sim.Entity {
-	return drawn.view.Entity(shooter.Vehicle)
-}
-
 func (r *interpolatedPlayers) wallBlocks(drawn *drawnFrame, slot int, from, direction geom.Vec3, rangeM float32) bool {
 	moment := drawn.playerMoments[slot]
 	older := r.snapshots.Snapshot(moment.older)

@@ -223,9 +223,6 @@ func (r *predictedPlayers) targetViewTime(aim aimContext, _ int) sim.ViewTime {
 	return r.viewTime(aim, true)
 }
 
-// vehicleToShootFrom returns nil, as the prediction has the vehicle, and so the muzzle, in the right place already.
-func (*predictedPlayers) vehicleToShootFrom(*drawnFrame, *sim.Player) *sim.Entity { return nil }
-
 func (r *predictedPlayers) wallBlocks(drawn *drawnFrame, _ int, from, direction geom.Vec3, rangeM float32) bool {
 	return drawn.wallBlocks(r.world, from, direction, rangeM)
 }

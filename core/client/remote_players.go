@@ -68,13 +68,11 @@ type remoteAiming interface {
 	viewTime(aim aimContext, whole bool) sim.ViewTime
 	// targetViewTime returns the ViewTime of an input whose bullet was seen to hit the player in a slot.
 	targetViewTime(aim aimContext, slot int) sim.ViewTime
-	// vehicleToShootFrom returns the shooter's vehicle as drawn, if the server will fire from that pose, or nil.
-	vehicleToShootFrom(drawn *drawnFrame, shooter *sim.Player) *sim.Entity
 	// wallBlocks reports whether a ray meets a wall entity, as it stood at the moment that a slot was drawn in.
 	wallBlocks(drawn *drawnFrame, slot int, from, direction geom.Vec3, rangeM float32) bool
 }
 
-// An aimContext is all that an input's ViewTime and hitClaim depend on.
+// An aimContext is all that an input's ViewTime and hitClaims depend on.
 type aimContext struct {
 	drawn *drawnFrame
 	// tick is the input's, and base that of the snapshot which it is predicted from.

@@ -25,7 +25,7 @@ func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Snapshot) 
 	s.inputs.start(first.Tick)
 	s.predictor = predictor{world: s.world, snapshots: &s.snapshots, remote: s.remote(), sent: &s.inputs, events: &s.predictedEvents, stats: &s.stats}
 	s.predictor.start(id, first)
-	s.hits = hitPredictor{world: s.world}
+	s.hits = hitPredictor{world: s.world, events: &s.events, effects: &s.effects}
 	s.triggers = newTriggerTracker(s.world, id, &s.events)
 	s.views = viewBuilder{world: s.world, snapshots: &s.snapshots, roster: &s.roster, events: &s.events}
 	s.views.start(now, first.Tick)
@@ -118,7 +118,8 @@ func (s *Session) reconcile(now time.Duration) {
 	local := &truth.Local
 	// Bullets that were fired only during a rollback, as when the trigger is held through a spawn, are shown late.
 	for range min(s.effects.confirmShots(truth.Tick, local.Shots), maxTracers) {
-		s.events.add(tracer(s.world, s.ID(), s.world.Eye(local), geom.Direction(local.Aim()), s.world.Weapon(local).RangeM))
+		shot := sim.Event{Actor: s.ID(), From: s.world.Eye(local), Direction: geom.Direction(local.Aim())}
+		s.views.tracers.show(s.world, &s.views.drawn, &s.events, local, shot)
 	}
 	s.lives.update(&s.predictor.history, truth.Tick)
 	s.predictedEvents.expire(truth.Tick)
@@ -161,25 +162,21 @@ func (s *Session) runTick(now time.Duration, in sim.Input) {
 	in.ViewTime = s.remote().viewTime(aim, true)
 	s.stats.PredictedTicks++
 
-	var claim hitClaim
-	firing := in.Buttons&sim.Fire != 0
 	for _, e := range s.predictor.step(in) {
 		switch {
 		case e.Actor != s.ID():
 		case e.Kind == sim.Shot:
-			firing = true // a hook may have pressed the button
-			var shot Event
-			shot, claim = s.hits.predict(s.remote(), aim, s.predictor.newest(), e)
-			s.effects.showShot(tick, claim.seenSince(aim), shot)
+			s.hits.fire(s.predictor.newest(), &e, in.Seed)
 		default:
 			s.effects.show(tick, e)
 		}
 	}
+	claims, traced := s.hits.trace(s.remote(), aim, s.predictor.newest())
 	// The rest of the view time is left out only if the tick did not depend on it, so a rollback gives the same frame.
-	if !s.predictor.takeWholeViewTime(&in) && !firing {
+	if !s.predictor.takeWholeViewTime(&in) && !traced && in.Buttons&sim.Fire == 0 {
 		in.ViewTime = s.remote().viewTime(aim, false)
 	}
-	s.inputs.add(tick, in, claim)
+	s.inputs.add(tick, in, claims)
 	s.lives.update(&s.predictor.history, s.predictor.checked)
 }
 

@@ -16,7 +16,7 @@ type action struct {
 	weapon *weapon
 	// displaced says that a hook has moved the player, and usedViewTime that one has made a lag compensated query.
 	displaced, usedViewTime bool
-	// shot is the Shot event of a bullet. For any other weapon it holds only the muzzle and the direction.
+	// shot has the muzzle and the direction. Its Kind is Shot for a gun and for a melee weapon.
 	shot Event
 	// random comes from the input's seed, and gives the shot's spread and then its recoil.
 	random geom.Random
@@ -42,6 +42,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.effectCount = 0
 	w.seeds = 0
 	w.runs++
+	w.forgetBullets()
 	w.applyCommands(commands)
 	w.gatherEntities()
 	slots := len(next.Players)
@@ -52,7 +53,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	}
 
 	w.runUseKey()
-	w.buildBroadphase(1, maxViewAge(inputs))
+	w.buildBroadphase(1, maxRewoundAge(inputs))
 	w.fitNonSolids()
 	w.applyEffects()
 	w.runMatchHooks(BeforeMove)
@@ -70,13 +71,14 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.applyWorkerEffects()
 	w.systemDone("movement")
 	w.pool.Each(len(w.projectileIndices), projectileGrain, w.projectileJob)
+	w.runRewoundProjectiles()
 	w.systemDone("projectiles")
 	if len(w.game.Hooks.Player[AfterMove]) > 0 {
 		w.pool.Each(slots, moveGrain, w.afterMoveJob)
 		w.applyWorkerEffects()
 	}
 	w.pool.Each(slots, weaponGrain, w.weaponJob)
-	w.queueFiredBullets()
+	w.queueBullets()
 	w.traceBullets()
 	w.pool.Expect(false)
 	w.resolveActions()

@@ -4,20 +4,24 @@ package sim
 // follow an AppendShots in the same frame.
 func (w *World) ShotByBruteForce(f *Frame, r Bullet) Event {
 	w.frame = f
-	p, viewTime := f.Player(r.Shooter), r.ViewTime.Clamped()
-	shot := Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction}
-	b := &bullet{p, &shot, viewTime}
-	w.rewindMuzzle(b)
-	rangeM := w.level.Reach(shot.From, shot.Direction, w.heldWeapon(p).RangeM)
-	shot.Kind = Shot
-	shot.DistanceM = rangeM
+	b := new(bullet)
+	w.penetrations = make([]penetration, 0, 1)
+	w.aimBullet(b, f.Player(r.Shooter), &r)
+	rangeM := w.level.Reach(b.from, b.direction, b.rangeM)
+	b.distanceM = rangeM
 	for i := range f.Entities {
 		if f.Entities[i].Kind != Projectile {
 			w.traceRewoundEntity(b, rangeM, i)
 		}
 	}
-	for slot := range f.Players {
-		w.traceRewoundPlayer(b, slot)
+	if b.penetration != nil {
+		w.penetrate(b)
 	}
-	return shot
+	for slot := range f.Players {
+		w.traceRewoundPlayer(b, slot, &b.viewTime)
+	}
+	return b.event()
 }
+
+// Rounds returns the bullets that are in flight.
+func (f *Frame) Rounds() []Round { return f.rounds }

@@ -53,6 +53,8 @@ type Frame struct {
 	// playerIDs has, in a prediction, the id of each of Players. A prediction has no empty slots, so its players are
 	// not at the slots of their ids.
 	playerIDs []ID `column:"-"`
+	// rounds are the bullets in flight, oldest first. A prediction has none.
+	rounds []Round
 	// These are the pose histories for lag compensation, and the recent values of spawnCount. They are part of the
 	// frame so that Advance depends on nothing but that one frame.
 	playerHistories   []poseHistory                `column:"trails"`
@@ -71,6 +73,7 @@ func (f *Frame) CopyFrom(other *Frame) {
 	f.playerIDs = append(f.playerIDs[:0], other.playerIDs...)
 	f.Entities = append(f.Entities[:0], other.Entities...)
 	f.Players = append(f.Players[:0], other.Players...)
+	f.rounds = append(f.rounds[:0], other.rounds...)
 	f.playerHistories = append(f.playerHistories[:0], other.playerHistories...)
 	f.spawnCountHistory = other.spawnCountHistory
 	f.vehicleHistories = append(f.vehicleHistories[:0], other.vehicleHistories...)
@@ -118,7 +121,7 @@ func (f *Frame) Hash() uint64 {
 	digest.Reset()
 	for _, part := range [...][]byte{
 		header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.playerHistories), bytesOf(f.vehicleHistories), bytesOf(f.moverHistories), bytesOf(f.spawnCountHistory[:]),
-		bytesOf(f.Words[:]), bytesOf(f.playerIDs),
+		bytesOf(f.Words[:]), bytesOf(f.playerIDs), bytesOf(f.rounds),
 	} {
 		_, _ = digest.Write(part) // cannot fail
 	}

@@ -1,105 +1,112 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/internal/physics/solid"
-	"github.com/salient-net/salient/core/sim/decl"
 )
 
-// This file is hitscan. A bullet is a ray: the level shortens it first, then the entities, then the players. The server
-// traces it through the poses that lag compensation has rewound to, and a client through those that it drew. Both use
-// stopsFirst and tracePlayer, so the same poses give the same hit.
+// This file is hitscan. In each tick a bullet is a ray: its whole range, or the stretch that it flies in that tick. The
+// level shortens the ray first, then the entities, then the players. The server traces it through the poses that lag
+// compensation has rewound to, and a client through those that it drew (hitscan_drawn.go). Both use stopsFirst,
+// traceEntity and tracePlayer, so the same poses give the same hit.
 
-// stopsFirst reports whether a player or an entity, met at a distance, stops a shot before what has stopped it so far.
-// A tie goes to the level, then to an entity, then to a player; and among those to the lowest slot.
-func stopsFirst(shot *Event, id ID, distanceM float32) bool {
-	if distanceM != shot.DistanceM {
-		return distanceM < shot.DistanceM
-	}
-	return id.IsPlayer() == shot.Target.IsPlayer() && id.Slot() < shot.Target.Slot()
+// batchBullets is how many bullets are traced together, which is faster than one by one.
+const batchBullets = 64
+
+// A bullet is one tick's ray of a Round. Tracing fills in where it ends.
+type bullet struct {
+	from, direction geom.Vec3
+	rangeM          float32
+	// The ray ends after distanceM: in a zone of target, or with no target in the level or at rangeM.
+	distanceM float32
+	target    ID
+	zone      Zone
+
+	team Team
+	// The ray passes through vehicle, which the shooter fired from, and through the entity skip.
+	shooter, vehicle, skip ID
+	// viewer is the shooter as they are now, for whom entities are rewound.
+	viewer   *Player
+	weapon   *weapon
+	viewTime ViewTime
+	// claims is nil if the input has none, and penetration if the weapon has none.
+	claims      *[MaxClaims]ViewTime
+	penetration *penetration
+	// drawn takes the place of the frame, in a client.
+	drawn *DrawnWorld
 }
 
-// tracePlayer ends a shot in a player's hitboxes, if they stop it first, and reports whether they do.
-func (w *World) tracePlayer(shot *Event, id ID, figure Figure, walls wallTest) bool {
-	distanceM, zone, hit := w.rayPlayerBehind(walls, shot.From, shot.Direction, figure)
-	if !hit || !stopsFirst(shot, id, distanceM) {
+// at returns the point at a distance along the ray.
+func (b *bullet) at(distanceM float32) geom.Vec3 { return b.from.AddScaled(b.direction, distanceM) }
+
+// stopped reports whether the ray met something.
+func (b *bullet) stopped() bool { return b.target != 0 || b.distanceM < b.rangeM }
+
+// hitsPlayer reports whether the ray ends in a player.
+func (b *bullet) hitsPlayer() bool { return b.target != 0 && b.target.IsPlayer() }
+
+// stopsFirst reports whether a player or an entity, met at a distance, stops a ray before what has stopped it so far.
+// A tie goes to the level, then to an entity, then to a player; and among those to the lowest slot.
+func (b *bullet) stopsFirst(id ID, distanceM float32) bool {
+	if distanceM != b.distanceM {
+		return distanceM < b.distanceM
+	}
+	return id.IsPlayer() == b.target.IsPlayer() && id.Slot() < b.target.Slot()
+}
+
+// event returns a traced bullet as a Shot.
+func (b *bullet) event() Event {
+	return Event{
+		Kind: Shot, Actor: b.shooter, Target: b.target, Zone: b.zone, From: b.from, Direction: b.direction, DistanceM: b.distanceM,
+		Weapon: b.weapon.number(),
+	}
+}
+
+// tracePlayer ends a ray in a player's hitboxes, if they stop it first, and reports whether they do.
+func (w *World) tracePlayer(b *bullet, id ID, figure Figure, walls wallTest) bool {
+	distanceM, zone, hit := w.rayPlayerBehind(walls, b.from, b.direction, figure)
+	if b.weapon.Melee && (!hit || distanceM > b.distanceM) {
+		distanceM, hit = w.sweepBlow(b, figure, walls)
+		zone = Torso
+	}
+	if !hit || !b.stopsFirst(id, distanceM) {
 		return false
 	}
-	shot.DistanceM = distanceM
-	shot.Target = id
-	shot.Zone = zone
+	b.distanceM = distanceM
+	b.target = id
+	b.zone = zone
 	return true
 }
 
-// A DrawnScene is what a client drew, for Internal.TraceDrawn.
-type DrawnScene struct {
-	Entities []Entity
-	// Players has the living players, except the shooter.
-	Players []DrawnPlayer
-	// PlayerWords has the game's state of each of those, for Step.DrawnWords, or is empty.
-	PlayerWords []*[decl.PlayerWords]uint32
-	// Vehicle, unless nil, is the pose of the shooter's vehicle that the bullet leaves from.
-	Vehicle *Entity
+// sweepBlow returns how far a melee blow, which is as wide as its weapon says, reaches when it touches a figure. The
+// sphere starts wholly in front of the attacker, and its front counts, so it reaches nothing behind them or a wall.
+func (w *World) sweepBlow(b *bullet, figure Figure, walls wallTest) (distanceM float32, hit bool) {
+	radiusM := b.weapon.radiusM
+	distanceM, _, hit = w.sweepPlayer(walls, b.at(radiusM), b.direction, radiusM, figure)
+	return distanceM + b.weapon.MeleeWidthM, hit
 }
 
-// A DrawnPlayer is a player of a DrawnScene.
-type DrawnPlayer struct {
-	ID     ID
-	Team   Team
-	Figure Figure
-}
-
-// drawnWalls is a wallTest for the moment that a target was drawn in. With no target it is for the scene as a whole.
-type drawnWalls func(target ID, from, direction geom.Vec3, rangeM float32) bool
-
-// TraceDrawn traces a Shot of a predicted frame through what the client drew, and returns it as the server should find it.
-func (internal) TraceDrawn(w *World, predicted *Frame, shooter *Player, fired Event, scene *DrawnScene, walls drawnWalls) Event {
-	shot := Event{Kind: Shot, Actor: fired.Actor, From: fired.From, Direction: fired.Direction, DistanceM: w.heldWeapon(shooter).RangeM}
-	var target ID
-	targetWalls := func(from, direction geom.Vec3, rangeM float32) bool { return walls(target, from, direction, rangeM) }
-	if scene.Vehicle != nil {
-		shot.From = w.riderMuzzle(shooter, scene.Vehicle, targetWalls)
-	}
-	if hit, ok := w.level.Raycast(shot.From, shot.Direction, shot.DistanceM); ok {
-		shot.DistanceM = hit.DistanceM
-	}
-	for i := range scene.Entities {
-		e := &scene.Entities[i]
-		if e.ID == shooter.Vehicle {
-			continue
-		}
-		// A predicted entity has moved on with the shooter since it was drawn.
-		if w.isPredicted(fired.Actor, shooter, e) {
-			e = cmp.Or(predicted.Entity(e.ID), e)
-		}
-		if distanceM, hit := w.RayEntity(shot.From, shot.Direction, shot.DistanceM, e); hit && stopsFirst(&shot, e.ID, distanceM) {
-			shot.DistanceM = distanceM
-			shot.Target = e.ID
-		}
-	}
-	for i := range scene.Players {
-		if p := &scene.Players[i]; w.Hostile(shooter.Team, p.Team) {
-			target = p.ID
-			w.tracePlayer(&shot, p.ID, p.Figure, targetWalls)
-		}
-	}
-	return shot
+// traceEntity returns how far along a ray an entity is met, within a range, and whether it stops the ray first. body is
+// its hull at the pose that it was seen in.
+func (*World) traceEntity(b *bullet, rangeM float32, e *Entity, body *solid.Solid) (distanceM float32, stops bool) {
+	distanceM, _, hit := body.Raycast(b.from, b.direction, rangeM)
+	return distanceM, hit && b.stopsFirst(e.ID, distanceM)
 }
 
 // A Bullet describes a shot for World.AppendShots to trace, without firing it.
 type Bullet struct {
-	// Shooter is the player from whose eye it starts. The weapon that they hold sets its range.
+	// Shooter is the player from whose eye it starts. The weapon that they hold sets its range and its penetration.
 	Shooter ID
 	// Direction is a unit vector.
 	Direction geom.Vec3
 	ViewTime  ViewTime
 }
 
-// AppendShots appends, for each bullet of a living player, the Shot that it would be in a frame: where
-// it stops and in whom, by the same rules and lag compensation as in Advance. It changes nothing.
+// AppendShots appends, for each bullet of a living player, the Shot that it would be in a frame as one ray: where it
+// stops and in whom, by the same rules and lag compensation as in Advance. It changes nothing.
 func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	oldest := uint8(0)
 	for i := range bullets {
@@ -111,60 +118,50 @@ func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	w.buildBroadphase(0, oldest)
 	w.widenRewoundBounds()
 	w.fitNonSolids()
-	first := len(shots)
-	shots = slices.Grow(shots, len(bullets))[:first+len(bullets)]
-	clear(shots[first:])
+	w.bullets = slices.Grow(w.bullets[:0], len(bullets))
+	w.penetrations = slices.Grow(w.penetrations[:0], len(bullets))
 	for i := range bullets {
-		b, shot := &bullets[i], &shots[first+len(w.bullets)]
-		if p := f.Player(b.Shooter); p != nil && p.Alive() {
-			shot.Actor = b.Shooter
-			shot.From = w.Eye(p)
-			shot.Direction = b.Direction
-			w.queueBullet(p, &b.ViewTime, shot)
-			if p.Vehicle != 0 {
-				w.rewindMuzzle(&w.bullets[len(w.bullets)-1])
-			}
+		if p := f.Player(bullets[i].Shooter); p != nil && p.Alive() {
+			w.bullets = w.bullets[:len(w.bullets)+1]
+			w.aimBullet(&w.bullets[len(w.bullets)-1], p, &bullets[i])
 		}
 	}
-	shots = shots[:first+len(w.bullets)]
 	w.traceBullets()
+	first := len(shots)
+	shots = slices.Grow(shots, len(w.bullets))[:first+len(w.bullets)]
+	for i := range w.bullets {
+		shots[first+i] = w.bullets[i].event()
+	}
+	w.bullets = w.bullets[:0]
 	w.frame = nil
 	w.previous = nil
 	return shots
 }
 
-// batchBullets is how many bullets are traced together, which is faster than one by one.
-const batchBullets = 64
-
-// A bullet is a shot that is queued to be traced. Tracing fills in where the shot ends.
-type bullet struct {
-	shooter  *Player
-	shot     *Event
-	viewTime ViewTime
-}
-
-func (w *World) queueBullet(shooter *Player, viewTime *ViewTime, shot *Event) {
-	w.bullets = append(w.bullets, bullet{})
-	b := &w.bullets[len(w.bullets)-1]
-	b.shooter = shooter
-	b.shot = shot
-	b.viewTime = *viewTime
+// aimBullet readies the ray of a Bullet. It works field by field, as building a struct and copying it is slower.
+func (w *World) aimBullet(b *bullet, p *Player, aimed *Bullet) {
+	*b = bullet{}
+	b.weapon = w.heldWeapon(p)
+	b.from = w.Eye(p)
+	b.direction = aimed.Direction
+	b.rangeM = b.weapon.RangeM
+	b.team = p.Team
+	b.shooter = aimed.Shooter
+	b.vehicle = p.Vehicle
+	b.viewer = p
+	b.viewTime = aimed.ViewTime
 	b.viewTime.clamp()
-}
-
-// queueFiredBullets queues the bullets that players have fired in this tick.
-func (w *World) queueFiredBullets() {
-	for slot := range w.actions {
-		if a := &w.actions[slot]; a.shot.Kind == Shot {
-			w.queueBullet(&w.frame.Players[slot], &a.input.ViewTime, &a.shot)
-		}
+	if b.weapon.penetrates {
+		b.penetration = w.newPenetration(1)
+	}
+	if vehicle := w.frame.Entity(p.Vehicle); vehicle != nil && vehicle.Kind == Vehicle {
+		b.from, _, _ = w.muzzle(p, new(w.rewoundEntity(b.shooter, p, vehicle, &b.viewTime)))
 	}
 }
 
 // traceBullets traces the queued bullets, each through the world as its shooter saw it.
 func (w *World) traceBullets() {
 	w.pool.Each((len(w.bullets)+batchBullets-1)/batchBullets, traceGrain, w.traceJob)
-	w.bullets = w.bullets[:0]
 }
 
 func (w *World) traceBatch(worker, batch int) {
@@ -172,17 +169,16 @@ func (w *World) traceBatch(worker, batch int) {
 	rays := w.scratch[worker].rays[:len(bullets)]
 	for i := range bullets {
 		b, ray := &bullets[i], &rays[i]
-		ray.Origin = b.shot.From
-		ray.Direction = b.shot.Direction
-		ray.Limit = w.heldWeapon(b.shooter).RangeM
+		ray.Origin = b.from
+		ray.Direction = b.direction
+		ray.Limit = b.rangeM
 	}
 
 	// First, trace against the level.
 	w.space.Shorten(rays)
 	for i := range bullets {
 		b := &bullets[i]
-		b.shot.Kind = Shot
-		b.shot.DistanceM = rays[i].Limit
+		b.distanceM = rays[i].Limit
 		if b.viewTime.extrapolates() {
 			w.traceMovedEntities(b, rays[i].Limit)
 		}
@@ -201,14 +197,18 @@ func (w *World) traceBatch(worker, batch int) {
 	var fired uint64
 	for i := range bullets {
 		b := &bullets[i]
-		switch claimed := int(b.viewTime.ClaimedTarget) - 1; {
-		case claimed >= 0 && w.traceRewoundPlayer(b, claimed): // the claimed target is hit, so no other player can block the bullet
-		case b.viewTime.extrapolates(): // the broadphase does not cover extrapolated poses
+		if b.penetration != nil {
+			w.penetrate(b)
+			rays[i].Limit = b.distanceM
+		}
+		switch {
+		case (b.viewTime.ClaimedTarget != 0 || b.claims != nil) && w.traceClaimedPlayers(b):
+		case b.viewTime.extrapolates() || b.weapon.Melee: // the broadphase covers neither extrapolated poses nor a width
 			for slot := range w.frame.playerHistories {
-				w.traceRewoundPlayer(b, slot)
+				w.traceUnclaimedPlayer(b, slot)
 			}
 		default:
-			firedBy[b.shooter.Team] |= 1 << i
+			firedBy[b.team] |= 1 << i
 			fired |= 1 << i
 		}
 	}
@@ -217,44 +217,86 @@ func (w *World) traceBatch(worker, batch int) {
 		if !w.Hostile(team, team) {
 			incoming &^= firedBy[team]
 		}
-		targets.boxes.EachCrossedBy(rays, incoming, func(i, rank int) { w.traceRewoundPlayer(&bullets[i], int(targets.slots[rank])) })
+		targets.boxes.EachCrossedBy(rays, incoming, func(i, rank int) { w.traceUnclaimedPlayer(&bullets[i], int(targets.slots[rank])) })
 	}
 }
 
-// rewindMuzzle moves a passenger's muzzle. They cannot predict the driver, so they see the vehicle in the past, and
-// shoot from the seat as it was.
-func (w *World) rewindMuzzle(b *bullet) {
-	if vehicle := w.frame.Entity(b.shooter.Vehicle); vehicle != nil && vehicle.Kind == Vehicle {
-		seen := w.rewoundEntity(b.shot.Actor, b.shooter, vehicle, &b.viewTime)
-		b.shot.From = w.riderMuzzle(b.shooter, &seen, w.currentWalls)
+// traceClaimedPlayers tries the players whom the shooter's client saw its bullets hit, each at the moment that they were
+// drawn in. It reports whether one is hit. No other player can then block the bullet.
+func (w *World) traceClaimedPlayers(b *bullet) bool {
+	if b.viewTime.ClaimedTarget != 0 {
+		w.traceRewoundPlayer(b, int(b.viewTime.ClaimedTarget)-1, &b.viewTime)
 	}
+	for i := 0; b.claims != nil && i < MaxClaims && b.claims[i].ClaimedTarget != 0; i++ {
+		w.traceRewoundPlayer(b, int(b.claims[i].ClaimedTarget)-1, new(b.claims[i].Clamped()))
+	}
+	return b.hitsPlayer()
 }
 
-// traceRewoundPlayer is tracePlayer for the player in a slot, as the shooter saw them.
-func (w *World) traceRewoundPlayer(b *bullet, slot int) bool {
+// traceUnclaimedPlayer tries a player at the input's view time, unless they have been tried at another.
+func (w *World) traceUnclaimedPlayer(b *bullet, slot int) {
+	for i := 0; b.claims != nil && i < MaxClaims && b.claims[i].ClaimedTarget != 0; i++ {
+		if int(b.claims[i].ClaimedTarget)-1 == slot {
+			return
+		}
+	}
+	w.traceRewoundPlayer(b, slot, &b.viewTime)
+}
+
+// traceRewoundPlayer is tracePlayer for the player in a slot, at a clamped view time.
+func (w *World) traceRewoundPlayer(b *bullet, slot int, viewTime *ViewTime) {
 	f := w.frame
-	viewTime := &b.viewTime
-	shot := b.shot
 	if slot >= len(f.playerHistories) {
-		return false
+		return
 	}
-	if target := &f.Players[slot]; !target.Alive() || target == b.shooter || !w.Hostile(b.shooter.Team, target.Team) {
-		return false
+	if target := &f.Players[slot]; !target.Alive() || target == b.viewer || !w.Hostile(b.team, target.Team) {
+		return
 	}
 	older, newer := f.rewoundSamples(slot, f.Players[slot].Life, viewTime)
 	if older == nil {
-		return false
+		return
 	}
 	// Most bullets miss by more than the body's radius when seen from above, which is cheap to test.
-	to := older.feet.Lerp(newer.feet, viewTime.Share()).Sub(shot.From)
-	radiusM := w.postureBounds[w.broadphase.proxies[slot].postures].Max.X
-	if missM := float32(to.X*shot.Direction.Z) - float32(to.Z*shot.Direction.X); float32(missM*missM) > float32(radiusM*radiusM) {
-		return false
+	to := older.feet.Lerp(newer.feet, viewTime.Share()).Sub(b.from)
+	radiusM := w.postureBounds[w.broadphase.proxies[slot].postures].Max.X + b.weapon.radiusM
+	if missM := float32(to.X*b.direction.Z) - float32(to.Z*b.direction.X); float32(missM*missM) > float32(radiusM*radiusM) {
+		return
 	}
 	walls := func(from, direction geom.Vec3, rangeM float32) bool {
 		return w.rewoundWalls(viewTime, from, direction, rangeM)
 	}
-	return w.tracePlayer(shot, f.ID(slot), viewTime.Between(older.figure(), newer.figure()), walls)
+	w.tracePlayer(b, f.ID(slot), viewTime.Between(older.figure(), newer.figure()), walls)
+}
+
+// traceObstacles ends one ray in the level or in an entity.
+func (w *World) traceObstacles(b *bullet) {
+	b.distanceM = w.level.Reach(b.from, b.direction, b.rangeM)
+	w.traceEntities(b)
+}
+
+// part returns the stretch of a ray between two distances, not yet traced.
+func (b *bullet) part(fromM, toM float32) bullet {
+	part := *b
+	part.from = b.at(fromM)
+	part.rangeM = max(toM-fromM, 0)
+	part.distanceM = part.rangeM
+	part.target = 0
+	return part
+}
+
+// traceEntities ends one ray in the first entity that it meets before its distanceM.
+func (w *World) traceEntities(b *bullet) {
+	rangeM := b.distanceM
+	if b.drawn != nil {
+		w.traceDrawnEntities(b, rangeM)
+		return
+	}
+	ray := bvh.Segment{Origin: b.from, Direction: b.direction, Limit: rangeM}
+	w.space.EachCrossed(&ray, func(index int) { w.traceRewoundEntity(b, rangeM, index) })
+	w.nonSolids.EachCrossed(&ray, func(item int) { w.traceRewoundEntity(b, rangeM, w.nonSolidIndices[item]) })
+	if b.viewTime.extrapolates() {
+		w.traceMovedEntities(b, rangeM)
+	}
 }
 
 // traceMovedEntities tries every entity that has moved lately, as extrapolation may have taken one out of its bounds.
@@ -268,36 +310,39 @@ func (w *World) traceMovedEntities(b *bullet, rangeM float32) {
 	}
 }
 
-// traceRewoundEntity ends a bullet in the entity at an index, as the shooter saw it, if that stops it first.
+// traceRewoundEntity ends a ray in the entity at an index, as the shooter saw it, if that stops it first.
 func (w *World) traceRewoundEntity(b *bullet, rangeM float32, index int) {
 	if index < 0 {
 		return
 	}
 	f := w.frame
-	viewTime := &b.viewTime
-	shot := b.shot
 	e := &f.Entities[index]
 	hull := w.targetOf(e)
-	if hull == nil || e.ID == b.shooter.Vehicle || e.Owner != shot.Actor && f.spawnedAfter(e.ID, viewTime) {
+	if hull == nil || e.ID == b.vehicle || e.ID == b.skip || e.Owner != b.shooter && f.spawnedAfter(e.ID, &b.viewTime) {
 		return
 	}
 	var body *solid.Solid
 	switch {
 	case findHistory(f.vehicleHistories, e.ID) != nil || findHistory(f.moverHistories, e.ID) != nil:
-		e = new(w.rewoundEntity(shot.Actor, b.shooter, e, viewTime))
+		e = new(w.rewoundEntity(b.shooter, b.viewer, e, &b.viewTime))
 		body = new(solid.Place(hull, e.Pose()))
 	case w.kinds[e.Kind].Solid:
 		body = w.space.Solid(index)
 	default:
 		body = new(solid.Place(hull, e.Pose()))
 	}
-	distanceM, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
-	if !hit || !stopsFirst(shot, e.ID, distanceM) {
+	distanceM, stops := w.traceEntity(b, rangeM, e, body)
+	if !stops || e.Kind == Vehicle && w.rewoundBeyondWall(e, b.at(distanceM), &b.viewTime) {
 		return
 	}
-	if e.Kind == Vehicle && w.rewoundBeyondWall(e, shot.From.AddScaled(shot.Direction, distanceM), viewTime) {
-		return
+	b.distanceM = distanceM
+	b.target = e.ID
+}
+
+// seenEntity returns an entity that a ray has met, at the pose that it was met in.
+func (w *World) seenEntity(b *bullet, id ID) Entity {
+	if b.drawn != nil {
+		return *w.drawnEntity(b, b.drawn.entity(id))
 	}
-	shot.DistanceM = distanceM
-	shot.Target = e.ID
+	return w.rewoundEntity(b.shooter, b.viewer, w.frame.Entity(id), &b.viewTime)
 }

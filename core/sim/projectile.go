@@ -22,10 +22,11 @@ func (w *World) newProjectile(variant uint8, position, velocity geom.Vec3) Entit
 	}
 }
 
-// launch spawns a projectile at the player's eye, which their capsule keeps clear of every wall.
+// launch spawns a projectile at the player's muzzle.
 func (w *World) launch(p *Player, variant uint8, shot Event) {
-	thrower := p.Velocity.Add(w.carrierVelocity(w.space, p))
-	e := w.newProjectile(variant, shot.From, thrower.AddScaled(shot.Direction, w.rules.Projectiles[variant].SpeedMps))
+	r := &w.rules.Projectiles[variant]
+	inherited := p.Velocity.Add(w.carrierVelocity(w.space, p)).Scale(r.InheritFactor)
+	e := w.newProjectile(variant, shot.From, inherited.AddScaled(shot.Direction, r.SpeedMps))
 	e.Owner = shot.Actor
 	e.Team = p.Team
 	shot.Kind = Launched
@@ -38,6 +39,10 @@ func (w *World) runProjectile(worker, projectile int) {
 	e := &w.frame.Entities[index]
 	directHit := &w.directHits[index]
 	if e.Kind == 0 {
+		return
+	}
+	if w.rewindsFor(e) >= 0 {
+		w.scratch[worker].rewoundProjectiles = append(w.scratch[worker].rewoundProjectiles, index)
 		return
 	}
 	from := e.Position

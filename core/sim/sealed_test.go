@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,6 +91,23 @@ func requireEverythingWasTried(t *testing.T, counts map[string]int, rooms int) {
 	}
 }
 
+// siegeRules has every weapon in some loadout. None of them penetrates, as none does in a file of version 1.
+func siegeRules() rules.Rules {
+	r := rules.Default()
+	var unused []string
+	for i := range r.Weapons {
+		w := &r.Weapons[i]
+		w.PenetrationM = 0
+		if !slices.ContainsFunc(r.Loadouts, func(l rules.Loadout) bool { return slices.Contains(l.Weapons, w.Name) }) {
+			unused = append(unused, w.Name)
+		}
+	}
+	for weapons := range slices.Chunk(unused, 3) {
+		r.Loadouts = append(r.Loadouts, rules.Loadout{Named: rules.Named{Name: weapons[0]}, Weapons: weapons})
+	}
+	return r
+}
+
 func newSiege(t *testing.T, seed uint64, counts map[string]int) *siege {
 	random := geom.Random(seed)
 	room := newSealedRoom(&random)
@@ -99,7 +117,7 @@ func newSiege(t *testing.T, seed uint64, counts map[string]int) *siege {
 		ground := room.World(v(room.inner.Min.X+0.9+random.Between(0, 0.1), room.inner.Min.Y, 0))
 		room.Fixtures.Vehicles = []level.VehicleSpawn{{Vehicle: "jeep", Ground: ground, Yaw: room.Yaw}}
 	}
-	s := &siege{match: newMatch(t, &room.Scene, rules.Default(), 1), room: room, random: &random, counts: counts}
+	s := &siege{match: newMatch(t, &room.Scene, siegeRules(), 1), room: room, random: &random, counts: counts}
 	s.rules = s.world.Rules()
 	if entities := s.Newest().Entities; hasVehicle {
 		s.insideVehicle = entities[len(entities)-1].ID

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/rules"
 )
 
@@ -108,8 +107,7 @@ func (w *World) runFuse(index int) {
 	r := &w.rules.Projectiles[e.Variant]
 	if e.Timer == 0 && !e.Open {
 		if onlySmoke := r.SmokeM > 0 && r.Damage == 0 && r.StructureDamage == 0 && r.KnockbackMps == 0; !onlySmoke {
-			by := PendingDamage{Actor: e.Owner, Team: e.Team, Weapon: w.launcherOf(e.Variant)}
-			w.explode(r, e.Position, by, solid.None, w.directHits[index])
+			w.explodeProjectile(e, w.directHits[index])
 		}
 		e.Epoch++ // it may have met a player, which clients cannot extrapolate
 	}

@@ -40,8 +40,8 @@ func TestCommandsHealPushArmAndSupplyAPlayer(t *testing.T) {
 		t.Fatalf("%+v", *p)
 	}
 	m.Input(me).Pitch = geom.Degrees(-8)
-	if events := m.Press(me, sim.Fire); len(events) < 2 || events[1].Target != target || events[1].Cause != sim.ByBullet || int(events[1].Weapon) != sniper+1 {
-		t.Errorf("%+v", events)
+	if hit := first(m.Press(me, sim.Fire), sim.Hit); hit.Target != target || hit.Cause != sim.ByBullet || int(hit.Weapon) != sniper+1 {
+		t.Errorf("%+v", hit)
 	}
 
 	m.Player(me).Spare[5] = 0

@@ -20,16 +20,34 @@ type weapon struct {
 	cycleSubticks uint32
 	// recoveryPerTick is in units of geom.Angle.
 	recoveryPerTick float32
+	// pellets is how many bullets a round has. These three are 1 and false for what is not a gun.
+	pellets           int
+	flies, penetrates bool
+	// radiusM is half the width of a melee blow, and zero for anything else.
+	radiusM float32
 }
+
+// number returns what an Event has as its Weapon.
+func (w *weapon) number() uint8 { return uint8(w.index + 1) }
 
 func newWeapon(r *rules.Rules, index int) *weapon {
 	w := &r.Weapons[index]
-	return &weapon{
+	made := &weapon{
 		Weapon: w, index: index, launches: rules.Index(r.Projectiles, w.Launches),
 		reloadTicks: uint16(ticksIn(w.ReloadS)), drawTicks: uint16(ticksIn(w.DrawS)), aimTicks: uint16(ticksIn(w.AimS)),
 		cycleSubticks:   uint32(60 * TickRate * subticksPerTick / float64(w.RoundsPerMinute)),
 		recoveryPerTick: float32(w.RecoilRecoveryDps * (float32(geom.HalfTurn) / 180 / TickRate)),
+		pellets:         1,
 	}
+	switch {
+	case w.Melee:
+		made.radiusM = float32(w.MeleeWidthM / 2)
+	case w.FiresBullets():
+		made.pellets = w.Pellets
+		made.flies = w.Flies()
+		made.penetrates = w.PenetrationM > 0
+	}
+	return made
 }
 
 // Aimed returns how far a player's sights are up, from 0 to 1.
@@ -56,6 +74,7 @@ func (w *World) runWeapon(_, slot int) {
 	var vehicle Entity
 	from, yaw, pitch := w.muzzle(p, w.seenVehicle(slot, &vehicle))
 	a.shot = Event{Actor: w.frame.ID(slot), From: from, Direction: inCone(yaw, pitch, w.SpreadDeg(p), a.random.Float(), &a.random)}
+	a.shot.Weapon = weapon.number()
 	if w.hookOf(weapon) != nil || weapon.launches >= 0 {
 		return // resolveActions consumes the ammunition, if there is room for the entity
 	}
@@ -168,6 +187,7 @@ func (w *World) applyRecoil(p *Player, random *geom.Random) {
 // any lands, so two players can kill each other.
 func (w *World) resolveActions() {
 	f := w.frame
+	w.resolveEarlierShots()
 	for slot := range w.actions {
 		p, a := &f.Players[slot], &w.actions[slot]
 		if a.fallDamage > 0 {
@@ -189,21 +209,11 @@ func (w *World) resolveActions() {
 				w.consumeAmmo(p)
 				w.applyRecoil(p, &a.random)
 			}
-		default:
+		case f.partial: // a client traces its bullets against what it drew
 			w.events = append(w.events, a.shot)
-			if a.shot.Target != 0 {
-				w.queueDamage(PendingDamage{Actor: a.shot.Actor, Team: p.Team, Target: a.shot.Target, Amount: w.bulletDamage(weapon, &a.shot), Zone: a.shot.Zone, Cause: ByBullet, Weapon: uint8(weapon.index + 1)})
-			}
+		default:
+			w.resolveShot()
 		}
 	}
-}
-
-func (w *World) bulletDamage(weapon *weapon, shot *Event) int {
-	far := geom.Clamp((shot.DistanceM-weapon.FalloffStartM)/max(weapon.FalloffEndM-weapon.FalloffStartM, 1e-3), 0, 1)
-	fraction := 1 + float32((weapon.FalloffFactor-1)*far)
-	if !shot.Target.IsPlayer() {
-		return scaleDamage(weapon.StructureDamage, fraction)
-	}
-	body := &w.rules.Body
-	return scaleDamage(weapon.Damage, float32(fraction*[...]float32{body.TorsoFactor, body.HeadFactor, body.LimbFactor}[shot.Zone]))
+	w.keepFlyingRounds()
 }

@@ -56,7 +56,6 @@ type World struct {
 	inputs          []Input
 	broadphase      broadphase
 	actions         []action // indexed by slot
-	bullets         []bullet
 	damageQueue     []queuedDamage
 	damageDealt     int // how much of damageQueue
 	pendingSpawns   []Entity
@@ -80,6 +79,7 @@ type World struct {
 	placements  []placement
 	insertedIDs []ID
 
+	gunState
 	hookState
 }
 
@@ -114,6 +114,8 @@ type scratch struct {
 	obstacles solid.Obstacles
 	found     []int32
 	rays      [batchBullets]bvh.Segment
+	// rewoundProjectiles has the indices of those that the worker has left for runRewoundProjectiles.
+	rewoundProjectiles []int
 	hookScratch
 	// The padding keeps the next worker's scratch space off this one's cache lines.
 	_ [128]byte

@@ -15,7 +15,7 @@ import (
 const MaxAge = sim.HistoryFrames - 1
 
 // maxColumns is the capacity of a state. Only the engine's fields are columns, so no game can outgrow it.
-const maxColumns = 24
+const maxColumns = 28
 
 // A state is a quantized player or entity: one number for each column, and then 1 if it is coarse.
 type state [maxColumns + 1]int32

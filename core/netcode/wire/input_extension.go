@@ -10,8 +10,9 @@ import (
 )
 
 // What a game adds to inputs goes in an extension after the last of them: its buttons, its axes, and the whole view
-// time of an input without Fire. An extension starts with a set bit, and the padding of a message has none. So a
-// message that needs no extension is no longer for it, and reading one needs no declaration.
+// time of an input without Fire, which a burst, a round in flight and a rocket need too. An extension starts with a set
+// bit, and the padding of a message has none. So a message that needs no extension is no longer for it, and reading one
+// needs no declaration.
 
 // gameButtonOrder is the Golomb order of a game's buttons. Its first three then cost four bits.
 const gameButtonOrder = 3
@@ -25,7 +26,7 @@ func hasGameControls(in *sim.Input) bool {
 // hasHookViewTime reports whether an input has more of a view time than writeInput writes.
 func hasHookViewTime(in *sim.Input) bool {
 	v := in.ViewTime.Clamped()
-	return in.Buttons&sim.Fire == 0 && v != sim.ViewTime{Age: v.Age}
+	return in.Buttons&sim.Fire == 0 && (v != sim.ViewTime{Age: v.Age} || in.Claims[0].ClaimedTarget != 0)
 }
 
 func startsExtension(r *bitio.Reader) bool { return r.Left() > 0 && r.Bool() }
@@ -66,7 +67,7 @@ func writeExtension(w *bitio.Writer, inputs []sim.Input) {
 			writeGameControls(w, &in)
 		}
 		if w.Bool(hasHookViewTime(&in)) {
-			writeViewTime(w, in.ViewTime.Clamped())
+			writeView(w, &in)
 		}
 		previous = in
 	}
@@ -85,7 +86,7 @@ func readExtension(r *bitio.Reader, inputs []sim.Input) {
 		in.Buttons |= controls.Buttons
 		in.Axes = controls.Axes
 		if r.Bool() {
-			readViewTime(r, &in.ViewTime)
+			readView(r, in)
 		}
 	}
 }

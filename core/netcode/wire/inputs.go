@@ -105,7 +105,44 @@ func writeInput(w *bitio.Writer, previous, in sim.Input, first bool) {
 		w.Int(int32(previous.ViewTime.Age)+1-int32(in.ViewTime.Age), 0)
 	}
 	if in.Buttons&sim.Fire != 0 {
-		writeViewTime(w, in.ViewTime)
+		writeView(w, &in)
+	}
+}
+
+// moreClaims, in the place of a claimed target, says that the real one and the input's Claims follow. Most inputs have
+// none, and so pay nothing for them.
+const moreClaims = sim.MaxPlayers + 1
+
+// writeView writes an input's Claims, and all of its view time but the Age.
+func writeView(w *bitio.Writer, in *sim.Input) {
+	v := in.ViewTime.Clamped()
+	target := v.ClaimedTarget
+	if in.Claims[0].ClaimedTarget == 0 && target != moreClaims {
+		writeViewTime(w, v)
+		return
+	}
+	v.ClaimedTarget = moreClaims
+	writeViewTime(w, v)
+	w.Uint(uint32(target), 0)
+	for _, claim := range in.Claims {
+		if !w.Bool(claim.ClaimedTarget != 0) {
+			return
+		}
+		claim = claim.Clamped()
+		w.Bits(uint32(claim.Age), ageBits)
+		writeViewTime(w, claim)
+	}
+}
+
+func readView(r *bitio.Reader, in *sim.Input) {
+	readViewTime(r, &in.ViewTime)
+	if in.ViewTime.ClaimedTarget != moreClaims {
+		return
+	}
+	in.ViewTime.ClaimedTarget = uint16(r.Uint(0))
+	for i := 0; i < sim.MaxClaims && r.Bool(); i++ {
+		in.Claims[i].Age = uint8(r.Bits(ageBits))
+		readViewTime(r, &in.Claims[i])
 	}
 }
 
@@ -126,6 +163,7 @@ func readViewTime(r *bitio.Reader, v *sim.ViewTime) {
 
 // readInput changes in, which starts as the previous input.
 func readInput(r *bitio.Reader, in *sim.Input, first bool) {
+	clear(in.Claims[:])
 	if r.Bool() {
 		in.Buttons, in.Slot = sim.Buttons(r.Bits(buttonBits)), uint8(r.Bits(slotBits))
 	}
@@ -141,6 +179,6 @@ func readInput(r *bitio.Reader, in *sim.Input, first bool) {
 		in.ViewTime = sim.ViewTime{Age: in.ViewTime.Age + 1 - uint8(r.Int(0))}
 	}
 	if in.Buttons&sim.Fire != 0 {
-		readViewTime(r, &in.ViewTime)
+		readView(r, in)
 	}
 }

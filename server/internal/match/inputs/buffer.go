@@ -110,6 +110,15 @@ func (b *Buffer) clamp(claimed sim.Input, tick sim.Tick) (in sim.Input, possible
 	clear(in.Axes[b.controls.axes:])
 	inRange := in == claimed
 	in.ViewTime, possible = b.rewind.clamp(claimed.ViewTime, tick)
+	for i, claim := range claimed.Claims {
+		if claim.ClaimedTarget == 0 {
+			clear(in.Claims[i:])
+			break
+		}
+		var plausible bool
+		in.Claims[i], plausible = b.rewind.clamp(claim, tick)
+		possible = possible && plausible
+	}
 	return in, inRange && possible
 }
 
@@ -135,6 +144,7 @@ func (b *Buffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing bool)
 	}
 	// The simulation takes no press or release from a guess, so the buttons stay down without firing, jumping or using.
 	b.last.Guessed = true
+	clear(b.last.Claims[:])
 	oneShot := b.controls.oneShot
 	if p != nil && p.Alive() { // a new life starts with no button down
 		oneShot &^= p.Down

@@ -292,7 +292,7 @@ func (p *player) step(now time.Duration) {
 	}
 	p.conn.Step(now)
 	for _, event := range p.Events() {
-		if event.Kind != client.Shot || event.Actor == p.ID() {
+		if event.Kind != client.Shot && event.Kind != client.Tracer && event.Kind != client.Impact || event.Actor == p.ID() {
 			p.events = append(p.events, event)
 		}
 	}

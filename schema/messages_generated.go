@@ -58,6 +58,7 @@ const (
 	KindResponse       Kind = 21
 	KindTeamRequest    Kind = 22
 	KindSpawnRequest   Kind = 23
+	KindKillCam        Kind = 24
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -85,6 +86,7 @@ var EnumNamesKind = map[Kind]string{
 	KindResponse:       "Response",
 	KindTeamRequest:    "TeamRequest",
 	KindSpawnRequest:   "SpawnRequest",
+	KindKillCam:        "KillCam",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -112,6 +114,7 @@ var EnumValuesKind = map[string]Kind{
 	"Response":       KindResponse,
 	"TeamRequest":    KindTeamRequest,
 	"SpawnRequest":   KindSpawnRequest,
+	"KillCam":        KindKillCam,
 }
 
 func (v Kind) String() string {
@@ -258,6 +261,11 @@ const (
 	NoteKindTeamChat   NoteKind = 2
 	NoteKindServerText NoteKind = 3
 	NoteKindGame       NoteKind = 4
+	NoteKindSquadChat  NoteKind = 5
+	NoteKindToTeam     NoteKind = 6
+	NoteKindToSquad    NoteKind = 7
+	NoteKindToPlayer   NoteKind = 8
+	NoteKindToAll      NoteKind = 9
 )
 
 var EnumNamesNoteKind = map[NoteKind]string{
@@ -266,6 +274,11 @@ var EnumNamesNoteKind = map[NoteKind]string{
 	NoteKindTeamChat:   "TeamChat",
 	NoteKindServerText: "ServerText",
 	NoteKindGame:       "Game",
+	NoteKindSquadChat:  "SquadChat",
+	NoteKindToTeam:     "ToTeam",
+	NoteKindToSquad:    "ToSquad",
+	NoteKindToPlayer:   "ToPlayer",
+	NoteKindToAll:      "ToAll",
 }
 
 var EnumValuesNoteKind = map[string]NoteKind{
@@ -274,6 +287,11 @@ var EnumValuesNoteKind = map[string]NoteKind{
 	"TeamChat":   NoteKindTeamChat,
 	"ServerText": NoteKindServerText,
 	"Game":       NoteKindGame,
+	"SquadChat":  NoteKindSquadChat,
+	"ToTeam":     NoteKindToTeam,
+	"ToSquad":    NoteKindToSquad,
+	"ToPlayer":   NoteKindToPlayer,
+	"ToAll":      NoteKindToAll,
 }
 
 func (v NoteKind) String() string {
@@ -1684,8 +1702,42 @@ func (rcv *Snapshot) MutateEntities(j int, n byte) bool {
 	return false
 }
 
+func (rcv *Snapshot) Sounds(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Snapshot) SoundsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Snapshot) SoundsBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Snapshot) MutateSounds(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
 func SnapshotStart(builder *flatbuffers.Builder) {
-	builder.StartObject(2)
+	builder.StartObject(3)
 }
 func SnapshotAddStamp(builder *flatbuffers.Builder, stamp flatbuffers.UOffsetT) {
 	builder.PrependStructSlot(0, flatbuffers.UOffsetT(stamp), 0)
@@ -1696,7 +1748,155 @@ func SnapshotAddEntities(builder *flatbuffers.Builder, entities flatbuffers.UOff
 func SnapshotStartEntitiesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
 }
+func SnapshotAddSounds(builder *flatbuffers.Builder, sounds flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(sounds), 0)
+}
+func SnapshotStartSoundsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
 func SnapshotEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type KillCam struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsKillCam(buf []byte, offset flatbuffers.UOffsetT) *KillCam {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &KillCam{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishKillCamBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsKillCam(buf []byte, offset flatbuffers.UOffsetT) *KillCam {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &KillCam{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedKillCamBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *KillCam) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *KillCam) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *KillCam) Tick() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *KillCam) MutateTick(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(4, n)
+}
+
+func (rcv *KillCam) Killer() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *KillCam) MutateKiller(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(6, n)
+}
+
+func (rcv *KillCam) Lag() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *KillCam) MutateLag(n byte) bool {
+	return rcv._tab.MutateByteSlot(8, n)
+}
+
+func (rcv *KillCam) TrackBytes() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *KillCam) MutateTrackBytes(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(10, n)
+}
+
+func (rcv *KillCam) Data(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *KillCam) DataLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *KillCam) DataBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *KillCam) MutateData(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func KillCamStart(builder *flatbuffers.Builder) {
+	builder.StartObject(5)
+}
+func KillCamAddTick(builder *flatbuffers.Builder, tick uint32) {
+	builder.PrependUint32Slot(0, tick, 0)
+}
+func KillCamAddKiller(builder *flatbuffers.Builder, killer uint32) {
+	builder.PrependUint32Slot(1, killer, 0)
+}
+func KillCamAddLag(builder *flatbuffers.Builder, lag byte) {
+	builder.PrependByteSlot(2, lag, 0)
+}
+func KillCamAddTrackBytes(builder *flatbuffers.Builder, trackBytes uint16) {
+	builder.PrependUint16Slot(3, trackBytes, 0)
+}
+func KillCamAddData(builder *flatbuffers.Builder, data flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(data), 0)
+}
+func KillCamStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func KillCamEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
@@ -2228,8 +2428,20 @@ func (rcv *Note) MutateData(j int, n byte) bool {
 	return false
 }
 
+func (rcv *Note) To() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Note) MutateTo(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(12, n)
+}
+
 func NoteStart(builder *flatbuffers.Builder) {
-	builder.StartObject(4)
+	builder.StartObject(5)
 }
 func NoteAddKind(builder *flatbuffers.Builder, kind NoteKind) {
 	builder.PrependByteSlot(0, byte(kind), 0)
@@ -2245,6 +2457,9 @@ func NoteAddData(builder *flatbuffers.Builder, data flatbuffers.UOffsetT) {
 }
 func NoteStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
+}
+func NoteAddTo(builder *flatbuffers.Builder, to uint32) {
+	builder.PrependUint32Slot(4, to, 0)
 }
 func NoteEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -2341,8 +2556,20 @@ func (rcv *Notes) MutateMissed(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(10, n)
 }
 
+func (rcv *Notes) ToPlayersTaken() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Notes) MutateToPlayersTaken(n byte) bool {
+	return rcv._tab.MutateByteSlot(12, n)
+}
+
 func NotesStart(builder *flatbuffers.Builder) {
-	builder.StartObject(4)
+	builder.StartObject(5)
 }
 func NotesAddNotes(builder *flatbuffers.Builder, notes flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(notes), 0)
@@ -2358,6 +2585,9 @@ func NotesAddGamesTaken(builder *flatbuffers.Builder, gamesTaken byte) {
 }
 func NotesAddMissed(builder *flatbuffers.Builder, missed uint32) {
 	builder.PrependUint32Slot(3, missed, 0)
+}
+func NotesAddToPlayersTaken(builder *flatbuffers.Builder, toPlayersTaken byte) {
+	builder.PrependByteSlot(4, toPlayersTaken, 0)
 }
 func NotesEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

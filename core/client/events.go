@@ -33,7 +33,7 @@ const (
 	// One of them is the local player. It has a Cause, and may have a Weapon.
 	Hit = events.Hit
 	// Killed: Actor killed Target. Actor is zero if no player caused the death. Cause, Weapon and Zone are those of the
-	// last Hit.
+	// last Hit. If the local player did it with a bullet or a blow, it has a DistanceM.
 	Killed = events.Killed
 	// Launched and Built: the local player threw, fired or built something, at From.
 	Launched = events.Launched
@@ -42,6 +42,15 @@ const (
 	Exploded = events.Exploded
 	// Destroyed: Target, an entity at From, lost the last of its health to Actor.
 	Destroyed = events.Destroyed
+	// DistantGunfire: someone who is not in the view fired a round of a Weapon, very roughly DistanceM away in the
+	// direction Yaw. From is the point that those two give.
+	DistantGunfire = events.DistantGunfire
+	// DistantExplosion is DistantGunfire for an explosion that gave no Exploded. It has a RadiusM, and no Weapon.
+	DistantExplosion = events.DistantExplosion
+	// KillCamStarted: Session.KillCam shows for some Seconds how Actor killed Target, the local player. KillCamEnded
+	// always follows.
+	KillCamStarted = events.KillCamStarted
+	KillCamEnded   = events.KillCamEnded
 	// TriggerEntered and TriggerLeft: the local player, and the map's trigger called Name.
 	TriggerEntered = events.TriggerEntered
 	TriggerLeft    = events.TriggerLeft
@@ -95,7 +104,7 @@ func (q *eventQueue) nextBullet() uint32 {
 }
 
 func (q *eventQueue) add(e Event) {
-	isTracer := e.Kind == Shot && e.Effect == 0 || e.Kind == Tracer || e.Kind == Impact
+	isTracer := e.Kind == Shot && e.Effect == 0 || e.Kind == Tracer || e.Kind == Impact || e.Kind == DistantGunfire || e.Kind == DistantExplosion
 	n := len(q.waiting)
 	vital := e.Kind == Ended || e.Kind == MapChanged && (n == 0 || q.waiting[n-1].Kind != MapChanged)
 	if vital || n < maxWaitingShots || !isTracer && n < maxWaitingEvents {

@@ -41,6 +41,10 @@ const (
 	ScriptFailed
 	Tracer
 	Impact
+	DistantGunfire
+	DistantExplosion
+	KillCamStarted
+	KillCamEnded
 )
 
 // An Event is something for the game to show. Its Kind says which fields are set.
@@ -57,6 +61,8 @@ type Event struct {
 	// than an index into the rules, or zero.
 	Cause  sim.Cause
 	Weapon uint8
+	// DistanceM is set for a distant sound, and for the local player's kill with a bullet or a blow.
+	DistanceM float32
 	// Bullet is the number that a Tracer shares with its Impacts.
 	Bullet uint32
 	// The Tracer of a bullet that flies starts at Velocity, falls by DropMps2, and is at To after Seconds.

@@ -50,6 +50,12 @@ var table = [...]Spec{
 	PlayerJoined: {Wire: schema.EventKindJoined, Audience: Everyone, Signal: signal("player_joined", ActorField, NameField)},
 	PlayerLeft:   {Wire: schema.EventKindLeft, Audience: Everyone, Signal: signal("player_left", ActorField, NameField)},
 
+	// Events that come in other messages than Events.
+	DistantGunfire:   {},
+	DistantExplosion: {},
+	KillCamStarted:   {},
+	KillCamEnded:     {},
+
 	// Events that the client works out for itself.
 	Entered:      {Signal: signal("connected_to_server")},
 	Ended:        {}, // Godot gets a signal with the reason instead

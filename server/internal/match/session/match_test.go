@@ -231,7 +231,9 @@ type player struct {
 	// drive runs before each tick.
 	drive  func(now time.Duration)
 	events []client.Event
-	frozen bool
+	// onEvent, unless nil, also sees the shots of others, which events leaves out.
+	onEvent func(client.Event)
+	frozen  bool
 	// skew is how much faster the player's clock runs.
 	skew float64
 	// slept is how long its clock has stood still.
@@ -292,6 +294,9 @@ func (p *player) step(now time.Duration) {
 	}
 	p.conn.Step(now)
 	for _, event := range p.Events() {
+		if p.onEvent != nil {
+			p.onEvent(event)
+		}
 		if event.Kind != client.Shot && event.Kind != client.Tracer && event.Kind != client.Impact || event.Actor == p.ID() {
 			p.events = append(p.events, event)
 		}

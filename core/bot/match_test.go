@@ -204,8 +204,8 @@ func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
 		for slot := range m.bots {
 			if p := &m.now.Players[slot]; p.Alive() {
 				p.Health = 100
-				p.Rounds = [rules.MaxSlots]uint8{}
-				p.Spare = [rules.MaxSlots]uint16{}
+				clear(p.Rounds[:])
+				clear(p.Spare[:])
 			}
 		}
 		counts.events(m, m.tick())

@@ -48,6 +48,9 @@ func (p *predictor) baseFrame(from *snapshot.Snapshot) *sim.Frame {
 	if vehicle.ID != 0 {
 		f.Entities = append(f.Entities, vehicle)
 	}
+	for i := 1; i < len(f.Players); i++ {
+		sim.Internal.FollowTurret(p.world, &f.Players[i], f.Entity(f.Players[i].Vehicle))
+	}
 	keepNearest(f, from.Vehicle.ID, true, maxPredictedVehicles)
 	keepNearest(f, from.Vehicle.ID, false, maxPredictedEntities)
 	return f

@@ -85,7 +85,7 @@ func greetedWith(tb testing.TB, config Config) *fakeServer {
 	f.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer})
 	for i, team := range []sim.Team{sim.TeamA, sim.TeamB, sim.TeamA} {
 		f.frame.Players = append(f.frame.Players, sim.Player{Feet: geom.V(0, 0, -2*float32(i)), Generation: 1, Team: team, Life: 1, Health: 100, HeightCm: 180, Grounded: true})
-		f.frame.Players[i].Rounds = [rules.MaxSlots]uint8{9, 9, 9, 9, 9, 9}
+		f.frame.Players[i].Rounds = [...]uint8{9, 9, 9, 9, 9, 9, 0}
 	}
 	return f
 }

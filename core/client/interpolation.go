@@ -100,6 +100,7 @@ func (r *interpolatedPlayers) draw(c *drawContext) {
 	for i := range c.predicted.newest.Entities {
 		if e := &c.predicted.newest.Entities[i]; r.drawsPredicted(c, e, older) {
 			c.addPredictedEntity(e)
+			interpolateTurrets(&view.Entities[len(view.Entities)-1], older, newer, c.drawn.moment.blend)
 		}
 	}
 	later := entityCursor(newer.Entities)
@@ -119,6 +120,16 @@ func (r *interpolatedPlayers) draw(c *drawContext) {
 		if p := older.Player(only.Slot()); p != nil {
 			r.drawPlayer(c, p, newer)
 		}
+	}
+}
+
+// interpolateTurrets aims the turrets of a predicted vehicle from the snapshots, as other gunners are not predicted.
+func interpolateTurrets(e *sim.Entity, older, newer *snapshot.Snapshot, blend sim.ViewTime) {
+	if e.Kind != sim.Vehicle {
+		return
+	}
+	if from, to := older.Entity(e.ID), newer.Entity(e.ID); from != nil && to != nil {
+		blend.BlendTurrets(e, from, to)
 	}
 }
 
@@ -191,9 +202,9 @@ func (r *interpolatedPlayers) drawAcrossGap(c *drawContext, slot int) {
 
 // drawBetween draws a player at a moment between two of their states, or a little past the second.
 func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *sim.Player, moment snapshotBlend) {
-	// Getting in or out of a vehicle moves a player at once, which must not be extrapolated. A death may hide that
-	// they did both.
-	if from.Vehicle != to.Vehicle || from.Alive() && !to.Alive() {
+	// Getting in or out of a seat moves a player at once, which must not be extrapolated. A death may hide that they
+	// did both.
+	if from.Vehicle != to.Vehicle || from.Seat != to.Seat || from.Alive() && !to.Alive() {
 		moment.blend.Blend = min(moment.blend.Blend, sim.FullBlend)
 	}
 	c.drawn.playerMoments[slot] = moment

@@ -51,9 +51,22 @@ type predictor struct {
 func (p *predictor) start(local sim.ID, first *snapshot.Snapshot) {
 	p.ids = frameIDs{local}
 	sim.Internal.SetSceneSource(p.world, p.sceneAt)
+	sim.Internal.SetVehicleSource(p.world, p.vehicleAt)
 	p.confirmed = first.Tick
 	p.checked = first.Tick
 	p.history.Reset(p.baseFrame(first))
+}
+
+// vehicleAt is the world's sim.VehicleSource. The copy that the player's own vehicle comes in is never deferred.
+func (p *predictor) vehicleAt(tick sim.Tick, id sim.ID) *sim.Entity {
+	switch s := p.snapshots.Snapshot(tick); {
+	case s == nil:
+		return nil
+	case s.Vehicle.ID == id:
+		return &s.Vehicle
+	default:
+		return s.Entity(id)
+	}
 }
 
 func (p *predictor) newest() *sim.Frame { return p.history.Newest() }

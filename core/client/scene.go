@@ -50,7 +50,9 @@ func (p *predictor) sceneAt(tick sim.Tick, viewTime sim.ViewTime) *sim.DrawnScen
 // poses of one that moves, which a client that predicts it is sent exactly.
 func rewoundEntity(world *sim.World, older, newer *sim.Entity, viewTime sim.ViewTime) sim.Entity {
 	if older.Position == newer.Position && older.Rotation == newer.Rotation {
-		return *older
+		still := *older
+		viewTime.BlendTurrets(&still, older, newer)
+		return still
 	}
 	from, to := sim.Internal.SeenEntity(world, older), sim.Internal.SeenEntity(world, newer)
 	return viewTime.Posed(&from, &to)

@@ -18,8 +18,8 @@ type Stats struct {
 	// since the first snapshot.
 	PredictedTicks, ServerTicks uint64
 	// Corrections counts snapshots that contradicted the prediction. CorrectionsAtDeathOrSpawn is those
-	// of them that told of a death or a spawn. CorrectionsAsPassenger is those of the rest that came while
-	// the player was a passenger, who is drawn with the vehicle from snapshots and so never sees them.
+	// of them that told of a death or a spawn. CorrectionsAsPassenger is those of the rest that only moved
+	// a passenger, who is drawn with the vehicle from snapshots and so never sees them.
 	Corrections, CorrectionsAtDeathOrSpawn, CorrectionsAsPassenger uint64
 
 	// Snapshots includes FullFrames.
@@ -50,9 +50,17 @@ func (s *Stats) countCorrection(guess, truth *sim.Player) {
 	switch {
 	case guess.Life != truth.Life || guess.Alive() != truth.Alive():
 		s.CorrectionsAtDeathOrSpawn++
-	case truth.Vehicle != 0 && truth.Seat != 0 && guess.Vehicle == truth.Vehicle && guess.Seat == truth.Seat:
+	case truth.Vehicle != 0 && truth.Seat != 0 && isOnlyMisplaced(*guess, truth):
 		s.CorrectionsAsPassenger++
 	}
+}
+
+// isOnlyMisplaced reports whether all but a player's position and velocity was predicted right.
+func isOnlyMisplaced(guess sim.Player, truth *sim.Player) bool {
+	guess.Feet = truth.Feet
+	guess.Velocity = truth.Velocity
+	_, mispredicted := snapshot.Compare(&guess, truth)
+	return !mispredicted
 }
 
 func (s *Stats) countSnapshot(m *wire.Snapshot, p *snapshot.Snapshot) {

@@ -65,7 +65,14 @@ func (t *tracerTracker) update(world *sim.World, drawn *drawnFrame, events *even
 }
 
 // drawnMuzzle returns where a remote player's bullets seem to start, and their direction.
-func drawnMuzzle(world *sim.World, _ *View, o *Other) (from, direction geom.Vec3) {
+func drawnMuzzle(world *sim.World, view *View, o *Other) (from, direction geom.Vec3) {
+	if o.State.OnGun() {
+		gunner, vehicle := o.State, view.Entity(o.Vehicle)
+		gunner.Feet = o.Feet
+		sim.Internal.FollowTurret(world, &gunner, vehicle)
+		muzzle := world.Muzzle(&gunner, vehicle)
+		return muzzle.From, muzzle.Direction
+	}
 	return world.FigureEye(o.Figure), geom.Direction(o.Yaw-o.BodyTurn, o.Pitch)
 }
 

@@ -19,6 +19,8 @@ type View struct {
 	Local sim.Player
 	// Eye is where the camera belongs.
 	Eye geom.Vec3
+	// Muzzle is where the next round leaves and where it heads, before its spread. On a turret it lags behind the aim.
+	Muzzle sim.Muzzle
 	// RespawnIn is how long a dead local player still waits.
 	RespawnIn time.Duration
 	// Usable is the mover or the vehicle that the use key would work on, or zero. A vehicle that has
@@ -106,6 +108,7 @@ func (v *View) addOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) *Other {
 func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
 	v.setLocal(world, f, f.Players[slot])
 	v.ID = f.ID(slot)
+	v.Muzzle = world.Muzzle(&v.Local, f.Entity(v.Local.Vehicle))
 	v.Words = f.Words
 	v.Others = v.Others[:0]
 	v.Entities = append(v.Entities[:0], f.Entities...)

@@ -61,6 +61,10 @@ func (b *viewBuilder) build(now time.Duration, detail viewDetail, predicted pred
 	previous, newest := predicted.player(0)
 	local := *newest
 	local.Feet = predicted.feet(0).Add(b.smoother.offsetOf(predicted.ids.local()))
+	if previous.OnGun() && local.OnGun() {
+		local.GunYaw = previous.GunYaw.Lerp(newest.GunYaw, predicted.blend.Share())
+		local.GunPitch = previous.GunPitch.Lerp(newest.GunPitch, predicted.blend.Share())
+	}
 	predicted.blendWords(&b.world.Declaration().Player, local.Words[:], previous.Words[:])
 	view.setLocal(b.world, predicted.newest, local)
 	view.ID = predicted.ids.local()
@@ -70,11 +74,7 @@ func (b *viewBuilder) build(now time.Duration, detail viewDetail, predicted pred
 	view.Entities = view.Entities[:0]
 	b.context = drawContext{b.world, &b.drawn, detail, predicted, &b.clock, &b.smoother}
 	remote.draw(&b.context)
-	// A passenger sits in their seat, whether the vehicle is drawn predicted or interpolated.
-	if vehicle := view.Entity(local.Vehicle); vehicle != nil && !local.Driving() {
-		view.Local.Feet = b.world.SeatOf(vehicle, local.Seat)
-		view.Eye = b.world.Eye(&view.Local)
-	}
+	b.seatLocalPlayer()
 
 	view.Markers = view.Markers[:0]
 	if detail.full {
@@ -82,6 +82,22 @@ func (b *viewBuilder) build(now time.Duration, detail viewDetail, predicted pred
 		b.markers.draw(now, view, b.roster)
 		b.walls.measure(b.world, view)
 	}
+}
+
+// seatLocalPlayer puts a passenger in their seat, and a gunner's turret along their predicted gun, whether the vehicle
+// is drawn predicted or interpolated. It then sets the view's Muzzle.
+func (b *viewBuilder) seatLocalPlayer() {
+	view := &b.drawn.view
+	var vehicle *sim.Entity
+	if view.Local.Vehicle != 0 {
+		vehicle = view.Entity(view.Local.Vehicle)
+	}
+	if vehicle != nil && vehicle.Kind == sim.Vehicle && !view.Local.Driving() {
+		view.Local.Feet = b.world.SeatOf(vehicle, view.Local.Seat)
+		view.Eye = b.world.Eye(&view.Local)
+	}
+	b.world.PointTurret(vehicle, &view.Local)
+	view.Muzzle = b.world.Muzzle(&view.Local, vehicle)
 }
 
 // drawMatch sets the view's state of the match. The interpolated fields come from the snapshots, as the match's hooks
@@ -139,6 +155,7 @@ func (c *drawContext) addPredictedEntity(newest *sim.Entity) {
 		posed := c.predicted.blend.Posed(previous, newest)
 		e.Position = posed.Position
 		e.Rotation = posed.Rotation
+		c.predicted.blend.BlendTurrets(&e, previous, newest)
 		c.predicted.blendWords(&kind.State, e.Words[:], previous.Words[:])
 	}
 	if kind.Interpolated() {

@@ -84,7 +84,7 @@ func (r *Rules) references() []reference {
 		}
 	}
 	for _, v := range r.Vehicles {
-		all = append(all, reference{"vehicles." + v.Name + ".explodes_as", v.ExplodesAs, "projectiles"})
+		all = append(all, v.references()...)
 	}
 	return all
 }

@@ -69,6 +69,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.pool.Each(slots, moveGrain, w.moveJob)
 	w.refitBroadphase()
 	w.applyWorkerEffects()
+	w.runTurrets()
 	w.systemDone("movement")
 	w.pool.Each(len(w.projectileIndices), projectileGrain, w.projectileJob)
 	w.runRewoundProjectiles()
@@ -116,6 +117,7 @@ func (w *World) gatherEntities() {
 	w.space.Clear()
 	w.moverIndices = w.moverIndices[:0]
 	w.vehicleIndices = w.vehicleIndices[:0]
+	w.armedIndices = w.armedIndices[:0]
 	w.projectileIndices = w.projectileIndices[:0]
 	w.declaredIndices = w.declaredIndices[:0]
 	w.nonSolidIndices = w.nonSolidIndices[:0]
@@ -129,6 +131,9 @@ func (w *World) gatherEntities() {
 			w.moverIndices = append(w.moverIndices, i)
 		case Vehicle:
 			w.vehicleIndices = append(w.vehicleIndices, i)
+			if len(w.vehicles[e.Variant].turrets) > 0 {
+				w.armedIndices = append(w.armedIndices, i)
+			}
 			w.interpolatedIndices = append(w.interpolatedIndices, i)
 		case Destructible:
 		default:

@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"fmt"
-
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/internal/physics/solid"
@@ -67,7 +65,7 @@ func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 		c.loadouts = append(c.loadouts, weapons)
 	}
 	for i := range r.Vehicles {
-		v, err := newVehicleType(r, i)
+		v, err := newVehicleType(r, i, c.weapons)
 		if err != nil {
 			return err
 		}
@@ -88,12 +86,7 @@ func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 	}
 	c.triggerReach.Fit()
 	c.indexWater(fixtures.Waters)
-	for i, spawn := range fixtures.Vehicles {
-		if rules.Index(r.Vehicles, spawn.Vehicle) < 0 {
-			return fmt.Errorf("vehicle spawn %d of the map is for %q, and the rules have no [vehicles.%s]", i, spawn.Vehicle, spawn.Vehicle)
-		}
-	}
-	return nil
+	return checkVehicleSpawns(r, fixtures.Vehicles)
 }
 
 // hullOf returns an entity's hull, or nil if it is not solid.

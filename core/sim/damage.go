@@ -167,7 +167,11 @@ func (w *World) damagePlayer(d PendingDamage) {
 
 func (w *World) damageEntity(d PendingDamage) {
 	e := w.frame.Entity(d.Target)
-	if e == nil || e.Kind == 0 || e.Health == 0 || d.Amount <= 0 {
+	if e == nil || e.Kind == 0 || e.Health == 0 {
+		return
+	}
+	d.Amount -= w.armourAgainst(e, &d)
+	if d.Amount <= 0 {
 		return
 	}
 	// An empty vehicle that is still rolling has a team only for attribution, so anyone may damage it.

@@ -77,7 +77,8 @@ type Entity struct {
 	// Resting entities are not simulated until something wakes them.
 	Resting bool
 
-	// Words holds the game's own state.
+	// Words holds the game's own state. A Vehicle has none, and keeps the aims of its turrets and the state of its guns
+	// here.
 	Words [decl.EntityWords]uint32
 }
 

@@ -97,7 +97,7 @@ func (w *World) blastPlayers(x *explosion) {
 		slot := int(near)
 		p, id := &f.Players[slot], f.ID(slot)
 		feet := w.feetSeenBy(x, slot)
-		if !w.canBeHit(p, f.Entity(p.Vehicle)) || w.isObstacle(slot) || !feet.Sub(x.center).Within(reach) {
+		if !p.Alive() || p.Enclosed || w.isObstacle(slot) || !feet.Sub(x.center).Within(reach) {
 			continue
 		}
 		point, fraction := x.center, float32(1)

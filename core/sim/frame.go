@@ -60,7 +60,8 @@ type Frame struct {
 	playerHistories   []poseHistory                `column:"trails"`
 	vehicleHistories  []entityHistory[vehiclePose] `column:"ruts"`
 	moverHistories    []entityHistory[moverPose]   `column:"phases"`
-	spawnCountHistory [poseHistoryTicks]uint32     `column:"births"`
+	turretHistories   []entityHistory[turretAims]
+	spawnCountHistory [poseHistoryTicks]uint32 `column:"births"`
 }
 
 // CopyFrom makes f equal to other, reusing f's memory.
@@ -78,6 +79,7 @@ func (f *Frame) CopyFrom(other *Frame) {
 	f.spawnCountHistory = other.spawnCountHistory
 	f.vehicleHistories = append(f.vehicleHistories[:0], other.vehicleHistories...)
 	f.moverHistories = append(f.moverHistories[:0], other.moverHistories...)
+	f.turretHistories = append(f.turretHistories[:0], other.turretHistories...)
 }
 
 // ID returns the id of the player at an index of Players.
@@ -121,7 +123,7 @@ func (f *Frame) Hash() uint64 {
 	digest.Reset()
 	for _, part := range [...][]byte{
 		header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.playerHistories), bytesOf(f.vehicleHistories), bytesOf(f.moverHistories), bytesOf(f.spawnCountHistory[:]),
-		bytesOf(f.Words[:]), bytesOf(f.playerIDs), bytesOf(f.rounds),
+		bytesOf(f.Words[:]), bytesOf(f.playerIDs), bytesOf(f.rounds), bytesOf(f.turretHistories),
 	} {
 		_, _ = digest.Write(part) // cannot fail
 	}

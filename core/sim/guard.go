@@ -17,6 +17,7 @@ type engineFields struct {
 	team                                      Team
 	stance                                    Stance
 	health, life, loadout, slot, seat, inHand uint8
+	enclosed                                  bool
 }
 
 // These run for each player in every tick, so they work field by field: building a struct and copying it is slower.
@@ -35,12 +36,13 @@ func (f *engineFields) save(p *Player) {
 	f.slot = p.Slot
 	f.seat = p.Seat
 	f.inHand = p.InHand
+	f.enclosed = p.Enclosed
 }
 
 func (f *engineFields) matches(p *Player) bool {
 	return f.vehicle == p.Vehicle && f.carrier == p.Carrier && f.generation == p.Generation && f.heightCm == p.HeightCm &&
 		f.given == p.Given && f.team == p.Team && f.stance == p.Stance && f.health == p.Health && f.life == p.Life &&
-		f.loadout == p.Loadout && f.slot == p.Slot && f.seat == p.Seat && f.inHand == p.InHand
+		f.loadout == p.Loadout && f.slot == p.Slot && f.seat == p.Seat && f.inHand == p.InHand && f.enclosed == p.Enclosed
 }
 
 func (f *engineFields) restore(p *Player) {
@@ -57,6 +59,7 @@ func (f *engineFields) restore(p *Player) {
 	p.Slot = f.slot
 	p.Seat = f.seat
 	p.InHand = f.inHand
+	p.Enclosed = f.enclosed
 }
 
 type playerGuard struct {

@@ -23,6 +23,8 @@ type Figure struct {
 	Yaw    geom.Angle
 	Stance Stance
 	Lean   int8
+	// Enclosed is set for a player in an enclosed seat, who has no hitboxes and is not drawn.
+	Enclosed bool
 	// interpolationOffset is how far interpolation has moved Feet from their position in the snapshot that gave the
 	// stance.
 	interpolationOffset geom.Vec3
@@ -30,7 +32,7 @@ type Figure struct {
 
 // Figure returns the position, facing, stance and lean of the player's hitboxes.
 func (p *Player) Figure() Figure {
-	return Figure{Feet: p.Feet, Yaw: p.Yaw + p.BodyTurn, Stance: p.Stance, Lean: p.Lean}
+	return Figure{Feet: p.Feet, Yaw: p.Yaw + p.BodyTurn, Stance: p.Stance, Lean: p.Lean, Enclosed: p.Enclosed}
 }
 
 type hitbox struct {
@@ -66,7 +68,7 @@ func (w *World) sweepPlayer(walls wallTest, from, direction geom.Vec3, radiusM f
 	s := &w.stances[figure.Stance]
 	origin := from.Wide().Sub(figure.Feet.Wide())
 	along := direction.Wide()
-	if _, near := raySphere(origin, along, float64(s.reachM+radiusM)); !near {
+	if _, near := raySphere(origin, along, float64(s.reachM+radiusM)); !near || figure.Enclosed {
 		return 0, Torso, false
 	}
 	sin, cos := figure.Yaw.SinCos()

@@ -91,8 +91,8 @@ func (w *World) sweepBlow(b *bullet, figure Figure, walls wallTest) (distanceM f
 
 // traceEntity returns how far along a ray an entity is met, within a range, and whether it stops the ray first. body is
 // its hull at the pose that it was seen in.
-func (*World) traceEntity(b *bullet, rangeM float32, e *Entity, body *solid.Solid) (distanceM float32, stops bool) {
-	distanceM, _, hit := body.Raycast(b.from, b.direction, rangeM)
+func (w *World) traceEntity(b *bullet, rangeM float32, e *Entity, body *solid.Solid) (distanceM float32, stops bool) {
+	distanceM, _, hit := w.rayParts(e, body, b.from, b.direction, rangeM)
 	return distanceM, hit && b.stopsFirst(e.ID, distanceM)
 }
 

@@ -91,13 +91,12 @@ func (internal) TraceDrawn(w *World, r *Round, drawn *DrawnWorld, impacts []Even
 
 // AppendNearFlight appends those of some entities that a round could meet in its whole flight.
 func (internal) AppendNearFlight(w *World, near []Entity, r *Round, entities []Entity) []Entity {
-	const turretM = 8 // how far anything that a vehicle carries can reach beyond its hull
 	across := r.Direction.Cross(geom.V(0, 1, 0)).Unit()
 	near = slices.Grow(near, len(entities))
 	for i := range entities {
 		e := &entities[i]
 		hull := w.targetOf(e)
-		if asideM := e.Position.Sub(r.From).Dot(across); hull != nil && max(asideM, -asideM) <= hull.RadiusM()+turretM {
+		if asideM := e.Position.Sub(r.From).Dot(across); hull != nil && max(asideM, -asideM) <= max(hull.RadiusM(), w.turretReachM(e)) {
 			near = append(near, *e)
 		}
 	}
@@ -118,7 +117,8 @@ func (w *World) traceDrawnEntities(b *bullet, rangeM float32) {
 	for i := range b.drawn.Entities {
 		e := w.drawnEntity(b, &b.drawn.Entities[i])
 		hull := w.targetOf(e)
-		if hull == nil || e.ID == b.vehicle || e.ID == b.skip || e.Kind != Vehicle && !hull.MayHit(e.Position, b.from, b.direction, rangeM) {
+		if hull == nil || e.ID == b.vehicle || e.ID == b.skip ||
+			!hull.MayHit(e.Position, b.from, b.direction, rangeM) && w.passesTurrets(e, b.from, b.direction, rangeM, 0) {
 			continue
 		}
 		if distanceM, stops := w.traceEntity(b, rangeM, e, new(solid.Place(hull, e.Pose()))); stops {

@@ -31,7 +31,7 @@ func (w *World) levelContact(b *bullet, clearM float32) (_ contact, triangle int
 // entityContact returns where a ray has ended in an entity, which is at the pose that it was met in.
 func (w *World) entityContact(b *bullet, e *Entity) contact {
 	body := solid.Place(w.targetOf(e), e.Pose())
-	_, normal, hit := body.Raycast(b.from, b.direction, b.distanceM+contactSlackM)
+	_, normal, hit := w.rayParts(e, &body, b.from, b.direction, b.distanceM+contactSlackM)
 	if !hit {
 		normal = b.direction.Neg()
 	}

@@ -12,6 +12,8 @@ const NoWeapon = math.MaxUint8
 // weaponIn returns what a player has in a slot, or nil. Other clients know only the slot in hand.
 func (w *World) weaponIn(p *Player, slot uint8) *weapon {
 	switch {
+	case slot == GunSlot && p.OnGun():
+		return w.heldWeapon(p)
 	case slot >= rules.MaxSlots || p.Given[slot] == NoWeapon:
 		return nil
 	case p.Given[slot] != 0:
@@ -67,7 +69,7 @@ func (w *World) give(p *Player, slot, index uint8) {
 
 // takeAway empties a slot, unless it has the player's only weapon.
 func (w *World) takeAway(p *Player, slot uint8) {
-	if w.weaponIn(p, slot) == nil {
+	if slot == GunSlot || w.weaponIn(p, slot) == nil {
 		return
 	}
 	for other := range uint8(rules.MaxSlots) {
@@ -110,7 +112,7 @@ func (w *World) validInventory(p *Player) bool {
 			return false
 		}
 	}
-	if int(p.Loadout) >= len(w.loadouts) || p.Slot >= rules.MaxSlots || int(p.InHand) > len(w.weapons) {
+	if int(p.Loadout) >= len(w.loadouts) || p.Slot > GunSlot || int(p.InHand) > len(w.weapons) {
 		return false
 	}
 	return p.InHand != 0 || int(p.Slot) < len(w.loadouts[p.Loadout])

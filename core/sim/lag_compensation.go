@@ -78,6 +78,7 @@ func (s ViewTime) Between(older, newer Figure) Figure {
 		blended.Yaw = older.Yaw.Lerp(newer.Yaw, s.Share())
 		blended.Lean += int8((int32(newer.Lean) - int32(older.Lean)) * int32(s.Blend) / FullBlend)
 	}
+	blended.Enclosed = older.Enclosed || newer.Enclosed
 	feet := older.Feet.Lerp(newer.Feet, s.Share())
 	blended.Feet, blended.interpolationOffset = feet, feet.Sub(blended.Feet)
 	return blended
@@ -90,6 +91,7 @@ func (s ViewTime) Posed(older, newer *Entity) Entity {
 	if older.Rotation != newer.Rotation {
 		e.Rotation = older.Rotation.Lerp(newer.Rotation, s.Share())
 	}
+	s.BlendTurrets(&e, older, newer)
 	return e
 }
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
@@ -56,6 +57,13 @@ func (w *World) recordEntityPoses() {
 	}
 }
 
+// recordTurretAims is recordEntityPoses for the turrets, which turn later in the tick.
+func (w *World) recordTurretAims() {
+	if f := w.frame; !f.partial {
+		f.turretHistories = recordPoses(w, f.turretHistories, w.armedIndices, func(e *Entity) turretAims { return *e.turretAims() })
+	}
+}
+
 // recordPoses adds this tick's sample to the history of each entity at the indices. It starts a history when an entity
 // begins to move, drops those that are no longer needed, and keeps them in slot order.
 func recordPoses[T comparable](w *World, histories []entityHistory[T], indices []int, sampleOf func(*Entity) T) []entityHistory[T] {
@@ -67,7 +75,7 @@ func recordPoses[T comparable](w *World, histories []entityHistory[T], indices [
 		e := &f.Entities[i]
 		if at == len(histories) || histories[at].id != e.ID {
 			was := w.previous.Entity(e.ID)
-			if was == nil || was.Position == e.Position && was.Rotation == e.Rotation && e.Kind != Mover || sampleOf(was) == sampleOf(e) {
+			if was == nil || isUnmoved(was, e) || sampleOf(was) == sampleOf(e) {
 				continue
 			}
 			histories = startHistory(histories, at, e.ID, sampleOf(was))
@@ -81,6 +89,11 @@ func recordPoses[T comparable](w *World, histories []entityHistory[T], indices [
 		at++
 	}
 	return histories
+}
+
+// isUnmoved is a quick test that two states of an entity have the same sample in every history.
+func isUnmoved(was, e *Entity) bool {
+	return was.Position == e.Position && was.Rotation == e.Rotation && e.Kind != Mover && (e.Kind != Vehicle || *was.turretAims() == *e.turretAims())
 }
 
 // startHistory inserts the history of an entity that has had one pose for as long as the ring reaches back.
@@ -107,16 +120,22 @@ func (w *World) recordLatePose(e *Entity) {
 }
 
 // widenRewoundBounds grows the bounds by which bullets find moving entities. A vehicle's cover every tick that this
-// tick's inputs can rewind to, and a mover's its whole path. They do not cover extrapolated view times.
+// tick's inputs can rewind to, and a mover's its whole path. They do not cover extrapolated view times. A vehicle's
+// also cover its turrets, however those are aimed.
 func (w *World) widenRewoundBounds() {
 	f := w.frame
+	for _, index := range w.armedIndices {
+		if e := &f.Entities[index]; w.turretReachM(e) > 0 {
+			w.space.Widen(index, geom.Box{Min: e.Position, Max: e.Position}.Grown(w.turretReachM(e)))
+		}
+	}
 	for i := range f.vehicleHistories {
 		if index := f.indexOf(f.vehicleHistories[i].id); index >= 0 && w.kinds[f.Entities[index].Kind].Solid {
 			path := geom.EmptyBox()
 			for age := range w.broadphase.maxAge + 1 {
 				path = path.With(f.vehicleHistories[i].samples[f.ringIndex(age)].position)
 			}
-			w.space.Widen(index, path.Grown(w.space.Solid(index).Hull.RadiusM()))
+			w.space.Widen(index, path.Grown(max(w.space.Solid(index).Hull.RadiusM(), w.turretReachM(&f.Entities[index]))))
 		}
 	}
 	for i := range f.moverHistories {
@@ -151,6 +170,16 @@ func findHistory[T comparable](histories []entityHistory[T], id ID) *entityHisto
 
 // rewoundEntity returns an entity as a player saw it at a clamped view time.
 func (w *World) rewoundEntity(viewer ID, p *Player, e *Entity, s *ViewTime) Entity {
+	f, seen := w.frame, w.rewoundPose(viewer, p, e, s)
+	// Other players' turrets are drawn in the past even on a vehicle that is predicted.
+	if history := findHistory(f.turretHistories, e.ID); history != nil && s.Age > 0 {
+		s.blendAims(&seen, history.samples[f.ringIndex(s.Age)], history.samples[f.ringIndex(s.Age-s.Span)])
+	}
+	return seen
+}
+
+// rewoundPose is rewoundEntity without the turrets.
+func (w *World) rewoundPose(viewer ID, p *Player, e *Entity, s *ViewTime) Entity {
 	f := w.frame
 	older, newer := f.ringIndex(s.Age), f.ringIndex(s.Age-s.Span)
 	if history := findHistory(f.vehicleHistories, e.ID); history != nil && s.Age > 0 && !w.isPredicted(viewer, p, e) {
@@ -166,6 +195,29 @@ func (w *World) rewoundEntity(viewer ID, p *Player, e *Entity, s *ViewTime) Enti
 		return w.extrapolatedMover(*e, history.samples[f.ringIndex(s.Age-s.Known)], s.Age-s.Known)
 	}
 	return *e
+}
+
+// A VehicleSource returns a vehicle as a client's snapshot of a tick had it, or nil.
+type VehicleSource func(tick Tick, id ID) *Entity
+
+// SetVehicleSource tells a client's world where to find the past poses of the local player's vehicle.
+func (internal) SetVehicleSource(w *World, source VehicleSource) { w.vehicleSource = source }
+
+// seenHull returns the pose of the vehicle of the player in a slot, for aiming its turret. For a passenger it is that of
+// the older snapshot of their view time, which every input names, so their client and the server get the same bits.
+func (w *World) seenHull(slot int, e *Entity) geom.Pose {
+	f, age := w.frame, min(w.actions[slot].input.ViewTime.Age, MaxRewind)
+	if age == 0 || f.Players[slot].Driving() {
+		return e.Pose()
+	}
+	pose := vehiclePoseOf(e)
+	if history := findHistory(f.vehicleHistories, e.ID); history != nil {
+		pose = history.samples[f.ringIndex(age)]
+	} else if f.partial && w.vehicleSource != nil {
+		pose = vehiclePoseOf(cmp.Or(w.vehicleSource(f.Tick.Add(-int(age)), e.ID), e))
+	}
+	seen := pose.applyTo(*e)
+	return seen.Pose()
 }
 
 // rewoundMover returns a mover interpolated at a clamped view time.

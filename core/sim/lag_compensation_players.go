@@ -8,7 +8,8 @@ type poseHistory [poseHistoryTicks]poseSample
 // A poseSample is a player's pose at one tick, quantized as in snapshots, so that it equals what clients drew from.
 type poseSample struct {
 	feet geom.Vec3
-	// yaw has the lean in its low bits, which quantizing leaves free.
+	// yaw has the lean in its low bits, which quantizing leaves free. A seated player cannot lean, and has
+	// enclosedBit there instead.
 	yaw  geom.Angle
 	life uint8
 	// posture is zero for a dead player, postureSeated for one in a vehicle, and otherwise Player.Stance plus one.
@@ -18,8 +19,9 @@ type poseSample struct {
 const (
 	postureSeated = stanceCount + 1
 	// leanBits is how many bits of a sample's yaw hold the lean, as a signed number.
-	leanBits = 16 - SeenYawBits
-	leanMask = 1<<leanBits - 1
+	leanBits    = 16 - SeenYawBits
+	leanMask    = 1<<leanBits - 1
+	enclosedBit = 1
 )
 
 // quantizeYaw rounds a yaw as snapshots do.
@@ -33,7 +35,13 @@ func poseSampleOf(p *Player) poseSample {
 		return poseSample{}
 	}
 	yaw := quantizeYaw(p.Yaw) + quantizeYaw(p.BodyTurn)
-	return poseSample{geom.Centimetres.Snap(p.Feet), yaw | geom.Angle(p.Lean)&leanMask, p.Life, postureOf(p)}
+	switch {
+	case p.Enclosed:
+		yaw |= enclosedBit
+	case p.Vehicle == 0:
+		yaw |= geom.Angle(p.Lean) & leanMask
+	}
+	return poseSample{geom.Centimetres.Snap(p.Feet), yaw, p.Life, postureOf(p)}
 }
 
 func postureOf(p *Player) uint8 {
@@ -50,6 +58,8 @@ func (s *poseSample) figure() Figure {
 	figure := Figure{Feet: s.feet, Yaw: s.yaw &^ leanMask, Stance: Stance(s.posture - 1), Lean: int8(s.yaw) << (8 - leanBits) >> (8 - leanBits)}
 	if s.posture == postureSeated {
 		figure.Stance = Crouching
+		figure.Lean = 0
+		figure.Enclosed = s.yaw&enclosedBit != 0
 	}
 	return figure
 }

@@ -25,6 +25,8 @@ type Player struct {
 	BodyTurn geom.Angle
 	// The recoil is added to the aim, both for the camera and for the bullets.
 	RecoilYaw, RecoilPitch geom.Angle
+	// GunYaw and GunPitch are where the turret points that the player works. They follow the aim, at its speed.
+	GunYaw, GunPitch geom.Angle
 	// SpawnYaw is where the last spawn or teleport faces. Aim comes from inputs, so it is for the
 	// game to turn the camera there.
 	SpawnYaw   geom.Angle
@@ -39,9 +41,9 @@ type Player struct {
 	CooldownSlack uint16
 	// BreathTicks is how much breath the player has used up under water.
 	BreathTicks uint16
-	// Spare and Rounds are each slot's ammunition: carried, and in the magazine.
-	Spare  [rules.MaxSlots]uint16
-	Rounds [rules.MaxSlots]uint8
+	// Spare and Rounds are each slot's ammunition: carried, and in the magazine. The last slot is GunSlot.
+	Spare  [rules.MaxSlots + 1]uint16
+	Rounds [rules.MaxSlots + 1]uint8
 	// Given has, for each slot, what a Give put there: one more than its index in the rules, or NoWeapon. Zero is the
 	// loadout's own. InHand repeats the entry of the Slot, for other clients.
 	Given  [rules.MaxSlots]uint8
@@ -52,7 +54,7 @@ type Player struct {
 	Health uint8
 	// Life counts spawns and teleports. Interpolation and lag compensation never cross a change in it.
 	Life uint8
-	// Loadout is an index into the rules, and Slot which of its weapons is in hand.
+	// Loadout is an index into the rules, and Slot which of its weapons is in hand, or GunSlot.
 	Loadout, Slot uint8
 	// Shots counts the rounds fired and the blows struck, so that other clients can tell when to draw one.
 	Shots  uint8
@@ -61,6 +63,8 @@ type Player struct {
 	// Lean is from -MaxLean, fully to the left, to MaxLean.
 	Lean                          int8
 	Grounded, Sprinting, Swimming bool
+	// Enclosed is set in a seat that nothing can reach.
+	Enclosed bool
 	// WeaponBlocked keeps the player from aiming and firing, as on a ladder. A hook sets it, for one tick.
 	WeaponBlocked bool
 

@@ -90,7 +90,7 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity, r *rules.
 	e.Velocity = clampLength(e.Velocity.Raised(-float32(float32(w.rules.Movement.GravityMps2*r.GravityFactor)*TickSeconds)), maxSpeedMps)
 	seconds := TickSeconds
 	for range bouncesPerTick {
-		hit, ok := probe.SweepSphere(space, e.Position, e.Velocity.Scale(seconds), r.RadiusM, skip)
+		hit, ok := w.sweepSphere(probe, space, e.Position, e.Velocity.Scale(seconds), r.RadiusM, skip)
 		if !ok {
 			e.Position = e.Position.AddScaled(e.Velocity, seconds)
 			return 0

@@ -61,7 +61,7 @@ func (w *World) stepRewoundProjectile(e *Entity) (directHit ID) {
 	radiusM := w.rules.Projectiles[e.Variant].RadiusM
 	area := queryArea{box: geom.EmptyBox().With(from).With(e.Position).Grown(radiusM + broadphaseMarginM)}
 	view.eachEntity(&area, Solids, func(seen *Entity) {
-		hit, ok := view.scratch.probe.SweepSphereAgainst(new(w.solidOf(seen)), from, path, radiusM)
+		hit, ok := w.sweepParts(&view.scratch.probe, seen, new(w.solidOf(seen)), from, path, radiusM)
 		switch {
 		case !ok:
 		case seen.Kind == Vehicle && w.wallBetween(seen.Position, from.AddScaled(direction, hit.DistanceM), walls):

@@ -145,9 +145,9 @@ func (c *cast) meetEntity(e *Entity) {
 	body := c.w.shapeAt(e)
 	if c.radiusM > 0 {
 		c.sweep(e.ID, c.w.EntitySurface(e), func(from, motion geom.Vec3) (solid.Hit, bool) {
-			return c.scratch.probe.SweepSphereAgainst(&body, from, motion, c.radiusM)
+			return c.w.sweepParts(&c.scratch.probe, e, &body, from, motion, c.radiusM)
 		})
-	} else if distanceM, normal, hit := body.Raycast(c.from, c.direction, c.hit.DistanceM); hit {
+	} else if distanceM, normal, hit := c.w.rayParts(e, &body, c.from, c.direction, c.hit.DistanceM); hit {
 		c.stop(e.ID, distanceM, normal, Torso, c.w.EntitySurface(e))
 	}
 }
@@ -235,7 +235,7 @@ type Neighbour struct {
 }
 
 // Near returns the players and entities of a mask that reach into a sphere, nearest first, whether or not a wall is in
-// between. The list is valid until the next call.
+// between. It leaves out those in enclosed seats. The list is valid until the next call.
 func (s *Step) Near(center geom.Vec3, radiusM float32, mask Mask) []Neighbour {
 	found := s.scratch.neighbours[:0]
 	if !center.Within(maxPositionM) || !(radiusM >= 0) {
@@ -251,6 +251,9 @@ func (s *Step) Near(center geom.Vec3, radiusM float32, mask Mask) []Neighbour {
 		}
 	})
 	s.eachPlayer(&area, mask, func(p DrawnPlayer) {
+		if p.Figure.Enclosed {
+			return
+		}
 		feet, heightM := p.Figure.Feet, s.w.stances[p.Figure.Stance].HeightM
 		axis := feet.Raised(geom.Clamp(center.Y-feet.Y, bodyM, heightM-bodyM))
 		if distanceM := max(axis.Sub(center).Length()-bodyM, 0); distanceM <= radiusM {

@@ -191,15 +191,20 @@ func (s *Step) eachEntityIndex(area *queryArea, visit func(index int)) {
 		w.space.EachCrossed(&area.ray, visit)
 		return
 	}
-	// A box finds solids only by their present bounds, so those that have moved lately are all tried.
+	// A box finds solids only by their present bounds, so those that have moved lately, or have turrets, are all tried.
 	moved := func(id ID) bool {
 		return findHistory(f.vehicleHistories, id) != nil || findHistory(f.moverHistories, id) != nil
 	}
 	w.space.Each(&area.box, func(index int) {
-		if !moved(f.Entities[index].ID) {
+		if e := &f.Entities[index]; !moved(e.ID) && w.turretReachM(e) == 0 {
 			visit(index)
 		}
 	})
+	for _, index := range w.armedIndices {
+		if e := &f.Entities[index]; !moved(e.ID) && w.turretReachM(e) > 0 {
+			visit(index)
+		}
+	}
 	for i := range f.vehicleHistories {
 		if index := f.indexOf(f.vehicleHistories[i].id); index >= 0 && w.kinds[f.Entities[index].Kind].Solid {
 			visit(index)

@@ -39,8 +39,11 @@ func (w *World) connectedToBody(point geom.Vec3, figure *Figure, walls wallTest)
 }
 
 // riderMuzzle returns where a rider shoots from: the eye of their seat, with the vehicle at the pose that they saw. If
-// a wall lies between that and their real eye, it is the real eye.
+// a wall lies between that and their real eye, it is the real eye. A gunner shoots from the breech.
 func (w *World) riderMuzzle(p *Player, seen *Entity, walls wallTest) geom.Vec3 {
+	if p.OnGun() {
+		return w.breech(p, seen, walls)
+	}
 	seated := *p
 	seated.Feet = w.SeatOf(seen, p.Seat)
 	if w.wallBetween(w.Eye(p), w.Eye(&seated), walls) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 )
 
@@ -30,14 +31,32 @@ type vehicleType struct {
 	// rideHeightM is the height of the origin over the ground, at rest.
 	rideHeightM float32
 	blast       uint8
+	turrets     []turretType
+	// turretReachM is how far from the centre a part of a turret can be, or 0 if none can be hit.
+	turretReachM float32
 }
 
-func newVehicleType(r *rules.Rules, index int) (vehicleType, error) {
+func newVehicleType(r *rules.Rules, index int, weapons []*weapon) (vehicleType, error) {
 	v := vehicleType{Vehicle: &r.Vehicles[index]}
+	v.blast = uint8(rules.Index(r.Projectiles, v.ExplodesAs))
 	var err error
 	v.hull, err = solid.NewHull(v.Hull)
 	if err != nil {
 		return v, fmt.Errorf("vehicles.%s.hull %w", v.Name, err)
+	}
+	guns := 0
+	for i := range v.Turrets {
+		t, err := newTurretType(v.Vehicle, i, guns, r, weapons)
+		if err != nil {
+			return v, err
+		}
+		guns += len(t.guns)
+		v.turrets = append(v.turrets, t)
+		v.turretReachM = max(v.turretReachM, t.reachM())
+	}
+	if v.Fixed {
+		v.rideHeightM = -v.hull.Bounds.Min.Y
+		return v, nil
 	}
 	size := v.hull.Bounds.Max.Sub(v.hull.Bounds.Min)
 	about := func(a, b float32) float32 { return 12 / float32(v.MassKg*(float32(a*a)+float32(b*b))) }
@@ -47,15 +66,49 @@ func newVehicleType(r *rules.Rules, index int) (vehicleType, error) {
 	v.spring = float32(load*rate) * rate
 	v.damper = float32(float32(load*rate)*v.Damping) * 2
 	v.rideHeightM = max(v.SuspensionM-v.Wheels[0].Y-r.Movement.GravityMps2/float32(rate*rate), -v.hull.Bounds.Min.Y)
-	v.blast = uint8(rules.Index(r.Projectiles, v.ExplodesAs))
 	return v, nil
+}
+
+// checkVehicleSpawns refuses a spawn for a vehicle that the rules have never had, as it is likely a typo. One for a
+// default vehicle that they leave out stays empty, so that a map can offer more than a game uses.
+func checkVehicleSpawns(r *rules.Rules, spawns []level.VehicleSpawn) error {
+	var defaults []rules.Vehicle
+	for i, spawn := range spawns {
+		if rules.Index(r.Vehicles, spawn.Vehicle) >= 0 {
+			continue
+		}
+		if defaults == nil {
+			defaults = rules.Default().Vehicles
+		}
+		if rules.Index(defaults, spawn.Vehicle) < 0 {
+			return fmt.Errorf("vehicle spawn %d of the map is for %q, and the rules have no [vehicles.%s]", i, spawn.Vehicle, spawn.Vehicle)
+		}
+	}
+	return nil
 }
 
 func (w *World) newVehicle(variant uint8, ground geom.Vec3, yaw geom.Angle) Entity {
 	v := &w.vehicles[variant]
-	return Entity{
+	e := Entity{
 		Kind: Vehicle, Variant: variant, Health: uint16(v.Health), Braking: true,
 		Position: ground.Raised(v.rideHeightM), Rotation: geom.YawQuat(yaw),
+	}
+	for i := range v.turrets {
+		t := &v.turrets[i]
+		e.SetTurretAim(i, t.facing, geom.Angle(min(max(0, t.lowest), t.highest)))
+	}
+	if v.Fixed {
+		e.putToRest()
+	}
+	return e
+}
+
+// parkVehicles puts a vehicle on each of the map's spawns for one that the rules have.
+func (w *World) parkVehicles(f *Frame) {
+	for i, spawn := range w.level.Fixtures().Vehicles {
+		if rules.Index(w.rules.Vehicles, spawn.Vehicle) >= 0 {
+			f.insert(w.parkedVehicle(i))
+		}
 	}
 }
 
@@ -76,10 +129,14 @@ func (e *Entity) wake() {
 }
 
 func (w *World) drive(v *Entity, in Input) {
+	kind := &w.vehicles[v.Variant]
+	if kind.Fixed {
+		return
+	}
 	v.Throttle = max(in.Forward, -MaxAxis)
 	v.Braking = in.Buttons&Jump != 0
 	v.Steer = int8(approach(int32(v.Steer), int32(max(in.Right, -MaxAxis)), steerStep))
-	if v.Throttle != 0 {
+	if v.Throttle != 0 || kind.Tracked && v.Steer != 0 {
 		v.wake()
 	}
 }
@@ -94,6 +151,11 @@ func (w *World) runVehicles() {
 
 func (w *World) runVehicle(index int, e *Entity) {
 	v := &w.vehicles[e.Variant]
+	if v.Fixed { // whatever has woken or pushed it
+		e.putToRest()
+		e.clearAttributionAtRest()
+		return
+	}
 	before := *e
 	from := *w.space.Solid(index)
 	impactMps := w.vehicleSolver.advance(w, index)
@@ -146,7 +208,7 @@ func (w *World) runOver(e *Entity, slot int) {
 }
 
 // runVehicleTimer removes a vehicle that has fallen off the map, or has been a wreck for long enough. One of the map's
-// own vehicles respawns instead, also after standing abandoned.
+// own vehicles respawns instead, also after standing abandoned. If it was abandoned at its spawn, it is rearmed there.
 func (w *World) runVehicleTimer(e *Entity) {
 	v := &w.vehicles[e.Variant]
 	e.Timer = min(e.Timer+1, math.MaxInt32)
@@ -167,6 +229,7 @@ func (w *World) runVehicleTimer(e *Entity) {
 	spawned := w.parkedVehicle(int(e.Fixture) - 1)
 	pose := e.Pose()
 	if !lost && !wrecked && spawned.Position.Sub(e.Position).Within(parkedRadiusM) && pose.Y.Y > 0.5 {
+		e.rearm()
 		return
 	}
 	e.Position.Y = max(e.Position.Y, w.killY()-1)

@@ -63,12 +63,17 @@ func (w *World) isVehicle(owner int) bool {
 	return owner != solid.None && w.frame.Entities[owner].Kind == Vehicle
 }
 
-// wallsIn returns the faces in a box, except those of vehicles.
+// isMobile reports whether the solid at an index is a vehicle that can give way. A fixed one counts as a wall.
+func (w *World) isMobile(owner int) bool {
+	return w.isVehicle(owner) && !w.vehicles[w.frame.Entities[owner].Variant].Fixed
+}
+
+// wallsIn returns the faces in a box, except those of mobile vehicles.
 func (w *World) wallsIn(box geom.Box, skip int) *solid.Obstacles {
 	s := &w.scratch[0]
 	s.obstacles.Reset(box.Center())
 	for _, face := range s.probe.Faces(w.space, box, skip) {
-		if !w.isVehicle(face.Owner) {
+		if !w.isMobile(face.Owner) {
 			s.obstacles.Add(face)
 		}
 	}
@@ -101,7 +106,7 @@ func (s *vehicleSolver) findContacts(w *World, index int, pose *geom.Pose) {
 
 // keepWallContacts drops the contacts with other vehicles, which can give way.
 func (s *vehicleSolver) keepWallContacts(w *World) {
-	s.contacts = slices.DeleteFunc(s.contacts, func(contact solid.Contact) bool { return w.isVehicle(contact.Owner) })
+	s.contacts = slices.DeleteFunc(s.contacts, func(contact solid.Contact) bool { return w.isMobile(contact.Owner) })
 }
 
 // depthAfter returns the depth of the deepest contact after a move.
@@ -186,7 +191,7 @@ func (w *World) displaceVehicles(mover int, from *solid.Solid) bool {
 	to := w.solidOf(&w.frame.Entities[mover])
 	w.nearVehicles = w.nearVehicles[:0]
 	w.space.Each(new(to.Bounds.Grown(max(w.riderReachM, 1))), func(index int) {
-		if w.isVehicle(index) {
+		if w.isMobile(index) {
 			w.nearVehicles = append(w.nearVehicles, index)
 		}
 	})

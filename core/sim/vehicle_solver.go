@@ -28,6 +28,8 @@ const (
 	minWheelNormalY = 0.4
 	// halfSteerMps is the speed, in m/s, at which the steering lock has halved.
 	halfSteerMps = 10
+	// floodedDrag is the fraction of its speed that a vehicle under water loses in a tick. It halves in 0.4 s.
+	floodedDrag = 0.03
 
 	solverIterations = 6
 	maxContacts      = 32
@@ -156,16 +158,23 @@ func clampLength(v geom.Vec3, most float32) geom.Vec3 {
 	return v
 }
 
-// applyWheelForces applies gravity, the suspension, the tyres' grip, the engine and the brakes.
+// applyWheelForces applies gravity, the suspension, the tyres' grip, the engine and the brakes. Water over the
+// vehicle's centre stops the engine, and drags.
 func (s *vehicleSolver) applyWheelForces(w *World, index int) {
 	e := s.self.Entity
 	v := s.self.kind
 	pose := &s.self.pose
+	flooded := w.WaterDepthM(e.Position) > 0
+	if flooded {
+		e.Velocity = e.Velocity.Scale(1 - floodedDrag)
+		e.Spin = e.Spin.Scale(1 - floodedDrag)
+	}
 	velocity := e.Velocity
 	spin := e.Spin
 	ahead := pose.Z.Neg()
 	speed := velocity.Dot(ahead)
-	goal, force := s.driveTarget(speed)
+	goal, force := s.driveTarget(speed, flooded)
+	turn := s.trackTurn(flooded)
 	lock := float32(v.SteerDeg*float32(e.Steer)/MaxAxis) / (1 + math32.Abs(speed)/halfSteerMps)
 	sin, cos := geom.Degrees(lock).SinCos()
 
@@ -183,7 +192,7 @@ func (s *vehicleSolver) applyWheelForces(w *World, index int) {
 		spring.apply(load)
 
 		forward := ahead
-		if mount.Z < 0 {
+		if mount.Z < 0 && !v.Tracked {
 			forward = ahead.Scale(cos).AddScaled(pose.X, sin)
 		}
 		side := forward.Cross(ground.Normal).Unit()
@@ -191,17 +200,32 @@ func (s *vehicleSolver) applyWheelForces(w *World, index int) {
 		drive := min(float32(force*TickSeconds)/float32(len(v.Wheels)), traction)
 		// The tyres act at half the real lever arm, so that a hard turn makes the vehicle slide and not roll over.
 		arm = pose.Turn(mount.Raised(float32(-ground.DistanceM / 2)))
-		s.addConstraint(&world, arm, side, 0, -traction, traction, 0)
-		s.addConstraint(&world, arm, ground.Normal.Cross(side), goal, -drive, drive, 0)
+		rolling := ground.Normal.Cross(side)
+		skid := turn.Cross(arm) // tracks slide as much as the turn needs
+		s.addConstraint(&world, arm, side, skid.Dot(side), -traction, traction, 0)
+		s.addConstraint(&world, arm, rolling, goal+skid.Dot(rolling), -drive, drive, 0)
 	}
 	s.solve()
 }
 
+// trackTurn returns the spin that a vehicle's tracks try to give it, which is zero for one on wheels.
+func (s *vehicleSolver) trackTurn(flooded bool) geom.Vec3 {
+	e, v := s.self.Entity, s.self.kind
+	if !v.Tracked || e.Braking || flooded {
+		return geom.Vec3{}
+	}
+	const radiansPerDegree = math32.Pi / 180
+	return s.self.pose.Y.Scale(float32(float32(v.TurnDps*float32(e.Steer)) * (-radiansPerDegree / MaxAxis)))
+}
+
 // driveTarget returns the speed that the wheels try to reach, and with how much force. Throttle against the direction
 // of travel brakes first, and then reverses.
-func (s *vehicleSolver) driveTarget(speedMps float32) (goalMps, forceN float32) {
+func (s *vehicleSolver) driveTarget(speedMps float32, flooded bool) (goalMps, forceN float32) {
 	e, v := s.self.Entity, s.self.kind
 	throttle := float32(e.Throttle) / MaxAxis
+	if flooded {
+		throttle = 0
+	}
 	switch {
 	case e.Braking || float32(throttle*speedMps) < -0.5 || throttle == 0 && math32.Abs(speedMps) < 1:
 		return 0, v.BrakeForceN
@@ -220,10 +244,9 @@ func (s *vehicleSolver) collide(w *World, index int) (impactMps float32) {
 	for i := 0; i < len(s.contacts); i += contactStep {
 		contact := &s.contacts[i]
 		var other rigidBody
-		if contact.Owner != solid.None {
-			if e := &w.frame.Entities[contact.Owner]; e.Kind == Vehicle {
-				other = rigidBody{e, &w.vehicles[e.Variant], e.Pose()}
-			}
+		if w.isMobile(contact.Owner) {
+			e := &w.frame.Entities[contact.Owner]
+			other = rigidBody{e, &w.vehicles[e.Variant], e.Pose()}
 		}
 		closing := -s.addConstraint(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0).speed()
 		impactMps = max(impactMps, closing)

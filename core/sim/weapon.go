@@ -103,7 +103,7 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 		p.CooldownSlack = 0 // the trigger has been let go
 	}
 
-	loaded, spare := w.ammo(p)
+	loaded, spare := &p.Rounds[p.Slot], &p.Spare[p.Slot]
 	missing := uint16(max(weapon.Magazine-int(*loaded), 0))
 	available := min(missing, *spare)
 	if weapon.EndlessAmmo {
@@ -138,7 +138,7 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 // consumeAmmo takes a round, counts it towards the burst, and starts the cooldown.
 func (w *World) consumeAmmo(p *Player) {
 	weapon := w.heldWeapon(p)
-	if loaded, _ := w.ammo(p); *loaded > 0 && !weapon.Bottomless() {
+	if loaded := &p.Rounds[p.Slot]; *loaded > 0 && !weapon.Bottomless() {
 		*loaded--
 	}
 	if p.BurstLeft == 0 {

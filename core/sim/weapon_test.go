@@ -102,7 +102,7 @@ func TestSwitchingTakesTimeCancelsAReloadAndNeverHastensAShot(t *testing.T) {
 	g.run(10)
 	g.inputs[0].Buttons = sim.Fire
 	g.inputs[0].Slot = 1
-	if shots := count(g.run(20), sim.Shot); shots != 0 || count(g.run(1), sim.Shot) != 1 || g.player(0).Rounds != [6]uint8{4, 31} {
+	if shots := count(g.run(20), sim.Shot); shots != 0 || count(g.run(1), sim.Shot) != 1 || g.player(0).Rounds != [7]uint8{4, 31} {
 		t.Errorf("after the switch: %d early shots, %+v", shots, *g.player(0))
 	}
 	shots := 0

@@ -51,6 +51,9 @@ type World struct {
 	// querySpace is for queries about a frame that is not being advanced.
 	querySpace *solid.Space
 
+	// vehicleSource is set in a client's world.
+	vehicleSource VehicleSource
+
 	// The tick being advanced.
 	frame, previous *Frame
 	inputs          []Input
@@ -63,8 +66,8 @@ type World struct {
 	displacements   []displacement
 	nearVehicles    []int
 	events          []Event
-	// These are indices of the entities of a kind.
-	moverIndices, vehicleIndices, projectileIndices []int
+	// These are indices of the entities of a kind, and armedIndices of the vehicles that have a turret.
+	moverIndices, vehicleIndices, projectileIndices, armedIndices []int
 	// directHits has, at the index of each projectile, the player or the entity that it has just hit, or zero.
 	directHits []ID
 	// These are indices too: of the entities of the game's kinds, of those among them that are not solid, and of all
@@ -220,9 +223,7 @@ func (w *World) NewFrame(tick Tick) *Frame {
 		w.extrapolate(&e, 0)
 		f.insert(e)
 	}
-	for i := range fixtures.Vehicles {
-		f.insert(w.parkedVehicle(i))
-	}
+	w.parkVehicles(f)
 	for i := range f.spawnCountHistory {
 		f.spawnCountHistory[i] = f.spawnCount
 	}
@@ -248,10 +249,9 @@ func (w *World) Bounds(e *Entity) geom.Box {
 // pass through projectiles, and through whatever else is not solid and has no health.
 func (w *World) RayEntity(from, direction geom.Vec3, rangeM float32, e *Entity) (distanceM float32, hit bool) {
 	hull := w.targetOf(e)
-	if hull == nil || !hull.MayHit(e.Position, from, direction, rangeM) {
+	if hull == nil || !hull.MayHit(e.Position, from, direction, rangeM) && w.passesTurrets(e, from, direction, rangeM, 0) {
 		return 0, false
 	}
-	body := solid.Place(hull, e.Pose())
-	distanceM, _, hit = body.Raycast(from, direction, rangeM)
+	distanceM, _, hit = w.rayParts(e, new(solid.Place(hull, e.Pose())), from, direction, rangeM)
 	return distanceM, hit
 }

@@ -23,7 +23,7 @@ func (m *Match) Order(commands ...sim.Command) {
 func clampAmount(amount int) uint16 { return uint16(min(max(amount, 0), math.MaxUint16)) }
 
 // slotOf returns a slot that no player has, if the number is not one.
-func slotOf(slot int) uint8 { return uint8(min(uint(slot), rules.MaxSlots)) }
+func slotOf(slot int) uint8 { return uint8(min(uint(slot), sim.GunSlot+1)) }
 
 // Spawn starts a new life for a player, living or dead, at a place.
 func (m *Match) Spawn(player sim.ID, at level.Spawn, loadout int) {

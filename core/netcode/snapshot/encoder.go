@@ -92,7 +92,7 @@ type sentSnapshot struct {
 
 type (
 	playerMemory [unsafe.Offsetof(player.Words) / 4]uint32
-	entityMemory [unsafe.Offsetof(entity.Words) / 4]uint32
+	entityMemory [unsafe.Sizeof(entity) / 4]uint32
 )
 
 // noBaseline is the baseline of a full snapshot.
@@ -191,9 +191,12 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 		out.Bits(uint32(localSlot), slotBits)
 	}
 	d.writeLocal(base, next, &frame.Players[localSlot])
-	writeMarkers(out, frame, &frame.Players[localSlot], interest.Markers)
+	t, markers := d.baselines.tables, interest.Markers
+	if out.Len()+maxMarkersBits > t.markersEndBits() {
+		markers = nil
+	}
+	writeMarkers(out, frame, &frame.Players[localSlot], markers)
 
-	t := d.baselines.tables
 	players := d.playersWithin(interest.Players, 8*MaxBytes-closingBits-t.progressBits()-out.Len())
 	wantedBits := e.listPlayers(d, base, next, players)
 	// endBits is where the deltas should end. One that is too large for that may go on to lastBits.

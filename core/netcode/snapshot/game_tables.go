@@ -46,7 +46,7 @@ type kindTable struct {
 	// hidesOwner is set for projectiles. Their format toAll has no Owner, and toTeam, which differs in nothing else, is
 	// for the clients that know of the owner at the time when the projectile is sent.
 	hidesOwner bool
-	// hasTimer says that a format has the Timer, and hasWords that the kind has state of the game's.
+	// hasTimer says that a format has the Timer, and hasWords that the kind keeps state in its Words.
 	hasTimer, hasWords, extrapolated bool
 	formats                          [audiences]entityFormat
 }
@@ -89,11 +89,19 @@ func newTables(game *decl.Game) *tables {
 	return t
 }
 
-// maxFixedBits is the longest that the start of a snapshot can be. Nothing in that part can be deferred.
+// maxFixedBits is the longest that the start of a snapshot can be. Nothing in that part can be deferred but the markers.
 func (t *tables) maxFixedBits() int {
 	own := slotBits + playerFields.maxExactBits() + 1 + t.player[toOwner].maxBits()
 	vehicle := 1 + entityFields.maxExactBits()
-	return own + vehicle + 1 + t.match.maxBits() + maxMarkersBits
+	local := own + vehicle + 1 + t.match.maxBits()
+	return max(local+markerCountBits, min(local+maxMarkersBits, t.markersEndBits()))
+}
+
+// markersEndBits is how far into a snapshot the markers may reach. It leaves room for progress, and to list 32 players.
+// Only a game with nearly the most state can come so far.
+func (t *tables) markersEndBits() int {
+	const listBits = 416
+	return 8*MaxBytes - closingBits - t.progressBits() - listBits
 }
 
 // progressBits is the room in which a snapshot can drop one entity, and send any one player or entity.
@@ -106,7 +114,7 @@ func newKindTable(traits *decl.Kind, kindBits int) kindTable {
 		byAudience:   !traits.Engine,
 		hidesOwner:   traits.Motion == decl.Fused,
 		hasTimer:     traits.Extrapolated() || !traits.Engine && traits.Prediction != decl.Unpredicted,
-		hasWords:     traits.State.Words() > 0,
+		hasWords:     traits.State.Words() > 0 || classOf(traits) == vehicleClass,
 		extrapolated: traits.Extrapolated(),
 	}
 	for to, knows := range [audiences]decl.Audience{toAll: decl.Shown, toTeam: decl.Team, toOwner: decl.Owner} {

@@ -18,7 +18,7 @@ func TestTheTablesHaveEveryByteOnce(t *testing.T) {
 	for name, table := range map[string]struct {
 		fields []field
 		size   uintptr
-	}{"Player": {playerFields, unsafe.Offsetof(player.Words)}, "Entity": {entityFields, unsafe.Offsetof(entity.Words)}} {
+	}{"Player": {playerFields, unsafe.Offsetof(player.Words)}, "Entity": {entityFields, unsafe.Sizeof(entity)}} {
 		rows := make([]int, table.size)
 		for _, f := range table.fields {
 			for i := range (f.bits + 7) / 8 {
@@ -66,7 +66,7 @@ var minBudgetBytes = NewBaselines(world).MinBudgetBytes()
 func TestOthersSeeOnlyWhatTheyNeed(t *testing.T) {
 	got := seen(sim.Player{
 		Feet: geom.V(-1023.456, 0.004, 4095.999), Velocity: geom.V(6.4, -54.9, 0.1), Yaw: 65530, Pitch: 64500, SpawnYaw: 5, Generation: 65535,
-		ReloadTicks: 99, CooldownTicks: 3, DeadTicks: 8, Team: sim.TeamB, Health: 37, Life: 255, Shots: 200, Rounds: [6]uint8{7}, Grounded: true, Held: sim.Jump,
+		ReloadTicks: 99, CooldownTicks: 3, DeadTicks: 8, Team: sim.TeamB, Health: 37, Life: 255, Shots: 200, Rounds: [7]uint8{7}, Grounded: true, Held: sim.Jump,
 	})
 	want := sim.Player{
 		Feet: geom.V(-1023.46, 0, 4096), Velocity: geom.V(6.5, -55, 0), Yaw: 0, Pitch: 64512, Generation: 65535,
@@ -116,6 +116,7 @@ func (p *pair) replace(slot int) {
 	player.Words = [len(player.Words)]uint32{}
 	player.Given = [len(player.Given)]uint8{}
 	player.InHand = 0
+	player.Lean = int8(r.Below(2*sim.MaxLean+1) - sim.MaxLean)
 	player.Generation = generation
 	player.Team = sim.TeamA
 	player.Vehicle = 0

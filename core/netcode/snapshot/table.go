@@ -9,6 +9,7 @@ import (
 	"math/bits"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -47,6 +48,7 @@ var playerFields = table(&player,
 	row("in_hand", &player.InHand).seen(lowBits(6), seldom),
 	row("lean", &player.Lean).seen(exact, seldom),
 	row("swimming", &player.Swimming).seen(exact, seldom),
+	row("enclosed", &player.Enclosed).seen(exact, seldom),
 	row("breath_ticks", &player.BreathTicks),
 	row("dead_ticks", &player.DeadTicks).unpredicted(),
 	row("spawn_yaw", &player.SpawnYaw).unpredicted(),
@@ -58,6 +60,8 @@ var playerFields = table(&player,
 	row("cooldown_slack", &player.CooldownSlack),
 	row("recoil_yaw", &player.RecoilYaw),
 	row("recoil_pitch", &player.RecoilPitch),
+	row("gun_yaw", &player.GunYaw),
+	row("gun_pitch", &player.GunPitch),
 	row("rounds", &player.Rounds[0]).times(len(player.Rounds)),
 	row("spare", &player.Spare[0]).times(len(player.Spare)),
 	row("shots", &player.Shots).seen(exact, often(0)),
@@ -88,7 +92,7 @@ const (
 
 // entityFields has one row for each of the engine's fields of sim.Entity. The vehicle that a client's own player is in
 // or on is sent exactly. Projectiles and movers are sent with all that extrapolation needs, but only when their Epoch
-// changes.
+// changes. A vehicle's Words are the engine's, so they have rows too.
 var entityFields = table(&entity,
 	row("id", &entity.ID).seen(topBits(16), seldom),
 	row("kind", &entity.Kind),
@@ -103,6 +107,8 @@ var entityFields = table(&entity,
 	row("braking", &entity.Braking).seenIn(vehicles, exact, seldom),
 	row("throttle", &entity.Throttle).seenIn(vehicles, exact, seldom),
 	row("steer", &entity.Steer).seenIn(vehicles, exact, often(3)),
+	row("turret", &entity.Words[0]).times(rules.MaxTurrets).seenIn(vehicles, exact, gradually),
+	row("guns", &entity.Words[rules.MaxTurrets]).times(len(entity.Words)-rules.MaxTurrets),
 	row("open", &entity.Open).seenIn(movers|projectiles, exact, seldom),
 	row("progress", &entity.Progress).seenIn(movers, exact, seldom),
 	row("timer", &entity.Timer).seenIn(projectiles|movers, lowBits(16), seldom).seenIn(predicted, exact, gradually),

@@ -3,6 +3,7 @@ package design
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -26,18 +27,23 @@ var summaries = map[string]string{
 	"Weapon":     "Anything that a player holds and fires: a gun, something to throw, or something to build.",
 	"Projectile": "A grenade or a rocket.",
 	"Buildable":  "A solid box that a player puts down.",
-	"Vehicle":    "One convex hull on sprung wheels.",
+	"Vehicle":    "One convex hull on sprung wheels, or on a fixed mount.",
+	"Turret":     "The guns that the player in one seat aims and fires.",
+	"Gun":        "A weapon on a turret.",
 	"Loadout":    "What a player spawns with. Players start with the first.",
 	"Surface":    "What something is made of, for bullets and for effects.",
 	"Hitbox":     "A capsule that bullets hit. It turns with the player.",
 }
 
-// hitboxHelp is for the keys that the defaults have only inside a list, where they have no comments.
-var hitboxHelp = map[string]string{
-	"zone":     "The part of the body, which decides what damage is multiplied by.",
-	"from":     "The centre of one end, relative to the feet.",
-	"to":       "The centre of the other end.",
-	"radius_m": "Half of its thickness.",
+// listHelp is for the keys that the defaults have only inside a list, where they have no comments.
+var listHelp = map[string]string{
+	"stand.hitboxes[0].zone":     "The part of the body, which decides what damage is multiplied by.",
+	"stand.hitboxes[0].from":     "The centre of one end, relative to the feet.",
+	"stand.hitboxes[0].to":       "The centre of the other end.",
+	"stand.hitboxes[0].radius_m": "Half of its thickness.",
+
+	"vehicles.tank.turrets[0].guns[0].weapon": "The name of one of the rules' weapons.",
+	"vehicles.tank.turrets[0].guns[0].muzzle": "The tip of its barrel, relative to the turret's pivot.",
 }
 
 // A classWriter generates GDScript. Each variable's default, range and help are those of package rules.
@@ -45,20 +51,21 @@ type classWriter struct {
 	files Files
 	// help has the comment above each key of the defaults, by its full key.
 	help map[string]string
-	err  error
+	// defaults is the whole of the rules, in which to look for an entry of a list that is empty.
+	defaults textfile.Field
+	err      error
 }
 
 // RulesClasses returns the scripts of SalientRules and of its entries. It fails if a key has no help.
 func RulesClasses() (Files, error) {
 	w := classWriter{files: Files{}, help: comments(string(rules.DefaultTOML()))}
-	for key, text := range hitboxHelp {
-		w.help["stand.hitboxes[0]."+key] = text
-	}
+	maps.Copy(w.help, listHelp)
 	// Godot saves only what differs from a class's defaults, so they are those of one version, whatever the newest is.
 	defaults, err := rules.Parse("", fmt.Appendf(nil, "version = %d", rulesVersion))
 	if err != nil {
 		return nil, err
 	}
+	w.defaults = textfile.FieldOf(&defaults)
 	text := classStart("Rules", `"rules_file.gd"`, "The rules of a match, for [member SalientGame.rules]. They are the same data as a rules file.")
 	text += "\n# Its default is no version, so that each saved file has one.\n@export_storage var version: int = 0\n"
 	var lists string
@@ -95,6 +102,9 @@ func comments(document string) map[string]string {
 		case parts == nil:
 		case parts[1] != "":
 			table = parts[1]
+			if list, ok := strings.CutPrefix(table, "["); ok { // only the first entry of a list has comments
+				table = strings.TrimSuffix(list, "]") + "[0]"
+			}
 		default:
 			found[table+"."+parts[2]] = comment
 		}
@@ -128,7 +138,7 @@ func (w *classWriter) variable(name string, f textfile.Field, help string) strin
 	class := f.Type().Elem().Name()
 	file := "salient_" + strings.ToLower(class) + ".gd"
 	if w.files[file] == nil {
-		w.files[file] = []byte(w.entryClass(class, f))
+		w.files[file] = []byte(w.entryClass(class, firstFilled(w.defaults, f.Type())))
 	}
 	text := fmt.Sprintf("## %s\n@export var %s: %s = _Data.entries(Salient%s, [\n", help, name, typeName, class)
 	for _, entry := range valueOf(f).([]any) {
@@ -136,6 +146,20 @@ func (w *classWriter) variable(name string, f textfile.Field, help string) strin
 		text += "\t" + string(line) + ",\n"
 	}
 	return text + "])\n"
+}
+
+// firstFilled returns the first list of a type that has an entry, in a field or below it. Without one, the result is not
+// valid.
+func firstFilled(in textfile.Field, list reflect.Type) textfile.Field {
+	if in.Type() == list && in.Len() > 0 {
+		return in
+	}
+	for _, child := range in.Children() {
+		if found := firstFilled(child, list); found.IsValid() {
+			return found
+		}
+	}
+	return textfile.Field{}
 }
 
 func (w *classWriter) entryClass(class string, list textfile.Field) string {

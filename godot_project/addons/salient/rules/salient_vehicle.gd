@@ -2,7 +2,7 @@
 @tool
 class_name SalientVehicle
 extends Resource
-## One convex hull on sprung wheels.
+## One convex hull on sprung wheels, or on a fixed mount.
 
 ## What maps, scripts and the other rules call it: from 1 to 32 of a to z, 0 to 9 and _.
 @export var name: String = "":
@@ -47,3 +47,24 @@ extends Resource
 @export_range(0, 3600, 0.001, "suffix:s") var wreck_s: float = 12.0
 ## How long it may stand empty, away from its spawn, before it is taken back.
 @export_range(1, 86400, 0.001, "suffix:s") var abandon_s: float = 45.0
+## Whether it is a mount for guns, which never moves. It then needs no wheels.
+@export var fixed: bool = false
+## Whether it steers by tracks, and so can turn on the spot. steer_deg then does nothing.
+@export var tracked: bool = false
+## How fast its tracks turn it.
+@export_range(1, 180, 0.001, "suffix:°/s") var turn_dps: float = 45.0
+## What is taken off the damage of each bullet, blow or blast that meets its front.
+@export_range(0, 60000, 1) var armour_front: int = 0
+## The same for either side.
+@export_range(0, 60000, 1) var armour_side: int = 0
+## The same for its rear.
+@export_range(0, 60000, 1) var armour_rear: int = 0
+## The same for its top.
+@export_range(0, 60000, 1) var armour_top: int = 0
+## The same for its underside.
+@export_range(0, 60000, 1) var armour_bottom: int = 0
+## The seats, numbered from 0, whose players cannot be hit, fire no weapon of their own, and are not drawn.
+@export var enclosed_seats: Array[int] = []
+## The guns that its seats work. The tank's turret explains their keys.
+@export var turrets: Array[SalientTurret] = _Data.entries(SalientTurret, [
+])

@@ -1677,8 +1677,34 @@ func (rcv *Map) HeightFieldsLength() int {
 	return 0
 }
 
-func (rcv *Map) Origin(obj *Vec3d) *Vec3d {
+func (rcv *Map) Patches(j int) int32 {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(38))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetInt32(a + flatbuffers.UOffsetT(j*4))
+	}
+	return 0
+}
+
+func (rcv *Map) PatchesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(38))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) MutatePatches(j int, n int32) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(38))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateInt32(a+flatbuffers.UOffsetT(j*4), n)
+	}
+	return false
+}
+
+func (rcv *Map) Origin(obj *Vec3d) *Vec3d {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
 	if o != 0 {
 		x := o + rcv._tab.Pos
 		if obj == nil {
@@ -1691,7 +1717,7 @@ func (rcv *Map) Origin(obj *Vec3d) *Vec3d {
 }
 
 func (rcv *Map) Navigation(j int) byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(42))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
 		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
@@ -1700,7 +1726,7 @@ func (rcv *Map) Navigation(j int) byte {
 }
 
 func (rcv *Map) NavigationLength() int {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(42))
 	if o != 0 {
 		return rcv._tab.VectorLen(o)
 	}
@@ -1708,7 +1734,7 @@ func (rcv *Map) NavigationLength() int {
 }
 
 func (rcv *Map) NavigationBytes() []byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(42))
 	if o != 0 {
 		return rcv._tab.ByteVector(o + rcv._tab.Pos)
 	}
@@ -1716,7 +1742,7 @@ func (rcv *Map) NavigationBytes() []byte {
 }
 
 func (rcv *Map) MutateNavigation(j int, n byte) bool {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(40))
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(42))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
 		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
@@ -1725,7 +1751,7 @@ func (rcv *Map) MutateNavigation(j int, n byte) bool {
 }
 
 func MapStart(builder *flatbuffers.Builder) {
-	builder.StartObject(19)
+	builder.StartObject(20)
 }
 func MapAddVersion(builder *flatbuffers.Builder, version MapVersion) {
 	builder.PrependUint16Slot(0, uint16(version), 0)
@@ -1823,11 +1849,17 @@ func MapAddHeightFields(builder *flatbuffers.Builder, heightFields flatbuffers.U
 func MapStartHeightFieldsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
 }
+func MapAddPatches(builder *flatbuffers.Builder, patches flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(17, flatbuffers.UOffsetT(patches), 0)
+}
+func MapStartPatchesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
 func MapAddOrigin(builder *flatbuffers.Builder, origin flatbuffers.UOffsetT) {
-	builder.PrependStructSlot(17, flatbuffers.UOffsetT(origin), 0)
+	builder.PrependStructSlot(18, flatbuffers.UOffsetT(origin), 0)
 }
 func MapAddNavigation(builder *flatbuffers.Builder, navigation flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(18, flatbuffers.UOffsetT(navigation), 0)
+	builder.PrependUOffsetTSlot(19, flatbuffers.UOffsetT(navigation), 0)
 }
 func MapStartNavigationVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)

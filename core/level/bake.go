@@ -44,7 +44,13 @@ func Bake(source Source) (*Level, error) {
 	if err := checkTriangleCount(len(welded.Corners), len(source.HeightFields)); err != nil {
 		return nil, err
 	}
-	shape, order := bvh.Plan(welded)
+	if err := checkHeightFields(source.HeightFields, max(len(source.Surfaces), 1)); err != nil {
+		return nil, err
+	}
+	for i := range source.HeightFields {
+		welded.Fields = append(welded.Fields, source.HeightFields[i].baked())
+	}
+	shape, order, patches := bvh.Plan(welded)
 	l := &Level{
 		name:      source.Name,
 		surfaceOf: make([]uint8, len(order)),
@@ -56,7 +62,7 @@ func Bake(source Source) (*Level, error) {
 	if len(l.surfaces) == 0 {
 		l.surfaces = []Surface{{Name: "default", Color: 0xa0a0a0}}
 	}
-	ordered := bvh.Mesh{Vertices: welded.Vertices, Corners: make([][3]uint32, len(order))}
+	ordered := bvh.Mesh{Vertices: welded.Vertices, Corners: make([][3]uint32, len(order)), Fields: welded.Fields, Patches: patches}
 	for i, triangle := range order {
 		l.surfaceOf[i] = surfaceOf[triangle]
 		ordered.Corners[i] = welded.Corners[triangle]
@@ -64,15 +70,7 @@ func Bake(source Source) (*Level, error) {
 	if err := l.checkMetadata(); err != nil {
 		return nil, err
 	}
-	l.tree, err = checkedTree(ordered, shape)
-	if err != nil {
-		return nil, err
-	}
-	var fields []HeightField
-	for i := range source.HeightFields {
-		fields = append(fields, source.HeightFields[i].baked())
-	}
-	if err := l.setHeightFields(fields); err != nil {
+	if err := l.setTree(ordered, shape); err != nil {
 		return nil, err
 	}
 	return l, nil

@@ -73,17 +73,21 @@ func CheckSpawnName(name string) error {
 	return nil
 }
 
-// checkedTree builds the BVH. It refuses one that would take too much memory, or make a move somewhere too slow.
-func checkedTree(mesh bvh.Mesh, shape bvh.Shape) (*bvh.Tree, error) {
-	// A node takes 8 bytes here and 256 in memory. A baked tree has one for about 30 triangles.
-	if err := checkCount("bytes of tree", len(shape), 4*len(mesh.Corners)+512); err != nil {
-		return nil, err
+// setTree builds the BVH. It refuses one that would take too much memory, or make a move somewhere too slow.
+func (l *Level) setTree(mesh bvh.Mesh, shape bvh.Shape) error {
+	// A node takes 8 bytes here and 256 in memory. A baked tree has one for about 30 triangles, or 6 patches.
+	if err := checkCount("bytes of tree", len(shape), 4*len(mesh.Corners)+8*len(mesh.Patches)+512); err != nil {
+		return err
 	}
 	tree, err := bvh.New(mesh, shape)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return tree, checkTriangleDensity(tree)
+	l.tree = tree
+	for _, grid := range tree.Fields() {
+		l.heightFields = append(l.heightFields, HeightField(grid))
+	}
+	return checkTriangleDensity(tree)
 }
 
 // checkMetadata checks all of a level but its geometry.

@@ -24,31 +24,6 @@ func checkTriangleDensity(tree *bvh.Tree) error {
 	return nil
 }
 
-// checkFieldDensity bounds the triangles in a cube by adding up those of all the height fields that come near each one.
-func checkFieldDensity(fields []HeightField) error {
-	bounds := make([]geom.Box, len(fields))
-	perCube := make([]int, len(fields))
-	for i := range fields {
-		bounds[i] = fields[i].Bounds()
-		across := int(cubeM/fields[i].CellWidthM()) + 2
-		perCube[i] = 2 * across * across
-	}
-	for i, box := range bounds {
-		box = box.Grown(cubeM)
-		triangles := 0
-		for j, other := range bounds {
-			if box.Overlaps(other) {
-				triangles += perCube[j]
-			}
-		}
-		if triangles > maxTrianglesPerCube {
-			return fmt.Errorf("height field %d overlaps so many others that over %d triangles may lie in one cubic metre; merge them",
-				i, maxTrianglesPerCube)
-		}
-	}
-	return nil
-}
-
 // checkDensity must run after the fixtures have passed their own checks.
 func (f *Fixtures) checkDensity() error {
 	var blocks, vehicles []geom.Box

@@ -43,6 +43,7 @@ func (l *Level) Encode() []byte {
 	spawnNames := encodeSpawnNames(b, l.spawns)
 	waters := encodeIfAny(b, l.fixtures.Waters, encodeWater)
 	heightFields := encodeIfAny(b, l.heightFields, encodeHeightField)
+	patches := encodePatches(b, mesh.Patches)
 	var navigation flatbuffers.UOffsetT
 	if len(l.navigation) > 0 {
 		navigation = b.CreateByteVector(l.navigation)
@@ -66,6 +67,7 @@ func (l *Level) Encode() []byte {
 	schema.MapAddSpawnNames(b, spawnNames)
 	schema.MapAddWaters(b, waters)
 	schema.MapAddHeightFields(b, heightFields)
+	schema.MapAddPatches(b, patches)
 	schema.MapAddNavigation(b, navigation)
 	if l.origin != (geom.Vec3d{}) {
 		schema.MapAddOrigin(b, encodeVec3d(b, l.origin))
@@ -78,7 +80,7 @@ func (l *Level) Encode() []byte {
 // and in manifests, so one that needs nothing new must keep its bytes.
 func (l *Level) version() schema.MapVersion {
 	hasValues := slices.ContainsFunc(l.fixtures.Triggers, func(t Trigger) bool { return len(t.Values) > 0 })
-	if hasValues || l.ground != nil || len(l.fixtures.Waters) > 0 || len(l.navigation) > 0 || l.origin != (geom.Vec3d{}) {
+	if hasValues || len(l.heightFields) > 0 || len(l.fixtures.Waters) > 0 || len(l.navigation) > 0 || l.origin != (geom.Vec3d{}) {
 		return schema.MapVersionCurrent
 	}
 	return schema.MapVersionFirst
@@ -177,15 +179,12 @@ func decodeBody(body []byte) (l *Level, err error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded.tree, err = checkedTree(mesh, m.TreeBytes())
+	mesh.Patches = decodePatches(&m)
+	mesh.Fields, err = decodeHeightFields(&m, len(body))
 	if err != nil {
 		return nil, err
 	}
-	fields, err := decodeHeightFields(&m, len(body))
-	if err != nil {
-		return nil, err
-	}
-	if err := decoded.setHeightFields(fields); err != nil {
+	if err := decoded.setTree(mesh, m.TreeBytes()); err != nil {
 		return nil, err
 	}
 	return decoded, nil
@@ -199,11 +198,12 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 		return schema.ErrMalformed
 	case m.CornersLength() != 3*triangles:
 		return fmt.Errorf("the map has %d corners for %d triangles", m.CornersLength(), triangles)
-	case 12*m.VerticesLength()+12*triangles > fileBytes:
+	case 12*m.VerticesLength()+12*triangles+4*m.PatchesLength() > fileBytes:
 		return schema.ErrMalformed
 	}
 	for _, err := range []error{
 		checkTriangleCount(triangles, m.HeightFieldsLength()),
+		checkCount("patches", m.PatchesLength(), maxPatches),
 		checkCount("height fields", m.HeightFieldsLength(), MaxHeightFields),
 		checkCount("vertices", m.VerticesLength(), 3*triangles),
 		checkCount("surfaces", m.SurfacesLength(), MaxSurfaces),

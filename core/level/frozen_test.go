@@ -11,7 +11,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/schema"
@@ -27,6 +29,7 @@ var frozen = []struct {
 	{"version1-fixtures.smap", "1a2689594542b3ab7c606a5c6d2da0b2885fd4537774a5515e5d711245411b03", furnished()},
 	{"version1-sectors.smap", "5bf84bc4eb8aecf48f2c00224b89d7de614a3f08b9f56bf4c4d89b7d0589cd4f", contested()},
 	{"version1-spawns.smap", "942e19054dd4fd3e433b07b78c2144892020dd0293ae5766c0df65f4a04a0cd1", named()},
+	{"version2.smap", "68e665b13a68d5643a70af3dbebf733f47b411dab277b29216ce94954113a184", landscaped()},
 }
 
 // sample is what testdata/version1.smap was baked from.
@@ -78,6 +81,39 @@ func contested() level.Source {
 	return s
 }
 
+// landscaped is what testdata/version2.smap was baked from. That file also has frozenNavigation.
+func landscaped() level.Source {
+	s := contested()
+	s.Origin = geom.Vec3d{X: 512_000, Y: -20, Z: 5_403_000}
+	s.Fixtures.Waters = []level.Water{{Name: "Teich", Block: level.Block{Center: v(9, -2, 8), Half: v(7, 1, 5), Yaw: 123}, Color: 0x2468ac}}
+	s.Fixtures.Triggers[0].Values = []level.Value{
+		{Name: "exit", Kind: level.PointValue, Vector: v(1, 2, 3)}, {Name: "item", Kind: level.TextValue, Text: "Schlüssel"},
+		{Name: "once", Kind: level.BoolValue, Number: 1}, {Name: "push", Kind: level.VectorValue, Vector: v(-4, 9000, 6)},
+		{Name: "seconds", Number: 0.1},
+	}
+	ground := level.HeightField{
+		Columns: 11, Rows: 6, Corner: geom.Vec3d{X: 5, Z: -7}, ColumnStep: geom.Vec3d{X: 1.5, Z: 0.25}, RowStep: geom.Vec3d{X: -0.125, Z: 2},
+	}
+	for i := range ground.Columns * ground.Rows {
+		ground.Heights = append(ground.Heights, float32(i*i%37)/16-float32(i%7)/4096)
+	}
+	ground.Heights[25] = hole
+	for i := range 10 * 5 {
+		ground.Surfaces = append(ground.Surfaces, uint8(i%3%2))
+	}
+	s.HeightFields = []level.HeightField{ground}
+	return s
+}
+
+const frozenNavigation = "any bytes"
+
+func TestTheFrozenMapOfVersion2KeepsItsNavigationMesh(t *testing.T) {
+	l, err := level.Decode(readFrozen(t, "version2.smap"))
+	if err != nil || string(l.Navigation()) != frozenNavigation {
+		t.Errorf("it is lost: %v", err)
+	}
+}
+
 func readFrozen(t *testing.T, name string) []byte {
 	t.Helper()
 	file, err := os.ReadFile("testdata/" + name)
@@ -109,7 +145,10 @@ func checkWhole(t *testing.T, file []byte, want level.Source) {
 	if diff := cmp.Diff(want.Fixtures, *l.Fixtures()); diff != "" {
 		t.Error(diff)
 	}
-	if l.Name() != want.Name || !slices.Equal(l.Spawns(), want.Spawns) || l.TriangleCount() != len(want.Faces) {
+	if diff := cmp.Diff(want.HeightFields, l.HeightFields(), cmpopts.EquateNaNs()); diff != "" || l.Origin() != want.Origin {
+		t.Error(diff, l.Origin())
+	}
+	if l.Name() != want.Name || !slices.Equal(l.Spawns(), want.Spawns) || l.MeshTriangleCount() != len(want.Faces) {
 		t.Errorf("%q has %d triangles and spawns %v", l.Name(), l.TriangleCount(), l.Spawns())
 	}
 	for _, face := range want.Faces {

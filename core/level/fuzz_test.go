@@ -19,7 +19,7 @@ func FuzzWhateverLoadsCanBePlayedOn(f *testing.F) {
 	small := contested()
 	small.Faces = slices.Delete(small.Faces, 2, 128)
 	small.Faces[0].Triangle = geom.Triangle{A: v(-9, 0, -9), B: v(0, 0, 9), C: v(9, 0, -9)}
-	for _, source := range []level.Source{{Faces: sample().Faces[:1]}, small, contested()} {
+	for _, source := range []level.Source{{Faces: sample().Faces[:1]}, small, contested(), landscaped(), {HeightFields: landscaped().HeightFields, Surfaces: small.Surfaces}} {
 		l, err := level.Bake(source)
 		if err != nil {
 			f.Fatal(err)
@@ -64,8 +64,16 @@ func appendFirst[T any](points []geom.Vec3, of []T, box func(T) geom.Vec3) []geo
 }
 
 func query(t *testing.T, l *level.Level, points []geom.Vec3) {
-	if all := bvh.Of(l).AppendOverlapping(nil, l.Bounds()); len(all) != l.TriangleCount() {
-		t.Fatalf("the bounds hold %d of %d triangles", len(all), l.TriangleCount())
+	solid := l.MeshTriangleCount()
+	for _, f := range l.HeightFields() {
+		for i := range 2 * (f.Columns - 1) * (f.Rows - 1) {
+			if _, ok := f.Triangle(i/2%(f.Columns-1), i/2/(f.Columns-1), i%2); ok {
+				solid++
+			}
+		}
+	}
+	if all := l.AppendTriangles(nil, l.Bounds()); len(all) != solid {
+		t.Fatalf("the bounds hold %d of %d triangles", len(all), solid)
 	}
 	random, hint := geom.Random(1), uint32(0)
 	for _, at := range points {

@@ -1,31 +1,36 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/internal/physics/heightfield"
 )
 
 // Limits of a map's height fields.
 const (
-	MaxHeightFields = heightfield.MaxFields
+	MaxHeightFields = 1024
 	// MaxHeightFieldSide limits the columns and the rows of one, and MaxHeightSamples the samples of all together.
 	MaxHeightFieldSide = 16_385
 	MaxHeightSamples   = 70_000_000
 	// MinCellM is the least width of a cell.
-	MinCellM = 1.0 / 16
+	MinCellM = 0.01
+	// maxPatches bounds the memory of narrow fields, which leave most of each patch of the BVH empty.
+	maxPatches = 2_400_000
 )
 
 // A HeightField is ground that is a grid of heights, with two triangles in each cell. It collides as those triangles
-// would, and takes about a tenth of their memory.
+// would, and takes about a fifth of their memory.
 type HeightField struct {
 	// Columns and Rows count its samples, which are one more than its cells each way.
 	Columns, Rows int
-	// The sample in column c of row r is over Corner + c × ColumnStep + r × RowStep. Their Y is zero.
+	// The sample in column c of row r is over Corner + c × ColumnStep + r × RowStep. Their Y is zero. Bake
+	// swaps the columns and the rows of a mirrored field.
 	Corner, ColumnStep, RowStep geom.Vec3d
 	// Heights has the Y of each sample, row by row. NaN is a hole: it removes each triangle that has that corner. Bake
 	// rounds them to a quarter of a millimetre.
@@ -40,8 +45,8 @@ func (f *HeightField) grid() *heightfield.Grid { return (*heightfield.Grid)(f) }
 // Vertex returns a sample as a point. In a hole its Y is NaN.
 func (f *HeightField) Vertex(column, row int) geom.Vec3 { return f.grid().Vertex(column, row) }
 
-// Triangle returns half 0 or 1 of a cell, counter-clockwise seen from above, and false if that half is a hole. The
-// diagonal runs from (column+1, row) to (column, row+1), as in Godot's HeightMapShape3D.
+// Triangle returns half 0 or 1 of a cell, and false if that half is a hole. The diagonal runs from (column+1, row) to
+// (column, row+1), as in Godot's HeightMapShape3D. In a baked level it runs counter-clockwise seen from above.
 func (f *HeightField) Triangle(column, row, half int) (geom.Triangle, bool) {
 	return f.grid().Triangle(column, row, half)
 }
@@ -54,6 +59,20 @@ func (f *HeightField) CellWidthM() float64 { return f.grid().CellWidthM() }
 
 // Bounds returns the box that holds its outline and every height. It reads them all.
 func (f *HeightField) Bounds() geom.Box { return f.grid().Bounds() }
+
+// HasGround reports whether any of its triangles is no hole.
+func (f *HeightField) HasGround() bool {
+	for row := range f.Rows - 1 {
+		near, far := f.Heights[row*f.Columns:], f.Heights[(row+1)*f.Columns:]
+		for column := range f.Columns - 1 {
+			onDiagonal := heightfield.IsHole(near[column+1]) || heightfield.IsHole(far[column])
+			if !onDiagonal && (!heightfield.IsHole(near[column]) || !heightfield.IsHole(far[column+1])) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // Check names the first thing about the height field that is out of its limits.
 func (f HeightField) Check() error {
@@ -72,10 +91,10 @@ func (f HeightField) Check() error {
 	case !(f.CellWidthM() >= MinCellM):
 		return fmt.Errorf("its cells are %.3g m wide, and must be at least %g m", f.CellWidthM(), MinCellM)
 	}
-	bounds := f.Bounds()
-	if bounds == geom.EmptyBox() {
+	if !f.HasGround() {
 		return errors.New("it has nothing but holes")
 	}
+	bounds := f.Bounds()
 	if !bounds.Min.Within(MaxCoordinateM) || !bounds.Max.Within(MaxCoordinateM) {
 		return fmt.Errorf("it reaches from (%g, %g, %g) to (%g, %g, %g), and must be within %d m of the origin on each axis",
 			bounds.Min.X, bounds.Min.Y, bounds.Min.Z, bounds.Max.X, bounds.Max.Y, bounds.Max.Z, MaxCoordinateM)
@@ -90,71 +109,55 @@ func checkGridSize(columns, rows int) error {
 	return nil
 }
 
+// checkGridSizes returns an error if height fields of so many columns and rows are too large together.
+func checkGridSizes(fields []HeightField) error {
+	var samples, patches int
+	for _, f := range fields {
+		samples += f.Columns * f.Rows
+		patches += bvh.PatchCount(f.Columns, f.Rows)
+	}
+	return cmp.Or(
+		checkCount("samples of height", samples, MaxHeightSamples),
+		checkCount("patches of 8 by 4 cells in its height fields", patches, maxPatches),
+	)
+}
+
+// checkHeightFields runs before a bake and after decoding.
 func checkHeightFields(fields []HeightField, surfaces int) error {
 	if err := checkCount("height fields", len(fields), MaxHeightFields); err != nil {
-		return err
-	}
-	samples := 0
-	for _, f := range fields {
-		samples += len(f.Heights)
-	}
-	if err := checkCount("samples of height", samples, MaxHeightSamples); err != nil {
 		return err
 	}
 	if err := checkEach("height field", fields, func(HeightField) string { return "" }); err != nil {
 		return err
 	}
 	for i, f := range fields {
-		if len(f.Surfaces) == 0 {
-			return fmt.Errorf("height field %d has no surface", i)
-		}
-		if surface := slices.Max(f.Surfaces); int(surface) >= surfaces {
-			return fmt.Errorf("height field %d has surface %d, but the map has only %d", i, surface, surfaces)
+		if len(f.Surfaces) > 0 && int(slices.Max(f.Surfaces)) >= surfaces {
+			return fmt.Errorf("height field %d has surface %d, but the map has only %d", i, slices.Max(f.Surfaces), surfaces)
 		}
 	}
-	return checkFieldDensity(fields)
+	return checkGridSizes(fields)
 }
 
-// baked returns a copy that holds exactly what a file would.
-func (f *HeightField) baked() HeightField {
-	c := *f
-	c.Heights = make([]float32, len(f.Heights))
+// baked returns a copy of a valid height field that holds exactly what a file would.
+func (f *HeightField) baked() heightfield.Grid {
+	g := *f.grid()
+	g.Heights = make([]float32, len(f.Heights))
 	for i, y := range f.Heights {
-		switch {
-		case heightfield.IsHole(y):
-			c.Heights[i] = float32(math.NaN())
-		case inRange(y, -MaxCoordinateM, MaxCoordinateM):
-			c.Heights[i] = heightfield.HeightGrid.Value(heightfield.HeightGrid.Index(y))
-		default: // for Check to refuse
-			c.Heights[i] = y
+		g.Heights[i] = float32(math.NaN())
+		if !heightfield.IsHole(y) {
+			g.Heights[i] = heightfield.HeightGrid.Value(heightfield.HeightGrid.Index(y))
 		}
 	}
 	switch {
 	case len(f.Surfaces) == 0:
-		c.Surfaces = []uint8{0}
-	case len(f.Surfaces) == f.grid().Cells() && slices.Min(f.Surfaces) == slices.Max(f.Surfaces):
-		c.Surfaces = []uint8{f.Surfaces[0]}
+		g.Surfaces = []uint8{0}
+	case slices.Min(f.Surfaces) == slices.Max(f.Surfaces):
+		g.Surfaces = []uint8{f.Surfaces[0]}
 	default:
-		c.Surfaces = slices.Clone(f.Surfaces)
+		g.Surfaces = slices.Clone(f.Surfaces)
 	}
-	return c
-}
-
-// setHeightFields checks the fields and prepares them for queries. The level must have its tree and its surfaces.
-func (l *Level) setHeightFields(fields []HeightField) error {
-	l.bounds = l.tree.Bounds
-	if len(fields) == 0 {
-		return nil
+	if g.CellAreaM2() < 0 {
+		return g.Transposed()
 	}
-	if err := checkHeightFields(fields, len(l.surfaces)); err != nil {
-		return err
-	}
-	grids := make([]heightfield.Grid, len(fields))
-	for i, f := range fields {
-		grids[i] = heightfield.Grid(f)
-	}
-	l.heightFields = fields
-	l.ground = heightfield.NewSet(grids, l.tree.Triangles)
-	l.bounds = l.bounds.Union(l.ground.Bounds)
-	return nil
+	return g
 }

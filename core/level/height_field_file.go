@@ -24,36 +24,64 @@ func encodeHeightField(b *flatbuffers.Builder, f HeightField) flatbuffers.UOffse
 	return schema.MapHeightFieldEnd(b)
 }
 
-// decodeHeightFields must run under schema.Guard.
-func decodeHeightFields(m *schema.Map, fileBytes int) ([]HeightField, error) {
-	var fields []HeightField
-	var stored schema.MapHeightField
-	samples := 0
-	for i := range m.HeightFieldsLength() {
-		m.HeightFields(&stored, i)
-		f := HeightField{
-			Columns: int(stored.Columns()), Rows: int(stored.Rows()), Corner: decodeVec3d(stored.Corner(nil)),
-			ColumnStep: decodeVec3d(stored.ColumnStep(nil)), RowStep: decodeVec3d(stored.RowStep(nil)),
+// encodePatches leaves the list out if it is empty.
+func encodePatches(b *flatbuffers.Builder, patches []uint32) flatbuffers.UOffsetT {
+	if len(patches) == 0 {
+		return 0
+	}
+	schema.MapStartPatchesVector(b, len(patches))
+	for i, number := range slices.Backward(patches) {
+		if i > 0 {
+			number -= patches[i-1]
 		}
-		err := checkGridSize(f.Columns, f.Rows)
-		if err != nil {
+		b.PlaceUint32(number)
+	}
+	return b.EndVector(len(patches))
+}
+
+func decodePatches(m *schema.Map) []uint32 {
+	patches := make([]uint32, m.PatchesLength())
+	var number uint32
+	for i := range patches {
+		number += uint32(m.Patches(i))
+		patches[i] = number
+	}
+	return patches
+}
+
+// decodeHeightFields must run under schema.Guard. It checks every size before it unpacks any heights.
+func decodeHeightFields(m *schema.Map, fileBytes int) ([]heightfield.Grid, error) {
+	fields := decodeEach(m.HeightFieldsLength(), m.HeightFields, func(f *schema.MapHeightField) HeightField {
+		fileBytes -= len(f.HeightsBytes()) + len(f.CellSurfacesBytes())
+		return HeightField{
+			Columns: int(f.Columns()), Rows: int(f.Rows()), Corner: decodeVec3d(f.Corner(nil)),
+			ColumnStep: decodeVec3d(f.ColumnStep(nil)), RowStep: decodeVec3d(f.RowStep(nil)), Surfaces: f.CellSurfacesBytes(),
+		}
+	})
+	for i := range fields {
+		f := &fields[i]
+		if err := checkGridSize(f.Columns, f.Rows); err != nil {
 			return nil, fmt.Errorf("height field %d: %w", i, err)
-		}
-		samples += f.Columns * f.Rows
-		if err := checkCount("samples of height", samples, MaxHeightSamples); err != nil {
-			return nil, err
 		}
 		// Fields that shared their bytes would take memory out of all proportion to the file.
-		fileBytes -= len(stored.HeightsBytes()) + len(stored.CellSurfacesBytes())
-		if fileBytes < 0 {
+		if fileBytes < 0 || len(f.Surfaces) == 0 || f.grid().CellAreaM2() < 0 {
 			return nil, schema.ErrMalformed
 		}
-		f.Surfaces = slices.Clone(stored.CellSurfacesBytes())
-		f.Heights, err = heightfield.Unpack(stored.HeightsBytes(), f.Columns, f.Rows)
+	}
+	if err := checkGridSizes(fields); err != nil {
+		return nil, err
+	}
+	grids := make([]heightfield.Grid, len(fields))
+	var stored schema.MapHeightField
+	for i := range fields {
+		f := &fields[i]
+		m.HeightFields(&stored, i)
+		heights, err := heightfield.Unpack(stored.HeightsBytes(), f.Columns, f.Rows)
 		if err != nil {
 			return nil, fmt.Errorf("height field %d: %w", i, err)
 		}
-		fields = append(fields, f)
+		f.Heights, f.Surfaces = heights, slices.Clone(f.Surfaces)
+		grids[i] = *f.grid()
 	}
-	return fields, nil
+	return grids, checkHeightFields(fields, m.SurfacesLength())
 }

@@ -206,8 +206,8 @@ func TestAHeightFieldIsSavedWhole(t *testing.T) {
 			}
 		}
 	}
-	if size := len(levels["hills"].Encode()); size > 129*129*10/8 {
-		t.Errorf("rough hills take %d bytes, which is over 10 bits a sample", size)
+	if size := len(levels["hills"].Encode()); size > 129*129*11/8 {
+		t.Errorf("rough hills take %d bytes, which is over 11 bits a sample", size)
 	}
 }
 
@@ -219,15 +219,17 @@ func TestAHeightFieldPastALimitIsRefusedWithTheCause(t *testing.T) {
 		"2 surfaces for 4 cells":    func(f fields) { (*f)[0].Surfaces = []uint8{0, 0} },
 		"has surface 1":             func(f fields) { (*f)[0].Surfaces = []uint8{0, 0, 1, 0} },
 		"a Y of zero":               func(f fields) { (*f)[0].RowStep.Y = 1 },
-		"cells are 0.05 m wide":     func(f fields) { (*f)[0].RowStep.Z = 0.05 },
+		"cells are 0.005 m wide":    func(f fields) { (*f)[0].RowStep.Z = 0.005 },
 		"cells are NaN m wide":      func(f fields) { (*f)[0].RowStep.Z = math.NaN() },
 		"nothing but holes":         func(f fields) { (*f)[0].Heights = slices.Repeat([]float32{hole}, 9) },
 		"to (1, +Inf, 1), and must": func(f fields) { (*f)[0].Heights[4] = float32(math.Inf(1)) },
 		"to (4097, 0, 1), and must": func(f fields) { (*f)[0].Corner.X = 4095 },
-		"its corner is at (NaN":                 func(f fields) { (*f)[0].Corner.X = math.NaN() },
+		"its corner is at (NaN":     func(f fields) { (*f)[0].Corner.X = math.NaN() },
 		"1025 height fields":        func(f fields) { *f = slices.Repeat(*f, 1025) },
-		"overlaps so many others": func(f fields) {
-			(*f)[0].RowStep.Z = level.MinCellM
+		"across one cubic metre": func(f fields) {
+			(*f)[0].Columns, (*f)[0].Rows = 21, 21
+			(*f)[0].ColumnStep.X, (*f)[0].RowStep.Z = 0.02, 0.02
+			(*f)[0].Heights = make([]float32, 21*21)
 			*f = slices.Repeat(*f, 200)
 		},
 	} {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
-	"github.com/salient-net/salient/core/internal/physics/heightfield"
 )
 
 // Limits of a map.
@@ -46,61 +45,44 @@ type Spawn struct {
 
 // A Level is a baked map. It never changes, so any number of goroutines may query it.
 type Level struct {
-	name         string
-	tree         *bvh.Tree
-	surfaceOf    []uint8
-	surfaces     []Surface
-	spawns       []Spawn
-	fixtures     Fixtures
-	origin       geom.Vec3d
-	bounds       geom.Box
+	name      string
+	tree      *bvh.Tree
+	surfaceOf []uint8
+	surfaces  []Surface
+	spawns    []Spawn
+	fixtures  Fixtures
+	origin    geom.Vec3d
+	// heightFields share the memory of the tree.
 	heightFields []HeightField
-	// ground answers queries on heightFields. It is nil if there are none.
-	ground *heightfield.Set
 	// navigation is opaque here.
 	navigation []byte
 }
 
-func init() {
-	bvh.Of = func(l any) *bvh.Tree { return l.(*Level).tree }
-	heightfield.Of = func(l any) *heightfield.Set { return l.(*Level).ground }
-}
+func init() { bvh.Of = func(l any) *bvh.Tree { return l.(*Level).tree } }
 
 // Name returns the map's name.
 func (l *Level) Name() string { return l.name }
 
-// Bounds returns the smallest box that holds every triangle, and the outline of every height field.
-func (l *Level) Bounds() geom.Box { return l.bounds }
+// Bounds returns the smallest box that holds every triangle.
+func (l *Level) Bounds() geom.Box { return l.tree.Bounds }
 
 // TriangleCount returns how many triangles there are: those of the mesh, and then two for each cell of each height
 // field. One in a hole has no area.
-func (l *Level) TriangleCount() int {
-	if l.ground == nil {
-		return l.tree.Triangles
-	}
-	return l.tree.Triangles + l.ground.Triangles
-}
+func (l *Level) TriangleCount() int { return l.tree.Triangles + l.tree.FieldTriangles }
 
 // MeshTriangleCount returns how many triangles are in no height field. They have the lowest indices.
 func (l *Level) MeshTriangleCount() int { return l.tree.Triangles }
 
 // Triangle returns one triangle. Those with near indices tend to lie near each other.
-func (l *Level) Triangle(index int) geom.Triangle {
-	if l.isGround(index) {
-		return l.ground.Triangle(uint32(index))
-	}
-	return l.tree.Triangle(uint32(index))
-}
-
-func (l *Level) isGround(triangle int) bool { return triangle >= l.tree.Triangles && l.ground != nil }
+func (l *Level) Triangle(index int) geom.Triangle { return l.tree.Triangle(uint32(index)) }
 
 // Surface returns what a triangle is made of.
 func (l *Level) Surface(triangle int) Surface { return l.surfaces[l.SurfaceIndex(triangle)] }
 
 // SurfaceIndex returns which of Surfaces a triangle is made of.
 func (l *Level) SurfaceIndex(triangle int) int {
-	if l.isGround(triangle) {
-		return l.ground.SurfaceIndex(uint32(triangle))
+	if triangle >= len(l.surfaceOf) {
+		return l.tree.FieldSurface(uint32(triangle))
 	}
 	return int(l.surfaceOf[triangle])
 }

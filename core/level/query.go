@@ -4,11 +4,10 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/internal/physics/collide"
-	"github.com/salient-net/salient/core/internal/physics/heightfield"
 )
 
 // A Hit is where a ray or a capsule first meets the level. Of two triangles at the same
-// distance, it names the one with the lower index.
+// distance, a ray names the one with the lower index.
 type Hit struct {
 	DistanceM float32
 	// Normal is a unit vector that faces whatever made the hit.
@@ -20,21 +19,10 @@ type Hit struct {
 // triangle count, and no ray slips between two that share an edge.
 func (l *Level) Raycast(origin, direction geom.Vec3, rangeM float32) (Hit, bool) {
 	var ray bvh.Ray
-	if !aim(&ray, origin, direction, rangeM) {
+	if !aim(&ray, origin, direction, rangeM) || !l.tree.Nearest(&ray) {
 		return Hit{}, false
 	}
-	// The ground comes first, as it shortens the ray most. The mesh has the lower indices, and so wins a tie.
-	onGround := l.ground != nil && l.ground.Nearest(&ray)
-	triangle := ray.Triangle
-	if l.tree.Nearest(&ray) {
-		return Hit{ray.Limit, l.tree.HitNormal(&ray), int(ray.Triangle)}, true
-	}
-	if !onGround {
-		return Hit{}, false
-	}
-	t := l.ground.Triangle(triangle)
-	a := t.A.Wide()
-	return Hit{ray.Limit, ray.Facing(t.B.Wide().Sub(a).Cross(t.C.Wide().Sub(a))), int(triangle)}, true
+	return Hit{ray.Limit, l.tree.HitNormal(&ray), int(ray.Triangle)}, true
 }
 
 // Reach is Raycast for a caller that needs only the distance, which is rangeM if the ray hits nothing.
@@ -43,9 +31,6 @@ func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 	if !aim(&ray, origin, direction, rangeM) {
 		return rangeM
 	}
-	if l.ground != nil {
-		l.ground.Nearest(&ray)
-	}
 	l.tree.Nearest(&ray)
 	return ray.Limit
 }
@@ -53,19 +38,11 @@ func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 // Blocked reports whether a triangle lies between two points. It is faster than Raycast.
 func (l *Level) Blocked(from, to geom.Vec3) bool { return l.BlockedBy(from, to, new(uint32)) }
 
-// BlockedBy is Blocked for a line that is tested again and again. It stores in hint the part of the level that blocked
+// BlockedBy is Blocked for a line that is tested again and again. It stores in hint the part of the BVH that blocked
 // the line, and next time searches there first. A hint starts as zero, and no value of it changes the answer.
 func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
 	var ray bvh.Ray
-	switch {
-	case !aim(&ray, from, to.Sub(from), 1):
-		return false
-	case l.ground == nil:
-		return l.tree.Any(&ray, hint)
-	case *hint == 0 || heightfield.IsHint(*hint):
-		return l.ground.Any(&ray, hint) || l.tree.Any(&ray, hint)
-	}
-	return l.tree.Any(&ray, hint) || l.ground.Any(&ray, hint)
+	return aim(&ray, from, to.Sub(from), 1) && l.tree.Any(&ray, hint)
 }
 
 // aim sets a ray, and reports whether it can be cast.
@@ -74,18 +51,9 @@ func aim(ray *bvh.Ray, origin, direction geom.Vec3, length float32) bool {
 	return bvh.Castable(origin, direction, length)
 }
 
-// AppendTriangles appends, in rising order, the index of every triangle that reaches into a box, and of some that only
-// come near it. That includes the triangles of height fields, but not their holes.
+// AppendTriangles appends the index of each triangle whose bounds overlap a box, in an order that is the same
+// everywhere. That includes the triangles of height fields, but not their holes.
 func (l *Level) AppendTriangles(indices []uint32, box geom.Box) []uint32 {
-	indices = l.tree.AppendOverlapping(indices, box)
-	if l.ground != nil {
-		indices = l.ground.AppendOverlapping(indices, box)
-	}
-	return indices
-}
-
-// AppendMeshTriangles is AppendTriangles without the height fields.
-func (l *Level) AppendMeshTriangles(indices []uint32, box geom.Box) []uint32 {
 	return l.tree.AppendOverlapping(indices, box)
 }
 
@@ -108,8 +76,8 @@ func (l *Level) Overlaps(c Capsule) bool {
 	var buffer [64]uint32
 	var t collide.Triangle
 	shape := collide.Standing(c.RadiusM, c.HeightM)
-	for _, index := range l.AppendTriangles(buffer[:0], c.Bounds()) {
-		if t.Set(l.Triangle(int(index)), c.Feet.Wide()) && t.Overlaps(shape) {
+	for _, index := range l.tree.AppendOverlapping(buffer[:0], c.Bounds()) {
+		if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Overlaps(shape) {
 			return true
 		}
 	}
@@ -136,8 +104,8 @@ func (l *Level) Sweep(c Capsule, direction geom.Vec3, rangeM float32) (Hit, bool
 		from, to := c, c
 		from.Feet = c.Feet.AddScaled(direction, done)
 		to.Feet = c.Feet.AddScaled(direction, min(done+sweepSegmentM, rangeM))
-		for _, index := range l.AppendTriangles(buffer[:0], from.Bounds().Union(to.Bounds()).Grown(0.01)) {
-			if t.Set(l.Triangle(int(index)), c.Feet.Wide()) && t.Cast(shape, motion, collide.SlopM, best.Fraction, &best) {
+		for _, index := range l.tree.AppendOverlapping(buffer[:0], from.Bounds().Union(to.Bounds()).Grown(0.01)) {
+			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(shape, motion, collide.SlopM, best.Fraction, &best) {
 				triangle = int(index)
 			}
 		}

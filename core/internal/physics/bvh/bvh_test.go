@@ -6,15 +6,16 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/heightfield"
 )
 
 func point(random *geom.Random, size float32) geom.Vec3 {
 	return geom.V(random.Between(-size, size), random.Between(-size, size), random.Between(-size, size))
 }
 
-func build(t *testing.T, count int, corner func(triangle int) geom.Vec3) *Tree {
+func build(t *testing.T, count int, corner func(triangle int) geom.Vec3, fields ...heightfield.Grid) *Tree {
 	t.Helper()
-	var soup, mesh Mesh
+	soup := Mesh{Fields: fields}
 	indexOf := map[geom.Vec3]uint32{}
 	vertex := func(triangle int) uint32 {
 		v := corner(triangle)
@@ -27,7 +28,8 @@ func build(t *testing.T, count int, corner func(triangle int) geom.Vec3) *Tree {
 	for i := range count {
 		soup.Corners = append(soup.Corners, [3]uint32{vertex(i), vertex(i), vertex(i)})
 	}
-	shape, order := Plan(soup)
+	shape, order, patches := Plan(soup)
+	mesh := Mesh{Fields: fields, Patches: patches}
 	for _, triangle := range order {
 		mesh.Vertices = soup.Vertices
 		mesh.Corners = append(mesh.Corners, soup.Corners[triangle])
@@ -37,7 +39,7 @@ func build(t *testing.T, count int, corner func(triangle int) geom.Vec3) *Tree {
 		t.Fatal(err)
 	}
 	kept := tree.Mesh()
-	if !slices.Equal(tree.Shape(), shape) || len(kept.Vertices) != len(mesh.Vertices) {
+	if !slices.Equal(tree.Shape(), shape) || len(kept.Vertices) != len(mesh.Vertices) || !slices.Equal(kept.Patches, patches) {
 		t.Fatal("the shape or the vertices did not survive")
 	}
 	for i := range uint32(count) {
@@ -50,7 +52,7 @@ func build(t *testing.T, count int, corner func(triangle int) geom.Vec3) *Tree {
 
 // scatter returns a tree of small triangles. On a coarse grid many are degenerate or share vertices,
 // and ties, shared planes and rays along box sides are common.
-func scatter(t *testing.T, random *geom.Random, count int, grid geom.Grid) *Tree {
+func scatter(t *testing.T, random *geom.Random, count int, grid geom.Grid, fields ...heightfield.Grid) *Tree {
 	t.Helper()
 	var center geom.Vec3
 	calls := 0
@@ -60,7 +62,27 @@ func scatter(t *testing.T, random *geom.Random, count int, grid geom.Grid) *Tree
 			center = point(random, 15)
 		}
 		return grid.Snap(center.Add(point(random, 2)))
-	})
+	}, fields...)
+}
+
+// roughFields returns up to three height fields with holes, of sizes that leave their last patches part empty. On a coarse
+// grid they are square to the axes.
+func roughFields(random *geom.Random, count int, grid geom.Grid) (fields []heightfield.Grid) {
+	for _, size := range [][2]int{{18, 11}, {2, 14}, {9, 2}}[:count] {
+		step := grid.Snap(geom.V(2, 0, random.Between(-0.4, 0.4))).Wide()
+		f := heightfield.Grid{
+			Columns: size[0], Rows: size[1], Corner: grid.Snap(point(random, 4)).Wide().Flat().Add(geom.Vec3d{X: -12, Z: -12}),
+			ColumnStep: step, RowStep: geom.Vec3d{X: -step.Z, Z: step.X},
+		}
+		for i := range size[0] * size[1] {
+			f.Heights = append(f.Heights, grid.Snap(point(random, 5)).Y)
+			if random.Below(12) == 0 || i >= 144 && i%18 < 9 {
+				f.Heights[i] = float32(math.NaN())
+			}
+		}
+		fields = append(fields, f)
+	}
+	return fields
 }
 
 // eachQuery gives rays, and a box round the start of each, in trees of many sizes.
@@ -69,7 +91,7 @@ func eachQuery(t *testing.T, check func(tree *Tree, ray Ray, box geom.Box)) {
 	for seed, count := range []int{1, 4, 9, 33, 500, 2000} {
 		random := geom.Random(seed)
 		for _, grid := range []geom.Grid{1, 1e4} {
-			tree := scatter(t, &random, count, grid)
+			tree := scatter(t, &random, count, grid, roughFields(&random, seed%4, grid)...)
 			for i := range 1500 {
 				ray := Ray{Origin: grid.Snap(point(&random, 18)), Direction: grid.Snap(point(&random, 1.4)), Limit: 30}
 				box := geom.EmptyBox().With(ray.Origin).With(ray.Origin.AddScaled(ray.Direction, 4))
@@ -110,18 +132,24 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 	hits, hint := 0, uint32(0)
 	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
 		c := newCaster(&ray)
-		project := func(v geom.Vec3) geom.Vec3 { return c.shear.project(v.Axis(int(c.shear.x)), v.Axis(int(c.shear.y)), v.Axis(int(c.shear.z))) }
+		project := func(v geom.Vec3) geom.Vec3 { return c.project(v.Axis(int(c.x)), v.Axis(int(c.y)), v.Axis(int(c.z))) }
 		var indices []uint32
-		var triangles []geom.Triangle
-		for i := range uint32(tree.Triangles) {
+		for i := range uint32(tree.Triangles + tree.FieldTriangles) {
 			tri := tree.Triangle(i)
-			if d := c.shear.Distance(project(tri.A), project(tri.B), project(tri.C)); d >= 0 && (d < c.Limit || d == c.Limit && i < c.Triangle) {
+			if int(i) >= tree.Triangles {
+				f, column, row := tree.cellOf(i)
+				if want, solid := f.Triangle(column, row, int(i-f.start.first)%2); !solid {
+					continue
+				} else if tri != want {
+					t.Fatalf("triangle %d is %v, want %v", i, tri, want)
+				}
+			}
+			if d := c.distance(project(tri.A), project(tri.B), project(tri.C)); d >= 0 && (d < c.Limit || d == c.Limit && i < c.Triangle) {
 				c.Triangle = i
 				c.Limit = d
 			}
 			if tri.Bounds().Overlaps(box) {
 				indices = append(indices, i)
-				triangles = append(triangles, tri)
 			}
 		}
 		got := ray
@@ -131,13 +159,15 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 		}
 		// Three hints are tried: the last ray's, which may be from another tree; this ray's own; and an arbitrary
 		// number.
-		for _, h := range []*uint32{&hint, &hint, new(uint32(hits))} {
+		for _, h := range []*uint32{&hint, &hint, new(uint32(hits) | uint32(hits%2)*uint32(cellsBit))} {
 			if again := ray; tree.Any(&again, h) != hit {
 				t.Fatalf("%+v: with the hint %d, Any is not %v", ray, *h, hit)
 			}
 		}
-		if got := tree.AppendOverlapping(nil, box); !slices.Equal(got, indices) || !slices.Equal(unpack(tree.AppendBatches(nil, box)), triangles) {
-			t.Fatalf("%v overlaps %v, want %v", box, got, indices)
+		found := tree.AppendOverlapping(nil, box)
+		isTriangle := func(i uint32, tri geom.Triangle) bool { return tree.Triangle(i) == tri }
+		if !slices.Equal(slices.Sorted(slices.Values(found)), indices) || !slices.EqualFunc(found, unpack(tree.AppendBatches(nil, box)), isTriangle) {
+			t.Fatalf("%v overlaps %v, want %v", box, found, indices)
 		}
 		if hit {
 			hits++
@@ -151,7 +181,9 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 func TestKernelsEqualTheirPortableVersions(t *testing.T) {
 	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
 		for _, anyHit := range []bool{false, true} {
-			for _, start := range []ref{root, leafBit | ref(tree.leafOffsets[len(tree.leafOffsets)/2])} {
+			// The last node of a tree with height fields is often a patch.
+			last := slices.Max(tree.nodes[len(tree.nodes)-1].children[:])
+			for _, start := range []ref{root, leafBit | ref(tree.leafOffsets[len(tree.leafOffsets)/2]), last} {
 				got, want := ray, ray
 				tree.cast(&got, start, anyHit)
 				tree.castPortable(&want, start, anyHit, &Work{})
@@ -257,6 +289,25 @@ func TestABadShapeIsRefused(t *testing.T) {
 		"the tree is deeper than 64 levels":                    slices.Repeat(node(shapeInner), 1000),
 	} {
 		if _, err := New(mesh, shape); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestABadListOfPatchesIsRefused(t *testing.T) {
+	field := heightfield.Grid{Columns: 10, Rows: 2, ColumnStep: geom.Vec3d{X: 1}, RowStep: geom.Vec3d{Z: 1}, Heights: make([]float32, 20)}
+	for want, c := range map[string]struct {
+		children int
+		patches  []uint32
+	}{
+		"the tree has more patches of height field than it lists":           {2, []uint32{0}},
+		"the tree has fewer patches of height field than it lists":          {1, []uint32{0, 1}},
+		"the tree lacks patch 0 of height field":                            {1, []uint32{1}},
+		"the tree's patch 1 of height field does not exist, or comes twice": {2, []uint32{1, 1}},
+		"the tree's patch 2 of height field does not exist, or comes twice": {2, []uint32{0, 2}},
+	} {
+		shape := append(slices.Repeat(Shape{shapePatch}, c.children), make(Shape, width-c.children)...)
+		if _, err := New(Mesh{Fields: []heightfield.Grid{field}, Patches: c.patches}, shape); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

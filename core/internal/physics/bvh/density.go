@@ -10,15 +10,17 @@ const maxPasses = 128
 // nodes. It counts the whole of each leaf whose box reaches the cube. A tree also counts as dense if it comes near the
 // limit so often that the search runs out of passes.
 func (t *Tree) FindDenseCube(limit int, sizeM float32) (at geom.Vec3, dense bool) {
-	if t.Triangles+len(t.nodes) <= limit {
+	if t.Triangles+t.FieldTriangles+len(t.nodes) <= limit {
 		return at, false
 	}
-	children := make([]weightedChild, 0, len(t.nodes)*width)
+	children := make([]weightedChild, 0, len(t.nodes)+t.Triangles/4)
 	for i := range t.nodes {
 		for lane, child := range t.nodes[i].children {
-			if m := (weightedChild{parentLink(i*width + lane), 1}); child != root {
+			if m := (weightedChild{parentLink(i*width + lane), 1}); child != root && child&cellsBit == 0 {
 				if child&leafBit != 0 {
 					m.weight = t.leaf(child).count()
+				} else if t.nodes[child].isPatch() {
+					m.weight = patchTriangles
 				}
 				children = append(children, m)
 			}
@@ -28,7 +30,7 @@ func (t *Tree) FindDenseCube(limit int, sizeM float32) (at geom.Vec3, dense bool
 	return c.search(t.Bounds, children)
 }
 
-// A weightedChild is a node, which counts as one, or a leaf, which counts as its triangles.
+// A weightedChild is a node, which counts as one, or a leaf or a patch, which counts as its triangles.
 type weightedChild struct {
 	link   parentLink
 	weight uint32

@@ -19,5 +19,5 @@ func (t *Tree) OverlapWork(box geom.Box, work *Work) {
 
 // Bytes returns how much memory the tree holds.
 func (t *Tree) Bytes() int {
-	return cap(t.nodes)*int(unsafe.Sizeof(node{})) + 4*cap(t.leaves) + 4*cap(t.leafOffsets)
+	return cap(t.nodes)*int(unsafe.Sizeof(node{})) + 4*cap(t.leaves) + 4*cap(t.leafOffsets) + 4*cap(t.samples)
 }

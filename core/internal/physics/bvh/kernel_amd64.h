@@ -5,6 +5,7 @@
 #define EQ $0
 #define LT $1
 #define LE $2
+#define ORDERED $7
 #define GE $13
 #define GT $14
 
@@ -161,9 +162,9 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	VDIVPS       X1, X0, X0;                        \
 	VMOVUPS      X0, SHEAR(own)
 
-// EDGES sets Y0 to the triangles of the leaf at AX that the ray passes through, Y6 to Y8 to the z of their
-// corners, and Y9 to Y11 to the weights of those.
-#define EDGES(own) \
+// PROJECT_LEAF sets Y0 to Y2 to the x of corners A, B and C of the leaf at AX, Y3 to Y5 to their y and Y6 to Y8 to their
+// z, on the ray's own axes and relative to its origin.
+#define PROJECT_LEAF(own) \
 	MOVBLZX 7(AX), CX;           \
 	SHRL    $1, CX;              \
 	ANDL    $-4, CX;             \
@@ -176,7 +177,98 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	PICKS(2, Y11);               \
 	CORNERS(own, 2, Y6, Y7, Y8); \
 	CORNERS(own, 0, Y0, Y1, Y2); \
-	CORNERS(own, 1, Y3, Y4, Y5); \
+	CORNERS(own, 1, Y3, Y4, Y5)
+
+// PATCH takes the ref of a patch's leaf in AX, and sets AX to the patch's node. It sets CX and DI to half the column and
+// half the row, within the patch, of the leaf's first cell.
+#define PATCH(nodes) \
+	MOVL AX, CX;          \
+	MOVL AX, DI;          \
+	ANDL $3, CX;          \
+	SHRL $2, DI;          \
+	ANDL $1, DI;          \
+	ANDL $0x3ffffff8, AX; \
+	SHLQ $5, AX;          \
+	ADDQ nodes, AX
+
+// HEIGHTS follows PATCH, with CX now the address of the tree's samples plus the leaf's column. It sets CX to the leaf's
+// first height, and BX to the samples in a row.
+#define HEIGHTS \
+	MOVL  (node_patch+patch_heights)(AX), BX; \
+	LEAQ  (CX)(BX*4), CX;                     \
+	MOVL  (node_patch+patch_columns)(AX), BX; \
+	IMULL BX, DI;                             \
+	LEAQ  (CX)(DI*8), CX
+
+// For each of the four triangles of a row of two cells, these pick the column or the row of a corner.
+#define COLUMN_AB $0x94 // 0, 1, 1, 2
+#define COLUMN_C $0x61  // 1, 0, 2, 1
+#define ROW_AC $0x44    // 0, 1, 0, 1
+#define ROW_B $0x11     // 1, 0, 1, 0
+
+// LINES stores X or Z of the three corners, at an offset from to. CX and DX are the address of the samples plus the
+// leaf's column, and plus its row. Each half of a register is one row of cells.
+#define LINES(column, row, at, to) \
+	MOVL           (node_patch+column)(AX), BX; \
+	VBROADCASTF128 (CX)(BX*4), Y0;              \
+	MOVL           (node_patch+row)(AX), BX;    \
+	VMOVUPS        (DX)(BX*4), X1;              \
+	VINSERTF128    $1, 4(DX)(BX*4), Y1, Y1;     \
+	VPERMILPS      COLUMN_C, Y0, Y2;            \
+	VPERMILPS      COLUMN_AB, Y0, Y0;           \
+	VPERMILPS      ROW_B, Y1, Y3;               \
+	VPERMILPS      ROW_AC, Y1, Y1;              \
+	VADDPS         Y0, Y3, Y3;                  \
+	VADDPS         Y0, Y1, Y0;                  \
+	VADDPS         Y2, Y1, Y2;                  \
+	VMOVUPS        Y0, (at)(to);                \
+	VMOVUPS        Y3, (at+96)(to);             \
+	VMOVUPS        Y2, (at+192)(to)
+
+// CELLS follows PATCH, with DX the address of the tree's samples. It stores the leaf's corners at an offset from to, as a
+// Batch has them, and keeps AX. It uses Y0 to Y3.
+#define CELLS(at, to) \
+	LEAQ        (DX)(CX*8), CX;                   \
+	LEAQ        (DX)(DI*8), DX;                   \
+	LINES(patch_columnX, patch_rowX, at, to);     \
+	LINES(patch_columnZ, patch_rowZ, at+64, to);  \
+	HEIGHTS;                                      \
+	VMOVUPS     (CX), X0;                         \
+	VMOVUPS     (CX)(BX*4), X1;                   \
+	VINSERTF128 $1, (CX)(BX*4), Y0, Y0;           \
+	VINSERTF128 $1, (CX)(BX*8), Y1, Y1;           \
+	VPERMILPS   COLUMN_C, Y0, Y2;                 \
+	VPERMILPS   COLUMN_C, Y1, Y3;                 \
+	VBLENDPS    $0xaa, Y3, Y2, Y2;                \
+	VMOVUPS     Y2, (at+32+192)(to);              \
+	VPERMILPS   COLUMN_AB, Y0, Y0;                \
+	VPERMILPS   COLUMN_AB, Y1, Y1;                \
+	VBLENDPS    $0xaa, Y1, Y0, Y2;                \
+	VBLENDPS    $0xaa, Y0, Y1, Y3;                \
+	VMOVUPS     Y2, (at+32)(to);                  \
+	VMOVUPS     Y3, (at+32+96)(to)
+
+// STORED is CORNERS for what CELLS has stored at DX.
+#define STORED(own, axis, a, b, c) \
+	MOVL         (AXES+4*axis)(own), BX;    \
+	SHLL         $5, BX;                    \
+	VBROADCASTSS (ORIGIN+4*axis)(own), Y12; \
+	VMOVUPS      (DX)(BX*1), a;             \
+	VMOVUPS      96(DX)(BX*1), b;           \
+	VMOVUPS      192(DX)(BX*1), c;          \
+	VSUBPS       Y12, a, a;                 \
+	VSUBPS       Y12, b, b;                 \
+	VSUBPS       Y12, c, c
+
+// PROJECT_STORED is PROJECT_LEAF for what CELLS has stored at DX. A triangle with a NaN in it gets no distance.
+#define PROJECT_STORED(own) \
+	STORED(own, 2, Y6, Y7, Y8); \
+	STORED(own, 0, Y0, Y1, Y2); \
+	STORED(own, 1, Y3, Y4, Y5)
+
+// EDGES takes projected corners. It sets Y0 to the triangles that the ray passes through, keeps the z of their corners
+// in Y6 to Y8, and sets Y9 to Y11 to the weights of those.
+#define EDGES(own) \
 	SHEARED(own, 0, Y0, Y1, Y2); \
 	SHEARED(own, 1, Y3, Y4, Y5); \
 	EDGE(Y2, Y4, Y5, Y1, Y9);    \

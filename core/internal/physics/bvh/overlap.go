@@ -7,7 +7,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// A search is the state of an overlap query. It walks the tree in index order, and pauses at each leaf that has
+// A search is the state of an overlap query. It walks the tree in order, and pauses at each leaf that has
 // triangles whose bounds overlap a box.
 type search struct {
 	box geom.Box
@@ -29,16 +29,23 @@ func (s *search) begin(box geom.Box) {
 	s.box.Min, s.box.Max = box.Min.Max(geom.V(-boundM, -boundM, -boundM)), box.Max.Min(geom.V(boundM, boundM, boundM))
 }
 
-// AppendOverlapping appends, in rising order, the index of each triangle whose bounds overlap box.
+// AppendOverlapping appends the index of each triangle whose bounds overlap box. Those of the mesh come in rising order.
 func (t *Tree) AppendOverlapping(indices []uint32, box geom.Box) []uint32 {
 	s := search{batch: &Batch{}}
 	for s.begin(box); t.advance(&s); {
-		l := t.leaf(s.leaf)
 		for lanes := s.lanes; lanes != 0; lanes &= lanes - 1 {
-			indices = append(indices, l.first()+uint32(bits.TrailingZeros32(lanes)))
+			indices = append(indices, t.indexIn(s.leaf, uint32(bits.TrailingZeros32(lanes))))
 		}
 	}
 	return indices
+}
+
+// indexIn returns the index of the triangle in one lane of a leaf.
+func (t *Tree) indexIn(leaf ref, lane uint32) uint32 {
+	if leaf&cellsBit != 0 {
+		return new(t.cells(leaf)).index(lane)
+	}
+	return t.leaf(leaf).first() + lane
 }
 
 // AppendBatches is AppendOverlapping for the triangles themselves.
@@ -70,7 +77,12 @@ func (t *Tree) advancePortable(s *search, work *Work) bool {
 		}
 		if at&leafBit != 0 {
 			work.Leaves++
-			s.leaf, s.lanes = at, t.leaf(at).overlapping(&s.box, s.batch)
+			s.leaf = at
+			if at&cellsBit != 0 {
+				s.lanes = new(t.cells(at)).overlapping(&s.box, s.batch)
+			} else {
+				s.lanes = t.leaf(at).overlapping(&s.box, s.batch)
+			}
 			if s.lanes != 0 {
 				return true
 			}

@@ -22,6 +22,21 @@
 	VMAXPS  Y3, Y5, Y5;             \
 	SPAN(Y4, Y5, low, high)
 
+// STOREDSPAN is SPAN for the triangles in the batch at R11. It also clears those with a NaN.
+#define STOREDSPAN(axis, low, high) \
+	VMOVUPS (32*axis)(R11), Y1;     \
+	VMOVUPS (32*axis+96)(R11), Y2;  \
+	VMOVUPS (32*axis+192)(R11), Y3; \
+	VCMPPS  ORDERED, Y1, Y2, Y4;    \
+	VCMPPS  ORDERED, Y3, Y3, Y5;    \
+	VANDPS  Y4, Y0, Y0;             \
+	VANDPS  Y5, Y0, Y0;             \
+	VMINPS  Y1, Y2, Y4;             \
+	VMAXPS  Y1, Y2, Y5;             \
+	VMINPS  Y3, Y4, Y4;             \
+	VMAXPS  Y3, Y5, Y5;             \
+	SPAN(Y4, Y5, low, high)
+
 // func advanceAVX2(t *Tree, s *search) bool
 //
 // Throughout: SI is the depth, R8 the nodes, R9 the leaves, and Y10 to Y15 the box.
@@ -58,6 +73,8 @@ descend:
 	JPL     node
 
 	MOVL       AX, search_leaf(DI)
+	TESTL      $const_cellsBit, AX
+	JNE        cells
 	ANDL       $0x7fffffff, AX
 	LEAQ       (R9)(AX*4), AX
 	PREFETCHT0 64(AX)
@@ -103,3 +120,18 @@ stop:
 	SETNE ret+16(FP)
 	VZEROUPPER
 	RET
+
+cells:
+	MOVQ      t+0(FP), DX
+	MOVQ      (Tree_ground+ground_samples)(DX), DX
+	PATCH(R8)
+	CELLS(0, R11)
+	MOVQ      s+8(FP), DI
+	VPCMPEQD  Y0, Y0, Y0
+	STOREDSPAN(0, Y10, Y13)
+	STOREDSPAN(1, Y11, Y14)
+	STOREDSPAN(2, Y12, Y15)
+	VMOVMSKPS Y0, CX
+	TESTL     CX, CX
+	JEQ       pop
+	JMP       stop

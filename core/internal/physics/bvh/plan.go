@@ -1,5 +1,7 @@
 package bvh
 
+import "github.com/salient-net/salient/core/geom"
+
 const (
 	// Below this depth subtrees are split at the median, which keeps any mesh within maxDepth.
 	heuristicDepth = maxDepth - 24
@@ -10,29 +12,45 @@ const (
 )
 
 // Plan arranges a mesh by the surface area heuristic. It returns the tree's shape, and the order in which that shape
-// expects the triangles.
+// expects the triangles and the patches.
 //
 // It builds a binary tree, and then finds the cheapest way to collapse that into nodes of eight (Ylitie, Karras and
 // Laine, 2017).
-func Plan(mesh Mesh) (shape Shape, order []uint32) {
+func Plan(mesh Mesh) (shape Shape, order, patches []uint32) {
 	items := make([]item, len(mesh.Corners))
 	for i := range items {
 		items[i] = item{gridBoxOf(mesh.Triangle(uint32(i)).Bounds()), uint32(i)}
 	}
-	p := planner{subtrees: make([]subtree, 0, len(items)/2+1)}
+	g := newGround(&mesh)
+	for number := range uint32(g.patches) {
+		if box := g.patchBounds(number); box != geom.EmptyBox() {
+			items = append(items, item{gridBoxOf(box), patchBit | number})
+		}
+	}
+	p := planner{subtrees: make([]subtree, 0, len(mesh.Corners)/2+2*g.patches+1)}
 	p.split(items, 1)
 	p.writeNode(0)
-	order = make([]uint32, len(items))
+	order = make([]uint32, 0, len(mesh.Corners))
 	for i := range items {
-		order[i] = items[i].triangle
+		if index := items[i].index; index&patchBit != 0 {
+			patches = append(patches, index&^patchBit)
+		} else {
+			order = append(order, index)
+		}
 	}
-	return p.shape, order
+	return p.shape, order, patches
 }
 
+// An item is a triangle of the mesh or, if its index has patchBit, a patch.
 type item struct {
-	box      gridBox
-	triangle uint32
+	box   gridBox
+	index uint32
 }
+
+const patchBit = 1 << 31
+
+// weight is how many triangles an item has.
+func (it *item) weight() int { return 1 + int(it.index/patchBit)*(patchTriangles-1) }
 
 // A subtree is a node of the binary tree. If it was split, its first half follows it in planner.subtrees.
 type subtree struct {
@@ -43,6 +61,8 @@ type subtree struct {
 	firstHalfSlots [width]uint8
 	// nodeSplit is firstHalfSlots for the subtree as a wide node of its own, or zero if it is best as a leaf.
 	nodeSplit uint8
+	// A subtree with a patch is split until the patch is alone.
+	hasPatch bool
 }
 
 type planner struct {
@@ -55,14 +75,16 @@ func (p *planner) split(items []item, depth int) int32 {
 	index := int32(len(p.subtrees))
 	box := emptyGridBox
 	centers := emptyGridBox
+	var indexBits uint32
 	for i := range items {
 		box.add(&items[i].box)
 		centers.addCenter(&items[i].box)
+		indexBits |= items[i].index
 	}
-	r, size := subtree{count: int32(len(items))}, box.area()
+	r, size := subtree{count: int32(len(items)), hasPatch: indexBits&patchBit != 0}, box.area()
 	p.subtrees = append(p.subtrees, r)
 	r.costs[0] = float32(size * leafCost)
-	if len(items) > fewItems {
+	if len(items) > fewItems || r.hasPatch && len(items) > 1 {
 		middle := len(items) / 2
 		if depth <= heuristicDepth {
 			middle = partition(items, &centers)
@@ -70,7 +92,7 @@ func (p *planner) split(items []item, depth int) int32 {
 		p.split(items[:middle], depth+1)
 		r.secondHalf = p.split(items[middle:], depth+1)
 		r.distribute(&p.subtrees[index+1], &p.subtrees[r.secondHalf])
-		if cost := size + r.costs[width-1]; len(items) > width || cost < r.costs[0] {
+		if cost := size + r.costs[width-1]; len(items) > width || r.hasPatch || cost < r.costs[0] {
 			r.costs[0] = cost
 			r.nodeSplit = r.firstHalfSlots[width-1]
 		}
@@ -107,6 +129,8 @@ func (p *planner) writeNode(index int32) {
 		if p.subtrees[child].nodeSplit != 0 {
 			p.shape[at+i] = shapeInner
 			p.writeNode(child)
+		} else if p.subtrees[child].hasPatch {
+			p.shape[at+i] = shapePatch
 		}
 	}
 }

@@ -52,23 +52,6 @@ func (r *Ray) Aim(origin, direction geom.Vec3, limit float32) {
 	r.Limit = limit
 }
 
-// Forget readies a ray for Offer: it has then hit nothing.
-func (r *Ray) Forget() {
-	r.Limit = unsigned(r.Limit)
-	r.Triangle = missed
-}
-
-// Offer takes a triangle as the ray's hit if it is the nearest so far, and reports whether it is. A negative distance is a
-// miss.
-func (r *Ray) Offer(distance float32, triangle uint32) bool {
-	if distance >= 0 && (distance < r.Limit || distance == r.Limit && triangle < r.Triangle) {
-		r.Limit = unsigned(distance)
-		r.Triangle = triangle
-		return true
-	}
-	return false
-}
-
 // Nearest finds the nearest triangle within the ray's limit.
 func (t *Tree) Nearest(r *Ray) bool {
 	t.cast(r, root, false)
@@ -77,14 +60,20 @@ func (t *Tree) Nearest(r *Ray) bool {
 
 // HitNormal returns the unit normal of the triangle that a ray hit, on the ray's side.
 func (t *Tree) HitNormal(r *Ray) geom.Vec3 {
-	l := t.leaf(r.leaf)
-	lane := r.Triangle - l.first()
-	a := l.vertex(l.slot(0, lane)).Wide()
-	return r.Facing(l.vertex(l.slot(1, lane)).Wide().Sub(a).Cross(l.vertex(l.slot(2, lane)).Wide().Sub(a)))
-}
-
-// Facing returns a triangle's normal, of any length and either side, as a unit vector on the ray's side.
-func (r *Ray) Facing(normal geom.Vec3d) geom.Vec3 {
+	var a, b, c geom.Vec3
+	if r.leaf&cellsBit != 0 {
+		p := &t.nodes[(r.leaf&^(leafBit|cellsBit))/width].patch
+		cell, half := (r.Triangle-p.first)/2, (r.Triangle-p.first)%2
+		column, row := cell%(p.columns-1), cell/(p.columns-1)
+		a, b = p.vertex(t.samples, column+half, row+half), p.vertex(t.samples, column+half, row+1-half)
+		c = p.vertex(t.samples, column+1-half, row+half)
+	} else {
+		l := t.leaf(r.leaf)
+		lane := r.Triangle - l.first()
+		a, b = l.vertex(l.slot(0, lane)), l.vertex(l.slot(1, lane))
+		c = l.vertex(l.slot(2, lane))
+	}
+	normal := b.Wide().Sub(a.Wide()).Cross(c.Wide().Sub(a.Wide()))
 	length := normal.Length()
 	if length == 0 {
 		return r.Direction.Neg()
@@ -99,6 +88,8 @@ func (r *Ray) Facing(normal geom.Vec3d) geom.Vec3 {
 func (t *Tree) Any(r *Ray, hint *uint32) bool {
 	start := root
 	if offset := *hint - 1; uint64(offset) < uint64(len(t.leaves)) && t.leaves[offset] >= leafMark {
+		start = leafBit | ref(offset)
+	} else if at := offset ^ uint32(cellsBit); uint64(at/width) < uint64(len(t.nodes)) && t.nodes[at/width].children[at%width] == leafBit|ref(offset) {
 		start = leafBit | ref(offset)
 	}
 	t.cast(r, start, true)
@@ -138,20 +129,31 @@ type caster struct {
 	origin, inverse [3]float32
 	near            [3]int // for each axis, the row of a block that the ray meets first
 
-	shear Shear
-	work  Work
+	// The triangle test shears space so that the ray runs along axis z.
+	x, y, z                uint32
+	shearX, shearY, scaleZ float32
+
+	work Work
 }
 
 func newCaster(r *Ray) caster {
 	c := caster{Ray: *r, origin: [3]float32{r.Origin.X, r.Origin.Y, r.Origin.Z}}
-	c.Forget()
-	c.shear.Aim(r)
+	c.Limit = unsigned(c.Limit)
+	c.Triangle = missed
 	d := [3]float32{r.Direction.X, r.Direction.Y, r.Direction.Z}
 	for axis, along := range d {
+		if unsigned(along) > unsigned(d[c.z]) {
+			c.z = uint32(axis)
+		}
 		bits := math.Float32bits(along)
 		c.inverse[axis] = 1 / math.Float32frombits(max(bits&^signBit, minDirectionBits)|bits&signBit)
 		c.near[axis] = axis + 3*int(bits/signBit)
 	}
+	c.x = (c.z + 1) % 3
+	c.y = (c.z + 2) % 3
+	c.shearX = d[c.x] / d[c.z]
+	c.shearY = d[c.y] / d[c.z]
+	c.scaleZ = 1 / d[c.z]
 	return c
 }
 
@@ -176,7 +178,11 @@ func (t *Tree) castPortable(r *Ray, start ref, anyHit bool, work *Work) {
 func (c *caster) visit(t *Tree, at ref, skip uint32) bool {
 	if at&leafBit != 0 {
 		c.work.Leaves++
-		c.testLeaf(t.leaf(at), at)
+		if at&cellsBit != 0 {
+			c.testCells(new(t.cells(at)), at)
+		} else {
+			c.testLeaf(t.leaf(at), at)
+		}
 		return c.anyHit && c.Triangle != missed
 	}
 	c.work.Nodes++
@@ -225,16 +231,43 @@ func (c *caster) testBoxes(b *block, keys *[width]uint32) (count int) {
 func (c *caster) testLeaf(l leaf, at ref) {
 	var projected [3 * width]geom.Vec3
 	n := l.vertices()
-	xs := l[headerWords+c.shear.x*n:]
-	ys := l[headerWords+c.shear.y*n:]
-	zs := l[headerWords+c.shear.z*n:]
+	xs := l[headerWords+c.x*n:]
+	ys := l[headerWords+c.y*n:]
+	zs := l[headerWords+c.z*n:]
 	for i := range n {
-		projected[i] = c.shear.project(math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i]))
+		projected[i] = c.project(math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i]))
 	}
 	for lane := range l.count() {
-		d := c.shear.Distance(projected[l.slot(0, lane)], projected[l.slot(1, lane)], projected[l.slot(2, lane)])
-		if c.Offer(d, l.first()+lane) {
-			c.leaf = at
-		}
+		d := c.distance(projected[l.slot(0, lane)], projected[l.slot(1, lane)], projected[l.slot(2, lane)])
+		c.offer(d, l.first()+lane, at)
 	}
+}
+
+// offer takes a triangle as the ray's hit if it is the nearest so far. A distance that is negative or NaN is a miss.
+func (c *caster) offer(distance float32, triangle uint32, leaf ref) {
+	if distance >= 0 && (distance < c.Limit || distance == c.Limit && triangle < c.Triangle) {
+		c.Limit = unsigned(distance)
+		c.Triangle = triangle
+		c.leaf = leaf
+	}
+}
+
+// project gives a vertex, on the caster's own axes, the same result in every triangle that shares it.
+func (c *caster) project(x, y, z float32) geom.Vec3 {
+	z -= c.origin[c.z]
+	return geom.V(x-c.origin[c.x]-float32(c.shearX*z), y-c.origin[c.y]-float32(c.shearY*z), z)
+}
+
+// distance returns how far along the ray a projected triangle is, or a negative number for a
+// miss. The test is watertight (Woop, Benthin and Wald, 2013): an edge gives its two triangles
+// exactly opposite values, and zero counts for both.
+func (c *caster) distance(p, q, r geom.Vec3) float32 {
+	u := float32(r.X*q.Y) - float32(r.Y*q.X)
+	v := float32(p.X*r.Y) - float32(p.Y*r.X)
+	w := float32(q.X*p.Y) - float32(q.Y*p.X)
+	sum := u + v + w
+	if (u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0) || sum == 0 {
+		return -1
+	}
+	return float32((float32(u*p.Z)+float32(v*q.Z)+float32(w*r.Z))*c.scaleZ) / sum
 }

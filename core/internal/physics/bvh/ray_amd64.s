@@ -11,13 +11,14 @@
 #define SEARCHED 88 // the leaf or node that the search has not yet left
 #define STACK 96
 #define ENTRY 64
+#define CELL_CORNERS 4288 // for CELLS, with room to align them
 
 // func castAVX2(t *Tree, r *Ray, start ref, anyHit bool)
 //
 // Throughout: SI is the top of the stack, R8 to R13 the rows of SLAB, R14 the nodes, R15 the greatest
 // key within the limit, Y14 the limit and Y15 zero. At a node, Y8 to Y10 are the origin and Y11 to Y13
 // the inverse of the direction.
-TEXT ·castAVX2(SB), 0, $4288-21
+TEXT ·castAVX2(SB), 0, $4608-21
 	MOVQ t+0(FP), AX
 	MOVQ r+8(FP), DI
 	MOVQ Tree_nodes(AX), R14
@@ -81,15 +82,20 @@ descend:
 leaf:
 	MOVL       AX, LEAF(SP)
 	MOVQ       t+0(FP), DX
+	TESTL      $const_cellsBit, AX
+	JNE        cells
 	MOVQ       Tree_leaves(DX), DX
 	ANDL       $0x7fffffff, AX
 	LEAQ       (DX)(AX*4), AX
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)
+	PROJECT_LEAF(SP)
+
+projected:
 	EDGES(SP)
-	MOVQ       r+8(FP), DI
-	VTESTPS    Y0, Y0
-	JEQ        tested
+	MOVQ    r+8(FP), DI
+	VTESTPS Y0, Y0
+	JEQ     tested
 
 	DISTANCES(SP)
 	VTESTPS Y0, Y0
@@ -101,13 +107,17 @@ leaf:
 	VMOVMSKPS Y0, BX
 	VMOVD     X14, R15
 	TZCNTL    BX, BX
+	TESTL     $const_cellsBit, LEAF(SP)
+	JNE       cellIndex
 	MOVL      (AX), CX
 	XORL      $const_leafMark, CX
 	ADDL      CX, BX
-	CMPL      R15, Ray_Limit(DI)
-	JNE       nearer
-	CMPL      BX, Ray_Triangle(DI)
-	JHS       tied
+
+indexed:
+	CMPL R15, Ray_Limit(DI)
+	JNE  nearer
+	CMPL BX, Ray_Triangle(DI)
+	JHS  tied
 
 nearer:
 	MOVL R15, Ray_Limit(DI)
@@ -151,9 +161,11 @@ empty:
 	JMP   climb
 
 fromLeaf:
+	ANDL $0x7fffffff, AX
+	BTRL $30, AX // the rest of a ref with cellsBit is its parentLink
+	JCS  climb
 	MOVQ t+0(FP), DX
 	MOVQ Tree_leaves(DX), DX
-	ANDL $0x7fffffff, AX
 	MOVL (4*const_parentWord)(DX)(AX*4), AX
 
 climb:
@@ -170,6 +182,36 @@ climb:
 	VPCMPEQD     lanes<>(SB), Y2, Y2
 	VPOR         Y2, Y1, Y1
 	JMP          sort
+
+	// CELLS needs a register for its address, so this borrows SI.
+cells:
+	MOVQ  (Tree_ground+ground_samples)(DX), DX
+	PATCH(R14)
+	VMOVQ SI, X13
+	LEAQ  (CELL_CORNERS+31)(SP), SI
+	ANDQ  $-32, SI
+	CELLS(0, SI)
+	MOVQ  SI, DX
+	VMOVQ X13, SI
+	PROJECT_STORED(SP)
+	JMP   projected
+
+	// Turn the lane in BX into a triangle's index. AX is the patch's node.
+cellIndex:
+	MOVL  LEAF(SP), CX
+	MOVL  CX, DX
+	ANDL  $3, CX
+	ANDL  $4, DX
+	BTRL  $2, BX
+	LEAL  (BX)(CX*4), BX
+	SETCS CX
+	LEAL  (DX)(CX*2), DX // twice the row in the patch
+	MOVL  (node_patch+patch_columns)(AX), CX
+	DECL  CX
+	IMULL CX, DX
+	ADDL  DX, BX
+	ADDL  (node_patch+patch_first)(AX), BX
+	JMP   indexed
 
 done:
 	VZEROUPPER

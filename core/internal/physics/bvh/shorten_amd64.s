@@ -20,7 +20,9 @@
 #define LEAVES LIST
 #define POPS (2*LIST)
 #define FIRST (3*LIST)
-#define STATES (FIRST+8)
+#define SAMPLES (FIRST+8)
+#define CELL_CORNERS (SAMPLES+8) // for CELLS, with room to align them
+#define STATES (CELL_CORNERS+320)
 
 // KEEP stores a row and its flip, for SLAB, in the state at SI.
 #define KEEP(axis) \
@@ -80,12 +82,16 @@
 // which comes next cannot be guessed, so here the rays take turns: all that are at a node, all that
 // are at a leaf, and all that must go back.
 //
-// R8 runs through a list as far as R9. R10 to R12 are the ends of the three lists, R13 is the leaves
-// and R14 the nodes.
-TEXT ·shortenAVX2(SB), 0, $46720-32
+// R8 runs through a list as far as R9. R10 to R12 are the ends of the three lists, R13 is the leaves,
+// R14 the nodes, and R15 where CELLS stores.
+TEXT ·shortenAVX2(SB), 0, $47048-32
 	MOVQ  t+0(FP), AX
 	MOVQ  Tree_nodes(AX), R14
 	MOVQ  Tree_leaves(AX), R13
+	MOVQ  (Tree_ground+ground_samples)(AX), AX
+	MOVQ  AX, SAMPLES(SP)
+	LEAQ  (CELL_CORNERS+31)(SP), R15
+	ANDQ  $-32, R15
 	MOVQ  rays_base+8(FP), DI
 	MOVQ  rays_len+16(FP), R9
 	LEAQ  NODES(SP), R10
@@ -156,20 +162,29 @@ leaves:
 fetch:
 	MOVQ       (R8), SI
 	MOVL       AT(SI), AX
+	TESTL      $const_cellsBit, AX
+	JNE        fetchCells
 	ANDL       $0x7fffffff, AX
 	PREFETCHT0 (R13)(AX*4)
 	PREFETCHT0 64(R13)(AX*4)
 	PREFETCHT0 128(R13)(AX*4)
-	ADDQ       $8, R8
-	CMPQ       R8, R9
-	JNE        fetch
-	MOVQ       R11, R8
+
+fetched:
+	ADDQ $8, R8
+	CMPQ R8, R9
+	JNE  fetch
+	MOVQ R11, R8
 
 leaf:
-	MOVQ         (R8), SI
-	MOVL         AT(SI), AX
-	ANDL         $0x7fffffff, AX
-	LEAQ         (R13)(AX*4), AX
+	MOVQ  (R8), SI
+	MOVL  AT(SI), AX
+	TESTL $const_cellsBit, AX
+	JNE   cells
+	ANDL  $0x7fffffff, AX
+	LEAQ  (R13)(AX*4), AX
+	PROJECT_LEAF(SI)
+
+projected:
 	EDGES(SI)
 	VBROADCASTSS LIMIT(SI), Y14
 	DISTANCES(SI)
@@ -226,3 +241,21 @@ answer:
 	JNE  answer
 	VZEROUPPER
 	RET
+
+fetchCells:
+	PATCH(R14)
+	MOVQ       SAMPLES(SP), DX
+	LEAQ       (DX)(CX*8), CX
+	HEIGHTS
+	PREFETCHT0 (CX)
+	PREFETCHT0 (CX)(BX*4)
+	PREFETCHT0 (CX)(BX*8)
+	JMP        fetched
+
+cells:
+	PATCH(R14)
+	MOVQ SAMPLES(SP), DX
+	CELLS(0, R15)
+	MOVQ R15, DX
+	PROJECT_STORED(SI)
+	JMP  projected

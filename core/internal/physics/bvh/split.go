@@ -92,13 +92,15 @@ func partition(items []item, centers *gridBox) int {
 func cheapestSplit(items []item, a axisBins) (bin int, cost float32) {
 	var boxes [maxBins]gridBox
 	var counts [maxBins]int
+	total := 0
 	for i := range a.count {
 		boxes[i] = emptyGridBox
 	}
 	for i := range items {
 		b := a.of(&items[i])
 		boxes[b].add(&items[i].box)
-		counts[b]++
+		counts[b] += items[i].weight()
+		total += items[i].weight()
 	}
 	box, n := emptyGridBox, 0
 	// Counting whole leaves favours splits that leave them full.
@@ -113,7 +115,7 @@ func cheapestSplit(items []item, a axisBins) (bin int, cost float32) {
 	}
 	box, n = emptyGridBox, 0
 	for i := 1; i < a.count; i++ {
-		if c := costUpTo(i-1) + upper[i]; n > 0 && n < len(items) && (bin == 0 || c < cost) {
+		if c := costUpTo(i-1) + upper[i]; n > 0 && n < total && (bin == 0 || c < cost) {
 			bin, cost = i, c
 		}
 	}

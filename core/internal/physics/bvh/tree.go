@@ -1,7 +1,7 @@
-// Package bvh is an eight-wide bounding volume hierarchy over a triangle mesh. It owns the tree's
-// layout and the ray test; it knows nothing of files, surfaces or capsules.
+// Package bvh is an eight-wide bounding volume hierarchy over a triangle mesh and height fields. It owns the tree's
+// layout and the ray test; it knows nothing of files or capsules.
 //
-// Ties go to the lowest triangle index, and overlap queries list triangles in index order. Each query
+// Ties go to the lowest triangle index, and overlap queries list triangles in the tree's order. Each query
 // has an AVX2 kernel, and a portable version that takes the same steps and gives the same bits.
 package bvh
 
@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/heightfield"
 )
 
 const (
@@ -26,18 +27,24 @@ const (
 
 // A Shape describes a tree without its boxes: one byte for each of a node's eight children,
 // nodes in depth-first order. A byte from 1 to 8 is a leaf that holds that many of the
-// following triangles.
+// following triangles, and 254 is the next patch of a height field.
 type Shape []byte
 
 const (
 	shapeEmpty = 0
+	shapePatch = 254
 	shapeInner = 255
 )
 
-// A Mesh is triangles that share vertices.
+var errTooDeep = fmt.Errorf("the tree is deeper than %d levels", maxDepth)
+
+// A Mesh is triangles that share vertices, and height fields.
 type Mesh struct {
 	Vertices []geom.Vec3
 	Corners  [][3]uint32
+	// Fields must not be mirrored. Patches has the numbers of their patches, in the order of a Shape.
+	Fields  []heightfield.Grid
+	Patches []uint32
 }
 
 // Triangle returns the i-th triangle.
@@ -46,19 +53,24 @@ func (m *Mesh) Triangle(i uint32) geom.Triangle {
 	return geom.Triangle{A: m.Vertices[c[0]], B: m.Vertices[c[1]], C: m.Vertices[c[2]]}
 }
 
-// A ref is a node's index or, with leafBit, the offset of a leaf in Tree.leaves.
+// A ref is a node's index or, with leafBit, the offset of a leaf in Tree.leaves. With cellsBit too, it is the
+// parentLink of a patch's leaf.
 type ref uint32
 
 const (
-	root    ref = 0
-	leafBit ref = 1 << 31
+	root     ref = 0
+	leafBit  ref = 1 << 31
+	cellsBit ref = 1 << 30
 )
 
 // A parentLink says where a leaf or a node is in its parent: the parent's index times eight, plus a lane.
 type parentLink uint32
 
 func (t *Tree) parentOf(r ref) parentLink {
-	if r&leafBit != 0 {
+	switch {
+	case r&cellsBit != 0:
+		return parentLink(r &^ (leafBit | cellsBit))
+	case r&leafBit != 0:
 		return parentLink(t.leaf(r)[parentWord])
 	}
 	return t.nodes[r].parent
@@ -69,8 +81,10 @@ type node struct {
 	boxes    block
 	children [width]ref
 	parent   parentLink
-	_        [width - 1]uint32
+	patch    patch
 }
+
+func (n *node) isPatch() bool { return n.patch.columns != 0 }
 
 // A Tree answers queries on a mesh. It is read-only, so any number of goroutines may share it.
 type Tree struct {
@@ -80,8 +94,10 @@ type Tree struct {
 	// leafOffsets has, for every eighth triangle, the offset of its leaf.
 	leafOffsets []uint32
 	depth       int
+	ground
 
-	Bounds    geom.Box
+	Bounds geom.Box
+	// Triangles counts those of the mesh.
 	Triangles int
 }
 
@@ -89,13 +105,15 @@ type Tree struct {
 var Of func(level any) *Tree
 
 // New fits boxes to a shape. Boxes are never stored, so a file cannot hold wrong ones. The mesh must
-// have at most 2²³ triangles, finite vertices and valid corners; the shape is checked.
+// have at most 2²³ triangles, finite vertices and valid corners, and at most 2²² patches. The
+// shape and the patches' order are checked.
 func New(mesh Mesh, shape Shape) (*Tree, error) {
 	count := len(mesh.Corners)
 	t := &Tree{
-		nodes: make([]node, 0, len(shape)/width), leaves: make([]uint32, 0, 7*count), leafOffsets: make([]uint32, 0, count/width+1),
+		nodes:  make([]node, 0, len(shape)/width+len(mesh.Patches)),
+		leaves: make([]uint32, 0, 7*count), leafOffsets: make([]uint32, 0, count/width+1), ground: newGround(&mesh),
 	}
-	f := fitter{t, mesh, shape}
+	f := fitter{t, mesh, shape, make([]bool, t.patches)}
 	bounds, err := f.fit(1, 0)
 	switch {
 	case err != nil:
@@ -105,6 +123,9 @@ func New(mesh Mesh, shape Shape) (*Tree, error) {
 	case t.Triangles != count:
 		return nil, fmt.Errorf("the tree holds %d of %d triangles", t.Triangles, count)
 	}
+	if err := f.checkPatches(); err != nil {
+		return nil, err
+	}
 	// The kernels read a whole window, however few vertices the last leaf has.
 	t.leaves = slices.Concat(t.leaves, make([]uint32, width))
 	t.Bounds = bounds
@@ -113,14 +134,15 @@ func New(mesh Mesh, shape Shape) (*Tree, error) {
 
 type fitter struct {
 	*Tree
-	mesh  Mesh
-	shape Shape // the nodes not yet read
+	mesh     Mesh
+	shape    Shape // the nodes not yet read
+	hasPatch []bool
 }
 
 func (f *fitter) fit(depth int, at parentLink) (geom.Box, error) {
 	all := geom.EmptyBox()
 	if depth > maxDepth {
-		return all, fmt.Errorf("the tree is deeper than %d levels", maxDepth)
+		return all, errTooDeep
 	}
 	if len(f.shape) < width {
 		return all, errors.New("the tree ends early")
@@ -137,6 +159,11 @@ func (f *fitter) fit(depth int, at parentLink) (geom.Box, error) {
 		case kind == shapeInner:
 			var err error
 			if box, err = f.fit(depth+1, parentLink(index*width+i)); err != nil {
+				return all, err
+			}
+		case kind == shapePatch:
+			var err error
+			if box, err = f.fitPatch(depth+1, parentLink(index*width+i)); err != nil {
 				return all, err
 			}
 		case kind > width || f.Triangles+int(kind) > len(f.mesh.Corners):
@@ -157,12 +184,17 @@ func (f *fitter) fit(depth int, at parentLink) (geom.Box, error) {
 func (t *Tree) Shape() Shape {
 	shape := make(Shape, 0, len(t.nodes)*width)
 	for i := range t.nodes {
+		if t.nodes[i].isPatch() {
+			continue
+		}
 		for _, child := range t.nodes[i].children {
 			switch {
 			case child&leafBit != 0:
 				shape = append(shape, byte(t.leaf(child).count()))
 			case child == root:
 				shape = append(shape, shapeEmpty)
+			case t.nodes[child].isPatch():
+				shape = append(shape, shapePatch)
 			default:
 				shape = append(shape, shapeInner)
 			}
@@ -171,9 +203,14 @@ func (t *Tree) Shape() Shape {
 	return shape
 }
 
-// Mesh returns the triangles, with each distinct vertex once, in order of first use.
+// Mesh returns the triangles, with each distinct vertex once, in order of first use, and the height fields.
 func (t *Tree) Mesh() Mesh {
-	mesh := Mesh{Corners: make([][3]uint32, 0, t.Triangles)}
+	mesh := Mesh{Corners: make([][3]uint32, 0, t.Triangles), Fields: t.Fields()}
+	for i := range t.nodes {
+		if n := &t.nodes[i]; n.isPatch() {
+			mesh.Patches = append(mesh.Patches, t.numberOf(&n.patch))
+		}
+	}
 	indexOf := make(map[[3]uint32]uint32, t.Triangles/2)
 	for l := leaf(t.leaves); len(mesh.Corners) < t.Triangles; l = l.next() {
 		var known [3 * width]uint32 // the index plus one of each of the leaf's vertices
@@ -201,8 +238,11 @@ func (t *Tree) Mesh() Mesh {
 
 // Triangle returns the i-th triangle.
 func (t *Tree) Triangle(i uint32) geom.Triangle {
-	if int(i) >= t.Triangles {
+	switch {
+	case int(i) >= t.Triangles+t.FieldTriangles:
 		panic("bvh: no such triangle")
+	case int(i) >= t.Triangles:
+		return t.fieldTriangle(i)
 	}
 	l := leaf(t.leaves[t.leafOffsets[i/width]:])
 	for i >= l.first()+l.count() {

@@ -15,7 +15,7 @@ import (
 func TestQueriesDoLittleWorkInLittleMemory(t *testing.T) {
 	const queries = 5000
 	names := [...]string{"nodes for a ray", "leaves for a ray", "nodes for a body", "leaves for a body", "bytes for a triangle"}
-	for name, limits := range map[string][len(names)]float64{"courtyard": {6.6, 1.45, 5.7, 1.7, 34}, "valley": {11, 1.65, 7.3, 1.9, 36}} {
+	for name, limits := range map[string][len(names)]float64{"courtyard": {6.6, 1.45, 5.7, 1.7, 34}, "valley": {11, 1.65, 7.3, 1.9, 13}} {
 		l, err := maps.Open(name, rules.Default())
 		if err != nil {
 			t.Fatal(err)

@@ -36,9 +36,6 @@ func (p *Probe) Gather(s *Space, box *geom.Box, skip int, origin geom.Vec3, c *c
 
 func (p *Probe) collect(s *Space, box *geom.Box, skip int) {
 	p.batches = s.tree.AppendBatches(p.batches[:0], *box)
-	if s.ground != nil {
-		p.batches = s.ground.AppendBatches(p.batches, box)
-	}
 	p.owners = p.owners[:0]
 	p.solids = p.solids[:0]
 	p.levelBatches = len(p.batches)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
-	"github.com/salient-net/salient/core/internal/physics/heightfield"
 	"github.com/salient-net/salient/core/level"
 )
 
@@ -21,8 +20,6 @@ const roundingM = 0.03
 type Space struct {
 	level *level.Level
 	tree  *bvh.Tree
-	// ground is nil if the level has no height field.
-	ground *heightfield.Set
 
 	// entries are in index order, and entryOf maps an index to its entry, or to None for a gap. Beyond the length of
 	// entries lie those from before the last Clear, which Add reuses.
@@ -34,17 +31,10 @@ type Space struct {
 }
 
 // NewSpace returns a level with no solids in it yet.
-func NewSpace(l *level.Level) *Space {
-	return &Space{level: l, tree: bvh.Of(l), ground: heightfield.Of(l)}
-}
+func NewSpace(l *level.Level) *Space { return &Space{level: l, tree: bvh.Of(l)} }
 
 // Shorten cuts each ray's limit to where it hits the level. It ignores the solids.
-func (s *Space) Shorten(rays []bvh.Segment) {
-	if s.ground != nil {
-		s.ground.Shorten(rays)
-	}
-	s.tree.Shorten(rays)
-}
+func (s *Space) Shorten(rays []bvh.Segment) { s.tree.Shorten(rays) }
 
 type entry struct {
 	index int

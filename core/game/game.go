@@ -171,6 +171,7 @@ func (g *Game) NewWorld(l *level.Level, r rules.Rules, workers int) (*sim.World,
 	if err := g.makeValues(built, &Setup{Level: l, Rules: &r, Declaration: &declaration, Workers: workers, game: built}); err != nil {
 		return nil, err
 	}
+	built.Twin = func() (*sim.World, error) { return g.NewWorld(l, r, 1) }
 	return sim.NewWorld(l, r, built, workers)
 }
 

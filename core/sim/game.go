@@ -9,6 +9,8 @@ type Game struct {
 	Hooks       Hooks
 	// Values is what the hooks need of this world alone, such as their rules. World.Value returns each.
 	Values []any
+	// Twin makes another world like this one.
+	Twin func() (*World, error)
 }
 
 // A Point is a named moment of the tick, at which hooks run.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"github.com/salient-net/salient/core/game/scripted"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
@@ -11,6 +12,10 @@ import (
 
 // An Arena is one match, ready to be played. Making one is slow, and needs no session.
 type Arena struct {
+	// Navigation returns the level's navigation mesh, or nil while there is none. It does not wait, and its first call
+	// may start a bake.
+	Navigation func() *nav.Mesh
+
 	world     *sim.World
 	seeds     seeds
 	setup     referee.Setup
@@ -40,7 +45,7 @@ func (a *Arena) Again(world *sim.World, seed uint64, kind mode.Kind, settings mo
 	if err != nil {
 		return nil, err
 	}
-	return &Arena{world: world, seeds: seeds, setup: setup, mapStream: a.mapStream, welcome: wire.Welcome{
+	return &Arena{Navigation: func() *nav.Mesh { return nil }, world: world, seeds: seeds, setup: setup, mapStream: a.mapStream, welcome: wire.Welcome{
 		MatchSeed: seeds.inputs, Rules: *world.Rules(), Document: world.Rules().ShortTOML(),
 		Teams: setup.Teams(), Scoring: setup.Scoring(),
 		MapName: world.Level().Name(), MapHash: a.welcome.MapHash, MapStreamBytes: len(a.mapStream), MapFileBytes: a.welcome.MapFileBytes,

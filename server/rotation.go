@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/nav/navcache"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/internal/ops/settings"
 )
@@ -31,6 +33,9 @@ type rotation struct {
 	maps    []string
 	// skipped are the maps that could not be played at the start.
 	skipped []skippedMap
+	// meshes loads a map's navigation mesh once a bot or a mode asks for it.
+	meshes *navcache.Background
+	log    *slog.Logger
 
 	// changing is held through a ChangeMap or a Reload, so that neither undoes the other. It guards reloadedAt.
 	changing   sync.Mutex
@@ -57,6 +62,8 @@ type skippedMap struct {
 const mapSkipped = "a map of the rotation cannot be played"
 
 func (r *rotation) open(config *setup) error {
+	r.meshes = navcache.NewBackground()
+	r.log = config.log
 	r.content.Store(config.content)
 	r.folder = config.GameFolder
 	r.workers = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers))
@@ -151,6 +158,9 @@ func (r *rotation) newArena(c *content, name string, l *level.Level, previous *s
 		world.Close()
 		return nil, err
 	}
+	arena.Navigation = r.meshes.Mesh(world, func(err error) {
+		r.log.Error("the map has no navigation mesh, so bots cannot find their way", "map", name, "error", err)
+	})
 	return arena, nil
 }
 
@@ -184,6 +194,7 @@ func (r *rotation) suggestMaps(name string, err error) error {
 // close waits for any map that is being loaded.
 func (r *rotation) close() {
 	r.loaders.Wait()
+	r.meshes.Close()
 	r.current.World().Close()
 }
 

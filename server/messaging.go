@@ -14,8 +14,8 @@ type (
 	Post = messaging.Post
 	// An Audience comes from Everyone, Team or Player.
 	Audience = roster.Audience
-	// A Message is something that the player From, of Team, sent: chat with its Text, or a
-	// GameMessage with its Name and Data. Setting Withhold keeps chat from the players.
+	// A Message is something that the player From, of Team, sent: chat with its Text, or a GameMessage or a
+	// PlayerMessage with its Name and Data. Setting Withhold keeps chat or a PlayerMessage from the players.
 	Message = messaging.Message
 	// A MessageKind says what a Message is.
 	MessageKind = messaging.MessageKind
@@ -28,9 +28,11 @@ type (
 
 // The kinds of message.
 const (
-	AllChat     = messaging.AllChat
-	TeamChat    = messaging.TeamChat
-	GameMessage = messaging.GameMessage
+	AllChat       = messaging.AllChat
+	TeamChat      = messaging.TeamChat
+	GameMessage   = messaging.GameMessage
+	SquadChat     = messaging.SquadChat
+	PlayerMessage = messaging.PlayerMessage
 )
 
 // Everyone is all the players in the match.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/common/ratelimit"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
@@ -13,8 +14,9 @@ import (
 
 // Limits of what a player sends, in bytes.
 const (
-	MaxChatBytes    = wire.MaxChatBytes
-	MaxMessageBytes = wire.MaxGameBytes
+	MaxChatBytes          = wire.MaxChatBytes
+	MaxMessageBytes       = wire.MaxGameBytes
+	MaxPlayerMessageBytes = wire.MaxToPlayersBytes
 )
 
 // maxWaitingMessages bounds the messages that are kept for a game that has stopped reading them.
@@ -39,29 +41,34 @@ const (
 	ServerText
 	// GameMessage: the game's code on the server sent Name with Data.
 	GameMessage
-	// Missed: Count lines of chat were skipped because the link was too slow for them, or Count
+	// Missed: Count lines of chat or messages of players were skipped because the link was too slow for them, or Count
 	// messages because 4,096 were waiting for Session.Messages.
 	Missed
+	// SquadChat is TeamChat for the writer's squad alone.
+	SquadChat
+	// PlayerMessage: the player From sent Name with Data to an Audience. One's own come back, but for those to one player.
+	PlayerMessage
 )
 
-// A Message is chat, or something from the game's code on the server.
+// A Message is chat, or something from the game's code on the server or on another client.
 type Message struct {
 	Kind MessageKind
 	From sim.ID
-	// Name and Text may be another user's: show them as plain text.
+	// Name, Text and Data may be another user's: show them as plain text, and check what they say.
 	Name, Text string
 	Data       []byte
 	Count      int
+	Audience   match.Audience
 }
 
 // A messenger sends chat and game messages within the server's quotas, and keeps those that come for the game to read.
 type messenger struct {
 	outbox *outbox
 	// now is the time of the last update. The game passes no time when it sends.
-	now        time.Duration
-	chat, game sendLimit
-	waiting    []Message
-	missed     int
+	now                   time.Duration
+	chat, game, toPlayers sendLimit
+	waiting               []Message
+	missed                int
 }
 
 // A sendLimit holds one kind of message to its quota.
@@ -77,13 +84,15 @@ func newSendLimit(quota wire.Quota) sendLimit {
 }
 
 func newMessenger(out *outbox) messenger {
-	return messenger{outbox: out, chat: newSendLimit(wire.ChatQuota()), game: newSendLimit(wire.GameQuota())}
+	return messenger{outbox: out, chat: newSendLimit(wire.ChatQuota()), game: newSendLimit(wire.GameQuota()), toPlayers: newSendLimit(wire.ToPlayersQuota())}
 }
 
 func (m *messenger) send(note *wire.Note, state State) error {
 	limit := &m.chat
 	if note.Kind == schema.NoteKindGame {
 		limit = &m.game
+	} else if note.Audience() != 0 {
+		limit = &m.toPlayers
 	}
 	switch err := note.Check(); {
 	case err != nil:
@@ -103,6 +112,7 @@ func (m *messenger) send(note *wire.Note, state State) error {
 func (m *messenger) receive(notes *wire.Notes) {
 	m.chat.inFlight = max(m.chat.inFlight-int(notes.ChatsTaken), 0)
 	m.game.inFlight = max(m.game.inFlight-int(notes.GamesTaken), 0)
+	m.toPlayers.inFlight = max(m.toPlayers.inFlight-int(notes.ToPlayersTaken), 0)
 	m.missed += int(notes.Missed)
 	for _, note := range notes.Notes {
 		if len(m.waiting) == maxWaitingMessages {
@@ -130,6 +140,10 @@ func messageOf(note wire.Note) Message {
 		return Message{Kind: AllChat, From: note.From, Name: note.Name, Text: string(note.Data)}
 	case schema.NoteKindTeamChat:
 		return Message{Kind: TeamChat, From: note.From, Name: note.Name, Text: string(note.Data)}
+	case schema.NoteKindSquadChat:
+		return Message{Kind: SquadChat, From: note.From, Name: note.Name, Text: string(note.Data)}
+	case schema.NoteKindToTeam, schema.NoteKindToSquad, schema.NoteKindToPlayer, schema.NoteKindToAll:
+		return Message{Kind: PlayerMessage, From: note.From, Name: note.Name, Data: note.Data, Audience: note.Audience()}
 	case schema.NoteKindServerText:
 		return Message{Kind: ServerText, Text: string(note.Data)}
 	default:

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
@@ -183,6 +184,30 @@ func (s *Session) Chat(text string) error {
 // ChatToTeam is Chat for the player's team alone, and shares its rate.
 func (s *Session) ChatToTeam(text string) error {
 	return s.messenger.send(&wire.Note{Kind: schema.NoteKindTeamChat, Data: []byte(text)}, s.state)
+}
+
+// ChatToSquad is Chat for the player's squad alone, and shares its rate. A player who is in no squad gets it alone.
+func (s *Session) ChatToSquad(text string) error {
+	return s.messenger.send(&wire.Note{Kind: schema.NoteKindSquadChat, Data: []byte(text)}, s.state)
+}
+
+// SendToPlayers sends a message to match.ToTeam, match.ToSquad or match.ToAll: a printable name of 1 to 32 bytes, and
+// up to MaxPlayerMessageBytes of data. A player may send four a second, in bursts of eight. The mode may withhold it,
+// and one to all is withheld unless the mode passes it.
+func (s *Session) SendToPlayers(to match.Audience, name string, data []byte) error {
+	if to != match.ToTeam && to != match.ToSquad && to != match.ToAll {
+		return fmt.Errorf("the audience is %d, and must be ToTeam, ToSquad or ToAll; for one player, use SendToPlayer", to)
+	}
+	return s.messenger.send(&wire.Note{Kind: wire.NoteKindOf(to), Name: name, Data: data}, s.state)
+}
+
+// SendToPlayer is SendToPlayers for one player, and shares its rate. One to an enemy is withheld unless the mode passes
+// it.
+func (s *Session) SendToPlayer(id sim.ID, name string, data []byte) error {
+	if s.state == Playing && (s.roster.find(id) == nil || s.roster.hasLeft(id)) {
+		return fmt.Errorf("no player in the match has the id %d", id)
+	}
+	return s.messenger.send(&wire.Note{Kind: schema.NoteKindToPlayer, Name: name, Data: data, To: id}, s.state)
 }
 
 // Send gives the game's code on the server a message: a printable name of 1 to 32 bytes, and up to

@@ -11,8 +11,9 @@ import (
 
 // A Mode runs one match. A panic in it ends that match, and nothing else.
 //
-// It may also be any of Scorer, Spawner, SpawnOfferer, Equipper, TeamApprover, DamageJudge and ChatFilter. Their
-// methods run on the tick loop too. The Match that they get has no Events, Messages, Joined, Left or Spawned.
+// It may also be any of Scorer, Spawner, SpawnOfferer, Equipper, TeamApprover, DamageJudge, ChatFilter,
+// PlayerMessageFilter and KillCamApprover. Their methods run on the tick loop too. The Match that they get has no
+// Events, Messages, Joined, Left or Spawned.
 type Mode interface {
 	// Tick runs after each tick of the warm-up and of play. It must not block, nor keep m.
 	Tick(m *Match)
@@ -81,10 +82,10 @@ type ChatFilter interface {
 // A Chat is a line that a player wrote.
 type Chat struct {
 	From sim.ID
-	// ToTeam is set for one that only the writer's team gets.
-	ToTeam   bool
-	Text     string
-	Withhold bool
+	// ToTeam is set for one that stays within the writer's team, and ToSquad too if only their squad gets it.
+	ToTeam, ToSquad bool
+	Text            string
+	Withhold        bool
 }
 
 // A Kind makes the Mode of each match.

@@ -114,6 +114,21 @@ func answerHooks() []script.Hook {
 			Doc: "Returns the line that the others see, or an empty one to withhold it. It also runs in the results.",
 		},
 		{
+			Name: "_on_player_message", Result: "bool",
+			Params: []script.Param{
+				player, param("message", "StringName"), param("text", "String"), param("audience", "StringName"), param("recipient", playerType),
+				param("usual", "bool"),
+			},
+			Doc: "Returns whether to pass on a message that a player sends to others. The audience is team, squad, player or all, and the " +
+				"recipient is null unless it is player. The server's own answer is usual, which is false for all and for an enemy. " +
+				"[method get_message_data] has its bytes.",
+		},
+		{
+			Name: "_on_kill_cam", Params: []script.Param{param("victim", playerType), param("killer", playerType), param("usual", "bool")}, Result: "bool",
+			Doc: "Returns whether a player is shown their death from the killer's view, if the rules have a kill cam. The server's own " +
+				"answer is usual, which is false for a death that the killer may be far from, as by a mine.",
+		},
+		{
 			Name: "_on_team_request", Params: []script.Param{player, param("team", "int"), param("refusal", "String")}, Result: "String",
 			Doc: "Returns an empty text to let a player change team, or else the reason that they are shown. The refusal is the server's own answer.",
 		},

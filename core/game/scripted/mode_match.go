@@ -131,7 +131,7 @@ func messageMethods() []script.Method {
 		},
 		{
 			Name: "get_message_data", Result: "PackedByteArray", Steps: modeMessageSteps,
-			Doc: "Returns the bytes of the message that [method _on_message] has been given.",
+			Doc: "Returns the bytes of the message that [method _on_message] or [method _on_player_message] has been given.",
 			Func: func(c *script.Call) {
 				for _, b := range modeOf(c).MessageData() {
 					c.Append(script.Int(int64(b)))

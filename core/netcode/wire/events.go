@@ -18,6 +18,9 @@ import (
 // MaxEvents is how many events one message holds. Even with the longest names, the message fits the reliable channel.
 const MaxEvents = 32
 
+// KillDistances is the precision of the distance in a Killed event.
+const KillDistances geom.Grid = 10
+
 // An Event is something that a client must receive exactly once. The table of package events says
 // which fields each kind has.
 type Event struct {
@@ -25,7 +28,7 @@ type Event struct {
 	Kind          schema.EventKind
 	Tick          sim.Tick
 	Actor, Target sim.ID
-	// Amount is a damage, a radius in centimetres, or the team in Joined and in a game's event.
+	// Amount is a damage, a radius in centimetres, a kill's distance in decimetres, or the team in Joined and in a game's event.
 	Amount   uint16
 	Zone     sim.Zone
 	Cause    sim.Cause
@@ -46,6 +49,8 @@ func NewEvent(tick sim.Tick, e *sim.Event) Event {
 	switch {
 	case spec.HasRadius:
 		event.Amount = uint16(geom.Centimetres.Index(e.DistanceM))
+	case spec.Kind == events.Killed: // the distance is not for everyone
+		event.Amount = 0
 	case spec.Kind == events.GameEvent:
 		event.Kind = schema.EventKind(e.Kind)
 		event.Amount = uint16(e.Team)
@@ -75,6 +80,9 @@ func (e *Event) ForGame(game *decl.Game) (event events.Event, ok bool) {
 	}
 	if spec.HasRadius {
 		event.RadiusM = geom.Centimetres.Value(int32(e.Amount))
+	}
+	if spec.Kind == events.Killed {
+		event.DistanceM = KillDistances.Value(int32(e.Amount))
 	}
 	return event, spec.IsSent()
 }

@@ -42,6 +42,8 @@ type Snapshot struct {
 	EventsSent uint16
 	// Entities is the output of snapshot.Encoder.
 	Entities []byte
+	// Sounds are what the player has heard from afar. With Entities, they must fit MaxEntityBytes.
+	Sounds []Sound
 }
 
 func (*Snapshot) header() (schema.Kind, transport.Channel) {
@@ -55,10 +57,19 @@ func (m *Snapshot) build(e *Encoder) flatbuffers.UOffsetT {
 	}
 	b := e.builder
 	entities := b.CreateByteVector(m.Entities)
+	var sounds flatbuffers.UOffsetT // zero leaves the field out
+	if len(m.Sounds) > 0 {
+		packed := make([]byte, 0, MaxSounds*soundBytes)
+		for _, sound := range m.Sounds {
+			packed = appendSound(packed, sound)
+		}
+		sounds = b.CreateByteVector(packed)
+	}
 	schema.SnapshotStart(b)
 	schema.SnapshotAddStamp(b, schema.CreateSnapshotStamp(b,
 		uint32(m.Tick), uint16(m.Tightest.Tick), early, byte(m.BaselineAge), byte(m.InputsHeld), m.EventsSent))
 	schema.SnapshotAddEntities(b, entities)
+	schema.SnapshotAddSounds(b, sounds)
 	return schema.SnapshotEnd(b)
 }
 
@@ -69,12 +80,17 @@ func (m *Snapshot) read(body []byte) error {
 	if t.Stamp(&stamp) == nil {
 		return errors.New("no stamp")
 	}
+	sounds, err := readSounds(m.Sounds[:0], t.SoundsBytes())
+	if err != nil {
+		return err
+	}
 	*m = Snapshot{
 		Tick:        sim.Tick(stamp.Tick()),
 		BaselineAge: int(stamp.BaselineAge()),
 		InputsHeld:  int(stamp.InputsHeld()),
 		EventsSent:  stamp.EventsSent(),
 		Entities:    append(m.Entities[:0], t.EntitiesBytes()...),
+		Sounds:      sounds,
 	}
 	if early := stamp.InputEarly(); early != noArrival {
 		ahead := int16(stamp.InputTick() - uint16(m.Tick))

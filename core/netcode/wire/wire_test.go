@@ -32,6 +32,7 @@ func samples() []Message {
 		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, ViewTime: sim.ViewTime{Age: sim.MaxRewind, Span: sim.MaxViewSpan, Known: 9, Blend: 300, ClaimedTarget: sim.MaxPlayers}},
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, ViewTime: sim.ViewTime{Age: 3}},
 	}
+	loudest := slices.Repeat([]Sound{{63 << 10, 15, true, MaxSoundSize, MaxSoundRounds, SoundTicks - 1}, {Bearing: 1 << 10, Rounds: 1}}, MaxSounds/2)
 	return []Message{
 		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc", GameID{math.MaxUint64, "acme", 3}},
 		&TeamRequest{sim.MaxTeams},
@@ -43,7 +44,11 @@ func samples() []Message {
 		&Ready{Hash{31: 9}, 99},
 		&Loadout{3},
 		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxLabelBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
-		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
+		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi"), 0}, {schema.NoteKindGame, 0, "ping", nil, 0}}, 1, 2, 3, 4},
+		&Notes{Notes: []Note{{schema.NoteKindSquadChat, 7, "Zoë", []byte("hi"), 0}, {schema.NoteKindToTeam, 7, "ping", []byte{0, 1}, 0}}},
+		&Note{Kind: schema.NoteKindToPlayer, Name: "trade", Data: bytes.Repeat([]byte{0xff}, MaxToPlayersBytes), To: 9},
+		&KillCam{math.MaxUint32, sim.NewID(sim.MaxPlayers-1, 1), MaxKillCamLag, MaxTrackBytes, bytes.Repeat([]byte{7}, MaxTrackBytes)},
+		&Snapshot{Tick: 2, Entities: bytes.Repeat([]byte{7}, MaxEntityBytes-SoundsBytes(loudest)), Sounds: loudest},
 		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), scoring.Score{Kills: 1, Deaths: 2, Points: -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
 		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
@@ -58,7 +63,7 @@ func samples() []Message {
 			{Kind: schema.EventKindKilled, Actor: 1, Target: 2, Zone: sim.Head, Cause: sim.ByGame, Weapon: 9},
 		}},
 		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
-		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, 65535, bytes.Repeat([]byte{7}, MaxEntityBytes)},
+		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, 65535, bytes.Repeat([]byte{7}, MaxEntityBytes), nil},
 		&Relay{math.MaxUint32, []Relayed{
 			{sim.MaxPlayers - 1, math.MaxUint32, sim.Input{Buttons: sim.AllButtons, Right: -127, Forward: 5}, false},
 			{sim.MaxPlayers - 1, MaxRelayAhead - 1, sim.Input{Right: -9, Forward: 127, Yaw: 65504, Pitch: 256}, true}, {Tick: 0},
@@ -80,7 +85,8 @@ func shortSamples() []Message {
 	return []Message{
 		&Note{Kind: schema.NoteKindChat, Data: []byte("hi")}, &Scores{[]Standing{{1, scoring.Score{Kills: 1, Deaths: 2, Points: -3}}}}, &Snapshot{Entities: []byte{1, 2}},
 		&Offers{[]Offer{{"a", Hash{1}, 5, 6}, {"b", Hash{2}, 7, 8}}}, &Audit{Nonce{1}, []string{"a", "b/c"}}, &Proof{[]Digest{{1}}},
-		&StreamFragment{1, []byte{2}, 3},
+		&StreamFragment{1, []byte{2}, 3}, &KillCam{1, sim.NewID(2, 1), 3, 4, []byte{5}}, &Snapshot{Sounds: []Sound{{Rounds: 2}}},
+		&Note{Kind: schema.NoteKindToAll, Name: "a", Data: []byte{1}},
 	}
 }
 

@@ -86,7 +86,9 @@ func (c *cloud) hides(from, to sphere) bool {
 	}
 	alongM := offset.Dot(line) / lengthM
 	// The line can move by one radius at one end, by the other at the other, and in proportion between them.
-	slackAt := func(atM float32) float32 { return from.radiusM + (to.radiusM-from.radiusM)*geom.Clamp(atM/lengthM, 0, 1) }
+	slackAt := func(atM float32) float32 {
+		return from.radiusM + (to.radiusM-from.radiusM)*geom.Clamp(atM/lengthM, 0, 1)
+	}
 	radiusM := c.radiusM - max(slackAt(alongM-c.radiusM), slackAt(alongM+c.radiusM))
 	aside := offset.AddScaled(line, -alongM/lengthM)
 	squared := radiusM*radiusM - aside.Dot(aside)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/common/ratelimit"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
@@ -18,8 +19,12 @@ const (
 	// client's budget that messages get, so a flood of chat queues up at its senders and not at its readers.
 	chatBytesPerTick = 3000 / sim.TickRate
 	chatBurstBytes   = 6000
+	// teamBytesPerTick does the same for each team's messages to players, at 2,000 bytes a second. So one team cannot
+	// delay another's.
+	teamBytesPerTick = 2000 / sim.TickRate
+	teamBurstBytes   = 4000
 	// maxLanes limits the number of queues, including those left behind by players who have gone.
-	maxLanes = 4 * sim.MaxPlayers
+	maxLanes = 6 * sim.MaxPlayers
 )
 
 // A MessageKind says what a Message is.
@@ -30,18 +35,27 @@ const (
 	AllChat MessageKind = iota + 1
 	TeamChat
 	GameMessage
+	SquadChat
+	PlayerMessage
 )
+
+// IsChat reports whether a message of this kind is a line of chat.
+func (k MessageKind) IsChat() bool { return k == AllChat || k == TeamChat || k == SquadChat }
 
 // A Message is something that a player sent. They may have left since.
 type Message struct {
 	Kind MessageKind
 	From sim.ID
 	Team sim.Team
-	// Name and Data are those of a GameMessage, and are whatever the client chose to send. For
+	// Name and Data are those of a GameMessage or a PlayerMessage, and are whatever the client chose to send. For
 	// chat, Name is the player's and Text is what they wrote.
 	Name, Text string
 	Data       []byte
-	// Withhold may be set on chat, and then no player gets it.
+	// Audience is who a PlayerMessage is for. With match.ToPlayer, that is To.
+	Audience match.Audience
+	To       sim.ID
+	// Withhold may be set on chat or a PlayerMessage, and then no player gets it. It starts set for a PlayerMessage that
+	// is for all players, or for an enemy.
 	Withhold bool
 }
 
@@ -55,7 +69,7 @@ func (e *FloodError) Error() string {
 	return fmt.Sprintf("sent more than %d messages without waiting for the server", e.window)
 }
 
-// A lane queues one player's chat, or their game messages, until the rate limit lets each through. It outlives the
+// A lane queues one player's messages of one sort until the rate limit lets each through. It outlives the
 // player, so that their last messages still arrive.
 type lane struct {
 	limiter ratelimit.Limiter
@@ -76,6 +90,8 @@ type inbox struct {
 	lanes []*lane
 	// chatBucketBytes is the level of a leaky bucket: each line fills it, and each tick drains chatBytesPerTick.
 	chatBucketBytes int
+	// teamBucketBytes is the same for each team's messages to players.
+	teamBucketBytes [sim.Solo + 1]int
 
 	// These are reused on each tick.
 	served   []*lane
@@ -97,6 +113,15 @@ func (h *Hub) Receive(c *roster.Client, m *wire.Note) error {
 	case schema.NoteKindTeamChat:
 		message.Kind = TeamChat
 		message.Text = string(m.Data)
+	case schema.NoteKindSquadChat:
+		message.Kind = SquadChat
+		message.Text = string(m.Data)
+	case schema.NoteKindToTeam, schema.NoteKindToSquad, schema.NoteKindToPlayer, schema.NoteKindToAll:
+		l = box.toPlayers
+		message = Message{Kind: PlayerMessage, From: c.ID, Team: c.Team, Name: m.Name, Data: m.Data, Audience: m.Audience()}
+		if message.Audience == match.ToPlayer {
+			message.To = m.To
+		}
 	case schema.NoteKindGame:
 		l = box.game
 		message.Kind = GameMessage
@@ -118,7 +143,7 @@ func (h *Hub) Receive(c *roster.Client, m *wire.Note) error {
 func (h *Hub) addLane(l *lane) {
 	in := &h.inbox
 	if len(in.lanes) == maxLanes {
-		// Each current player has two lanes, so at the limit at least one belongs to a player who has left.
+		// Each current player has three lanes, so at the limit at least one belongs to a player who has left.
 		i := slices.IndexFunc(in.lanes, func(l *lane) bool { return h.config.Roster.Player(l.waiting[0].From) == nil })
 		h.config.Log.Debug("dropped the messages of a player who left", "count", len(in.lanes[i].waiting))
 		in.lanes = slices.Delete(in.lanes, i, i+1)
@@ -130,19 +155,26 @@ func (h *Hub) addLane(l *lane) {
 func (h *Hub) HasWaiting() bool { return len(h.inbox.lanes) > 0 }
 
 // Deliver runs once a tick. It takes the messages that the rate limits allow, shows them to Config.Mail, and
-// passes the chat on. It returns them all, in a slice that is valid until the next call.
+// passes on those that are for players. It returns them all, in a slice that is valid until the next call.
 func (h *Hub) Deliver(now time.Duration) []Message {
 	received := h.inbox.collect(now)
+	for i := range received {
+		m := &received[i]
+		m.Withhold = m.Kind == PlayerMessage && !h.staysInTeam(m)
+	}
 	if h.config.Mail != nil {
 		h.config.Mail(h, received)
 	}
 	for i := range received {
 		m := &received[i]
-		if m.Kind != GameMessage && !m.Withhold && h.config.FilterChat != nil {
+		if m.Kind.IsChat() && !m.Withhold && h.config.FilterChat != nil {
 			h.config.FilterChat(m)
 		}
-		if m.Kind != GameMessage && !m.Withhold {
-			h.forwardChat(*m)
+		switch {
+		case m.Kind == PlayerMessage:
+			h.forwardToPlayers(m)
+		case m.Kind.IsChat() && !m.Withhold:
+			h.forwardChat(m)
 		}
 	}
 	return received
@@ -150,6 +182,9 @@ func (h *Hub) Deliver(now time.Duration) []Message {
 
 func (in *inbox) collect(now time.Duration) []Message {
 	in.chatBucketBytes = max(in.chatBucketBytes-chatBytesPerTick, 0)
+	for team, bytes := range in.teamBucketBytes {
+		in.teamBucketBytes[team] = max(bytes-teamBytesPerTick, 0)
+	}
 	clear(in.received)
 	in.received = in.received[:0]
 	in.served = in.served[:0]
@@ -171,15 +206,19 @@ func (in *inbox) collect(now time.Duration) []Message {
 // take moves a lane's first message to received if the rates allow, and reports whether to try its next.
 func (in *inbox) take(l *lane, now time.Duration) (more bool) {
 	m := l.waiting[0]
-	chat := m.Kind != GameMessage
-	if chat && in.chatBucketBytes >= chatBurstBytes || !l.limiter.Allow(now) {
+	bucketBytes, burstBytes := &in.chatBucketBytes, chatBurstBytes
+	if m.Kind == PlayerMessage {
+		bucketBytes, burstBytes = &in.teamBucketBytes[m.Team], teamBurstBytes
+	}
+	shared := m.Kind != GameMessage
+	if shared && *bucketBytes >= burstBytes || !l.limiter.Allow(now) {
 		return false
 	}
 	in.received = append(in.received, m)
 	l.waiting = slices.Delete(l.waiting, 0, 1)
 	l.taken++
-	if chat {
-		in.chatBucketBytes += wire.NoteOverheadBytes + len(m.Name) + len(m.Text)
+	if shared {
+		*bucketBytes += wire.NoteOverheadBytes + len(m.Name) + len(m.Text) + len(m.Data)
 	}
-	return !chat // one line of chat per turn, so that no player can use up the shared rate
+	return !shared // one per turn, so that no player can use up a shared rate
 }

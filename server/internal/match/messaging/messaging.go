@@ -1,5 +1,6 @@
-// Package messaging owns chat and the game's own messages, both ways: each client's queues and rate limits, and what
-// has been published for those who join later. On the wire each is a wire.Note. It knows no frame, mode or snapshot.
+// Package messaging owns chat, the game's own messages and those between players: each client's queues and rate limits,
+// and what has been published for those who join later. On the wire each is a wire.Note. It knows no frame, mode or
+// snapshot.
 package messaging
 
 import (
@@ -8,6 +9,7 @@ import (
 
 	"github.com/salient-net/salient/core/common/ratelimit"
 	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
@@ -36,6 +38,9 @@ type Config struct {
 	Mail func(post Post, received []Message)
 	// FilterChat, if set, comes after Mail. It gets each line that was not withheld, and may change or withhold it.
 	FilterChat func(line *Message)
+	// FilterPlayerMessage, if set, comes after Mail too. It gets each message to players, with those whom it is for, and
+	// returns those who are to get it. It may change or withhold the message, or pass one that would be withheld.
+	FilterPlayerMessage func(m *Message, recipients []sim.ID) []sim.ID
 }
 
 // A Hub passes messages between the players and the game's code. It is a Post.
@@ -47,16 +52,18 @@ type Hub struct {
 	// published has the latest note of each name. publishedNames counts those that are the mode's.
 	published      []*wire.Note
 	publishedNames int
-	// batch is reused for each outgoing batch.
-	batch wire.Notes
+	squads         squadTable
+	// These are reused for each outgoing batch, and for each message to players.
+	batch      wire.Notes
+	recipients []sim.ID
 }
 
 // A mailbox is one client's messages, both ways.
 type mailbox struct {
-	// chat and game are nil until the client first enters a match.
-	chat, game *lane
-	outbox     outbox
-	echoes     ratelimit.Limiter
+	// The lanes are nil until the client first enters a match.
+	chat, game, toPlayers *lane
+	outbox                outbox
+	echoes                ratelimit.Limiter
 }
 
 // New returns a hub for a roster's clients.
@@ -68,6 +75,7 @@ func New(config Config) *Hub {
 func (h *Hub) Begin() {
 	h.published = nil
 	h.publishedNames = 0
+	h.squads = squadTable{}
 }
 
 // Connect must come before any other call for a client.
@@ -81,6 +89,7 @@ func (h *Hub) Enter(c *roster.Client) {
 	if box.chat == nil {
 		box.chat = newLane(wire.ChatQuota())
 		box.game = newLane(wire.GameQuota())
+		box.toPlayers = newLane(wire.ToPlayersQuota())
 	}
 	for _, note := range h.published {
 		box.outbox.add(note)

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// Limits on the bytes queued for one client: from the game's code, and from other players.
-	maxWaitingGameBytes = 64 << 10
-	maxWaitingChatBytes = 32 << 10
+	// Limits on the bytes queued for one client: from the game's code, and other players' chat and messages.
+	maxWaitingGameBytes      = 64 << 10
+	maxWaitingChatBytes      = 32 << 10
+	maxWaitingToPlayersBytes = 8 << 10
 
 	// Notes may use 1/budgetParts of a client's credit, ahead of the snapshot. They get at least minShareBytes, so that
 	// they do not starve when there is no credit.
@@ -21,17 +22,17 @@ const (
 	batchOverheadBytes = budget.DatagramOverheadBytes + wire.NotesOverheadBytes
 	// maxShareBytes caps the credit that notes can accumulate. It is enough for the largest note.
 	maxShareBytes = batchOverheadBytes + wire.NoteOverheadBytes + wire.MaxLabelBytes + wire.MaxGameBytes
-	// gamesPerReceipt is how many of a client's game messages must be unacknowledged before a batch is sent only to
-	// acknowledge them.
+	// gamesPerReceipt is how many of a client's game messages, or of those to players, must be unacknowledged before a
+	// batch is sent only to acknowledge them.
 	gamesPerReceipt = 8
 )
 
 // An outbox holds the notes that wait for one client.
 type outbox struct {
 	// waiting shares each note with the other clients that are to get it.
-	waiting              []*wire.Note
-	chatBytes, gameBytes int
-	// missed counts the lines of chat dropped for lack of room since the last batch.
+	waiting                              []*wire.Note
+	chatBytes, gameBytes, toPlayersBytes int
+	// missed counts the notes of players dropped for lack of room since the last batch.
 	missed uint32
 	// shareBytes is the credit that notes have accumulated from the client's budget.
 	shareBytes int
@@ -39,6 +40,9 @@ type outbox struct {
 
 // backlog returns the count of waiting bytes that a note belongs to, and its limit.
 func (o *outbox) backlog(note *wire.Note) (waitingBytes *int, limit int) {
+	if note.Audience() != 0 {
+		return &o.toPlayersBytes, maxWaitingToPlayersBytes
+	}
 	if note.From != 0 {
 		return &o.chatBytes, maxWaitingChatBytes
 	}
@@ -83,7 +87,10 @@ func (h *Hub) Flush() {
 // sendBatch sends the notes that fit the accumulated credit, and acknowledges the client's own delivered notes.
 func (h *Hub) sendBatch(c *roster.Client, box *mailbox) {
 	out, batch := &box.outbox, &h.batch
-	*batch = wire.Notes{Notes: batch.Notes[:0], ChatsTaken: uint8(box.chat.taken), GamesTaken: uint8(box.game.taken), Missed: out.missed}
+	*batch = wire.Notes{
+		Notes: batch.Notes[:0], Missed: out.missed,
+		ChatsTaken: uint8(box.chat.taken), GamesTaken: uint8(box.game.taken), ToPlayersTaken: uint8(box.toPlayers.taken),
+	}
 	left := out.shareBytes - batchOverheadBytes
 	for _, note := range out.waiting {
 		if note.Bytes() > left {
@@ -96,7 +103,7 @@ func (h *Hub) sendBatch(c *roster.Client, box *mailbox) {
 	}
 	// No batch is sent only to acknowledge while a large note waits, or such batches could use up the credit that the
 	// note needs.
-	receiptDue := len(out.waiting) == 0 && left >= 0 && (box.chat.taken > 0 || box.game.taken >= gamesPerReceipt)
+	receiptDue := len(out.waiting) == 0 && left >= 0 && (box.chat.taken > 0 || max(box.game.taken, box.toPlayers.taken) >= gamesPerReceipt)
 	if len(batch.Notes) == 0 && !receiptDue {
 		return
 	}
@@ -105,5 +112,6 @@ func (h *Hub) sendBatch(c *roster.Client, box *mailbox) {
 	out.shareBytes = left
 	box.chat.taken = 0
 	box.game.taken = 0
+	box.toPlayers.taken = 0
 	c.Send(batch)
 }

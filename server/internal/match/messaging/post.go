@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -55,6 +56,7 @@ func (h *Hub) Publish(name string, data []byte) error {
 		h.published = append(h.published, note)
 		h.publishedNames++
 	}
+	h.squads.stale = h.squads.stale || strings.HasPrefix(name, match.SquadsMessage)
 	return h.post(roster.Everyone(), note)
 }
 
@@ -80,7 +82,7 @@ func (h *Hub) post(to roster.Audience, note *wire.Note) error {
 }
 
 // forwardChat queues a player's line for the others. A client with no room for it is told how many lines it missed.
-func (h *Hub) forwardChat(m Message) {
+func (h *Hub) forwardChat(m *Message) {
 	to := roster.Everyone()
 	note := &wire.Note{Kind: schema.NoteKindChat, From: m.From, Name: m.Name, Data: []byte(m.Text)}
 	if m.Kind == TeamChat {
@@ -89,6 +91,13 @@ func (h *Hub) forwardChat(m Message) {
 	}
 	if err := errors.Join(note.Check(), wire.CheckName(m.Name)); err != nil { // the game's code may have made the line invalid
 		h.config.Log.Warn("chat was not passed on", "error", err)
+		return
+	}
+	if m.Kind == SquadChat {
+		note.Kind = schema.NoteKindSquadChat
+		if h.config.Roster.Player(m.From) != nil { // the squad of one who has left is not known
+			h.queueForEach(h.recipientsOf(m, match.ToSquad), note)
+		}
 		return
 	}
 	h.record(to, note)

@@ -46,6 +46,7 @@ type hooks struct {
 	matchStarted, playStarted, tick, timer, joined, left, spawned   *hook
 	fired, hit, killed, built, exploded, destroyed, entered, exited *hook
 	message, signal, damage, entityDamage, chat, teamRequest        *hook
+	playerMessage, killCam                                          *hook
 	canSpawn, chooseSpawn, chooseLoadout, offerSpawns               *hook
 }
 
@@ -61,7 +62,7 @@ func findHooks(s *script.Script) hooks {
 		entered: find("_on_trigger_entered"), exited: find("_on_trigger_left"), message: find("_on_message"), signal: find("_on_signal"),
 		damage: find("_on_damage"), entityDamage: find("_on_entity_damage"), chat: find("_on_chat"), teamRequest: find("_on_team_request"),
 		canSpawn: find("_can_spawn"), chooseSpawn: find("_choose_spawn"), chooseLoadout: find("_choose_loadout"),
-		offerSpawns: find("_offer_spawns"),
+		offerSpawns: find("_offer_spawns"), playerMessage: find("_on_player_message"), killCam: find("_on_kill_cam"),
 	}
 }
 

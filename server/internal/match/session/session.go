@@ -97,7 +97,9 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	})
 	s.inputs = inputs.New(s.roster)
 	s.bots = bots.New(s.roster, config.FillBots)
-	s.messaging = messaging.New(messaging.Config{Roster: s.roster, Journal: s.journal, Log: config.Log, Mail: config.Mail, FilterChat: s.filterChat})
+	s.messaging = messaging.New(messaging.Config{
+		Roster: s.roster, Journal: s.journal, Log: config.Log, Mail: config.Mail, FilterChat: s.filterChat, FilterPlayerMessage: s.filterPlayerMessage,
+	})
 	s.referee = referee.New(referee.Config{
 		Roster: s.roster, History: &s.history, Post: s.messaging, Journal: s.journal, Log: config.Log,
 		Finished: config.Finished, PlayerResults: config.Tickets != admission.IgnoreTickets,

@@ -89,9 +89,19 @@ func (s *Session) runGame(events []sim.Event) {
 
 // filterChat gives the mode its say over a player's line.
 func (s *Session) filterChat(m *messaging.Message) {
-	line := s.referee.FilterChat(mode.Chat{From: m.From, ToTeam: m.Kind == messaging.TeamChat, Text: m.Text})
+	line := s.referee.FilterChat(mode.Chat{From: m.From, ToTeam: m.Kind != messaging.AllChat, ToSquad: m.Kind == messaging.SquadChat, Text: m.Text})
 	m.Text = line.Text
 	m.Withhold = line.Withhold
+}
+
+// filterPlayerMessage gives the mode its say over a message between players.
+func (s *Session) filterPlayerMessage(m *messaging.Message, recipients []sim.ID) []sim.ID {
+	passed := s.referee.FilterPlayerMessage(mode.PlayerMessage{
+		From: m.From, Audience: m.Audience, Name: m.Name, Data: m.Data, Recipients: recipients, Withhold: m.Withhold,
+	})
+	m.Data = passed.Data
+	m.Withhold = passed.Withhold
+	return passed.Recipients
 }
 
 // passOn hands the referee's news to the parts that act on it.

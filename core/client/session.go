@@ -60,6 +60,8 @@ type Config struct {
 	Spawn string
 	// Others is the initial value for SetOthers.
 	Others Mode
+	// KillCam is the initial value for SetKillCam.
+	KillCam bool
 	// Maps keeps what is downloaded, and may be nil.
 	Maps MapStore
 	// FindMap is asked for a map that Maps lacks, before it is downloaded. It may be nil.
@@ -105,6 +107,7 @@ type Session struct {
 	messenger messenger
 	requests  requests
 	effects   pendingEffects
+	killCam   killCamPlayer
 
 	// These fields describe the match. leaveMatch resets all but welcome.
 	welcome *wire.Welcome
@@ -127,6 +130,7 @@ type Session struct {
 	// predictedEvents has the game's own events that are shown early, and delayedEvents those that are shown late.
 	predictedEvents predictedEvents
 	delayedEvents   delayedEvents
+	sounds          distantSounds
 	// faultReported is set once the match has had its HookFailed.
 	faultReported bool
 	views         viewBuilder
@@ -157,6 +161,7 @@ func NewSession(config Config, out transport.Sender) (*Session, error) {
 	s.messenger = newMessenger(&s.outbox)
 	s.requests = requests{outbox: &s.outbox, team: config.Team, spawn: SpawnRequest{Name: config.Spawn}}
 	s.effects = pendingEffects{events: &s.events, stats: &s.stats}
+	s.killCam.enabled = config.KillCam
 	return s, nil
 }
 
@@ -237,6 +242,8 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		return s.receiveSnapshot(now, m)
 	case *wire.Relay:
 		return s.receiveRelay(m)
+	case *wire.KillCam:
+		return s.receiveKillCam(now, m)
 	case *wire.Events:
 		s.receiveEvents(now, m)
 	}
@@ -264,6 +271,8 @@ func (s *Session) Update(now time.Duration) {
 		s.correctPrediction(now)
 		s.predict(now)
 		s.releaseEvents()
+		s.sounds.release(now, localPlayer(s.predictor.newest()).Feet.Raised(s.world.Rules().Stand.EyeHeightM), &s.events)
+		s.killCam.update(now, s.newestSnapshot(), &s.events)
 		s.reportFault()
 		s.scriptOutput.Drain(s.reportScript)
 	}
@@ -288,5 +297,6 @@ func (s *Session) End(ending Ending) {
 	s.effects.cancelAll()
 	s.endGameEvents()
 	s.triggers.leaveAll()
+	s.killCam.forget(&s.events)
 	s.events.add(Event{Kind: Ended})
 }

@@ -143,6 +143,7 @@ func (s *Session) leaveMatch() {
 	s.endGameEvents()
 	s.requests.leaveMatch()
 	s.triggers.leaveAll()
+	s.killCam.forget(&s.events)
 	for _, member := range s.roster.members() {
 		s.events.add(Event{Kind: PlayerLeft, Actor: member.ID, Name: member.Name})
 	}
@@ -163,6 +164,7 @@ func (s *Session) leaveMatch() {
 	s.triggers = triggerTracker{}
 	s.lives = lifeTracker{}
 	s.predictedEvents = predictedEvents{}
+	s.sounds = distantSounds{}
 	s.faultReported = false
 	s.views = viewBuilder{}
 	clear(s.remotes[:])

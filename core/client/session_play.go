@@ -80,8 +80,11 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 		s.predictor.confirmed = m.Tick
 		s.inputs.acknowledge(m.Tick.Add(m.InputsHeld))
 		s.effects.expectEvents(m.Tick, m.EventsSent)
+		if s.recordsPast() {
+			s.killCam.past.record(s.world, decoded)
+		}
 	}
-	return true
+	return s.sounds.receive(now, m.Sounds, s.world.Rules())
 }
 
 func (s *Session) receiveRelay(m *wire.Relay) bool {

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"math"
 	"slices"
 
 	"github.com/salient-net/salient/core/netcode/events"
@@ -42,7 +43,11 @@ func (q *eventQueue) isDue(own sim.ID, now sim.Tick) bool {
 // a client of a position that it may not know.
 func (r *Replicator) Observe(happened []sim.Event) {
 	frame := r.history.Newest()
+	r.hearGunfire(happened)
 	r.scene.Fill(frame)
+	if r.tracks != nil {
+		r.tracks.Add(frame, happened)
+	}
 	r.sharedEvents = 0
 	for i := range happened {
 		e := &happened[i]
@@ -63,12 +68,44 @@ func (r *Replicator) Observe(happened []sim.Event) {
 			}
 		case events.Witnesses:
 			r.tell(e.Actor, event)
-			r.witnessed = witnessedEvent{event, r.scene.Blast(e.From, spec.RadiusM(e)), spec.SeenWithTarget}
+			r.witnessed = witnessedEvent{event, r.scene.Blast(e.From, spec.RadiusM(e)), spec.SeenWithTarget, 0}
+			if e.Kind == sim.Exploded {
+				r.witnessed.explosion = r.sounds.addExplosion(e)
+			}
 			r.pool.Each(len(frame.Players), clientsPerWorker, r.witnessJob)
 		case events.Everyone:
 			r.broadcast(event)
+			r.addKillDistance(frame, e)
 		}
 	}
+}
+
+// hearGunfire begins a tick for the distant sounds, and gives them and the scene the rounds that were fired in it.
+func (r *Replicator) hearGunfire(happened []sim.Event) {
+	r.sounds.beginTick()
+	for i := range happened {
+		if e := &happened[i]; isLoud(e, r.rules) {
+			r.sounds.addGunfire(e)
+			if e.Kind == sim.Launched {
+				r.scene.HearLaunch(e.Actor.Slot())
+			}
+		}
+	}
+}
+
+// addKillDistance adds the distance to the killer's own copy of a kill that has just been broadcast, if they did it with
+// a bullet or a blow. To anyone else it would say where the killer is, and after a blast where the victim was hiding.
+func (r *Replicator) addKillDistance(frame *sim.Frame, e *sim.Event) {
+	if e.Kind != sim.Killed || e.Cause != sim.ByBullet && e.Cause != sim.ByMelee {
+		return
+	}
+	c, killer := r.roster.Player(e.Actor), frame.Player(e.Actor)
+	if c == nil || !c.IsConnected() || killer == nil {
+		return
+	}
+	distance := wire.KillDistances.Index(frame.Player(e.Target).Feet.Sub(killer.Feet).Length())
+	waiting := r.replicas.Of(c).events.waiting
+	waiting[len(waiting)-1].Amount = uint16(min(distance, math.MaxUint16))
 }
 
 // tell queues one of the engine's events for a player who took part in it.
@@ -79,7 +116,7 @@ func (r *Replicator) tell(id sim.ID, event wire.Event) {
 	}
 	switch rep := r.replicas.Of(c); {
 	case r.isHiddenFrom(c, event.Target):
-	case event.Cause == sim.ByBullet:
+	case event.Cause == sim.ByBullet || event.Cause == sim.ByMelee:
 		rep.events.add(event)
 	default:
 		r.queueWithin(rep, engineEvents, &event)
@@ -106,6 +143,8 @@ type witnessedEvent struct {
 	blast interest.Blast
 	// seenWithTarget makes a witness of each client that knows of the event's target.
 	seenWithTarget bool
+	// explosion is the event's bit among the distant sounds, or zero.
+	explosion uint32
 }
 
 // tellIfWitness runs on any worker. A witness learns who caused the event only if they know of that player already.
@@ -122,7 +161,9 @@ func (r *Replicator) tellIfWitness(_, slot int) {
 		if !rep.observer.Knows(event.Actor) {
 			event.Actor = 0
 		}
-		rep.admit(engineEvents, &event)
+		if rep.admit(engineEvents, &event) {
+			rep.listener.witness(&r.sounds, r.witnessed.explosion)
+		}
 	}
 }
 

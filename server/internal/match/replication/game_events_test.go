@@ -56,7 +56,7 @@ func newGameScene(t *testing.T) *gameScene {
 	var err error
 	s.World, err = g.NewWorld(s.World.Level(), rules.Default(), 1)
 	matchtest.Check(t, err)
-	s.r.Begin(s.World)
+	s.r.Begin(s.World, 1)
 	s.clients = []*roster.Client{s.spawn(3, 1), s.spawn(3, 5), s.spawn(3, -600), s.spawn(1, 9), s.spawn(1, 600)}
 	s.run(snapshot.Interval)
 	return s

@@ -1,6 +1,7 @@
-// Package replication tells each client what happens in the simulation: snapshots, events, scores, and the relayed
-// inputs of other players. It owns what each client has been told and has acked, and the workers that make snapshots.
-// Package interest decides what a client may know, and the client's budget how much of that fits.
+// Package replication tells each client what happens in the simulation: snapshots, events, scores, distant sounds,
+// kill cams, and the relayed inputs of other players. It owns what each client has been told and has acked, and the
+// workers that make snapshots. Package interest decides what a client may know, and the client's budget how much of
+// that fits.
 //
 // It only reads the frames, the inputs and the roster, and knows nothing of modes or of who may join.
 package replication
@@ -12,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/server/internal/match/inputs"
@@ -39,8 +41,8 @@ type Counters struct {
 	DroppedEvents uint64
 }
 
-// A Replicator serves one match after another. A tick is Observe; then, for each client, SendEvents and
-// QueueSnapshot if it is due, or else SendRelay; then SendSnapshots.
+// A Replicator serves one match after another. A tick is Observe; then, for each client, SendEvents, SendKillCam
+// and QueueSnapshot if it is due, or else SendRelay; then SendSnapshots.
 type Replicator struct {
 	roster   *roster.Roster
 	history  *sim.History
@@ -52,6 +54,10 @@ type Replicator struct {
 	scene       *interest.Scene
 	baselines   *snapshot.Baselines
 	relayed     relayFilter
+	rules       *rules.Rules
+	sounds      soundscape
+	// tracks is nil if the rules have no kill cam.
+	tracks *snapshot.Tracks
 
 	pool    *workers.Pool
 	workers []*snapshotWorker
@@ -78,6 +84,8 @@ type replica struct {
 	observer interest.Observer
 	encoder  snapshot.Encoder
 	relay    relay
+	listener listener
+	killCam  killCam
 	// life is the player's Life in the last snapshot, and respawnLife the Life that their last respawn began.
 	life, respawnLife uint8
 }
@@ -99,12 +107,15 @@ func (r *Replicator) Close() { r.pool.Close() }
 // Counters returns the totals so far.
 func (r *Replicator) Counters() Counters { return r.counters }
 
-// Begin starts a match, of which no client knows anything.
-func (r *Replicator) Begin(world *sim.World) {
+// Begin starts a match, of which no client knows anything. The seed is secret, and blurs the distant sounds.
+func (r *Replicator) Begin(world *sim.World, seed uint64) {
+	r.rules = world.Rules()
+	r.sounds = newSoundscape(r.rules.Interest.GunfireM, seed)
 	r.declaration = world.Declaration()
 	r.relayed = newRelayFilter(r.declaration)
 	r.scene = interest.NewScene(world, r.pool)
 	r.baselines = snapshot.NewBaselines(world)
+	r.tracks = newTracks(r.baselines, r.rules)
 	r.workers = nil
 	for range r.pool.Count() {
 		r.workers = append(r.workers, &snapshotWorker{deltas: snapshot.NewDeltaCache(r.baselines)})

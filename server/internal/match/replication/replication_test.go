@@ -25,7 +25,7 @@ func newScene(t *testing.T) scene {
 	f := matchtest.New(t)
 	r := New(Config{Roster: f.Roster, History: f.History, Inputs: inputs.New(f.Roster), Workers: 2})
 	t.Cleanup(r.Close)
-	r.Begin(f.World)
+	r.Begin(f.World, 1)
 	return scene{f, r}
 }
 

@@ -17,6 +17,7 @@ const _ = uint(wire.MaxEntityBytes - snapshot.MaxBytes)
 type snapshotWorker struct {
 	deltas   *snapshot.DeltaCache
 	interest snapshot.Interest
+	sounds   [wire.MaxSounds]wire.Sound
 	message  wire.Snapshot
 	encoder  wire.Encoder
 	buffer   []byte
@@ -88,10 +89,14 @@ func (r *Replicator) makeSnapshot(worker, index int) {
 	rep.observer.Update(&w.interest, r.scene, viewpoint)
 	rep.relay.restart(frame, w.interest.Players)
 
-	roomBytes := p.to.Budget.CreditBytes() - budget.DatagramOverheadBytes - wire.SnapshotOverheadBytes
-	baselineAge, entities := rep.encoder.Encode(w.deltas, slot, &w.interest, roomBytes)
+	sounds := r.sounds.report(w.sounds[:0], &rep.listener, p.to.ID, w.interest.Eye, rep.observer.Knows)
+	roomBytes := min(p.to.Budget.CreditBytes()-budget.DatagramOverheadBytes-wire.SnapshotOverheadBytes, wire.MaxEntityBytes)
+	baselineAge, entities := rep.encoder.Encode(w.deltas, slot, &w.interest, roomBytes-wire.SoundsBytes(sounds))
+	if len(entities)+wire.SoundsBytes(sounds) > roomBytes { // what cannot be deferred has taken their room
+		sounds = nil
+	}
 	w.message = wire.Snapshot{
-		Tick: frame.Tick, BaselineAge: baselineAge, Entities: entities,
+		Tick: frame.Tick, BaselineAge: baselineAge, Entities: entities, Sounds: sounds,
 		Tightest: buffer.TakeTightest(), InputsHeld: buffer.AheadTicks(), EventsSent: rep.events.count(),
 	}
 	_, encoded := w.encoder.Encode(&w.message)

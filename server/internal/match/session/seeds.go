@@ -13,8 +13,8 @@ type seeds struct {
 	// inputs seeds the spread and the recoil, which clients predict.
 	inputs uint64
 	// The others never leave the server.
-	bots    uint64
-	referee referee.Seeds
+	bots, sounds uint64
+	referee      referee.Seeds
 }
 
 func newSeeds(secret uint64) seeds {
@@ -23,7 +23,7 @@ func newSeeds(secret uint64) seeds {
 		return binary.LittleEndian.Uint64(sum[:])
 	}
 	return seeds{
-		inputs: derive("inputs"), bots: derive("bots"),
+		inputs: derive("inputs"), bots: derive("bots"), sounds: derive("sounds"),
 		referee: referee.Seeds{
 			SpawnOrder: derive("spawn order"), BuiltSpawns: derive("built spawns"), Mode: derive("mode"), ModeSetup: derive("mode setup"),
 		},

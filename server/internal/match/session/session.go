@@ -8,8 +8,8 @@
 //	inputs       input buffers, and the limit on lag compensation's rewind
 //	bots         the server's own
 //	referee      the mode, teams, spawns, scores and the result
-//	replication  snapshots, events and relayed inputs
-//	messaging    chat and the game's own messages
+//	replication  snapshots, events, distant sounds, kill cams and relayed inputs
+//	messaging    chat, the game's own messages and those between players
 //
 // They share the roster, with each client's bandwidth budget, and the journal. Start reading at Session.Tick.
 package session
@@ -122,7 +122,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	s.inputs.Begin(a.world.Declaration(), a.seeds.inputs)
 	s.bots.Begin(a.world, a.seeds.bots)
 	s.referee.Begin(a.setup)
-	s.replication.Begin(a.world)
+	s.replication.Begin(a.world, a.seeds.sounds)
 	s.messaging.Begin()
 	s.journal.Begin(a.world, s.history.Newest(), journal.Match{
 		Mode: s.State().Mode, Seed: a.seeds.inputs, Teams: a.setup.Teams(), Scoring: a.setup.Scoring(), Scripts: a.clientFiles(),

@@ -58,8 +58,8 @@ func (s *Session) simulate() []sim.Event {
 	return events
 }
 
-// replicate spends each client's bandwidth budget, in order of priority: events, messages, the snapshot, and relayed
-// inputs. A download then gets what is left.
+// replicate spends each client's bandwidth budget, in order of priority: events, messages, a kill cam, the snapshot,
+// and relayed inputs. A download then gets what is left.
 func (s *Session) replicate() {
 	for _, c := range s.roster.Connected() {
 		downloading := s.downloads.InProgress(c)
@@ -70,13 +70,19 @@ func (s *Session) replicate() {
 		c.Budget.Refill(s.downKbps)
 		s.replication.SendEvents(c)
 		s.messaging.SendWaiting(c)
+		s.replication.SendKillCam(c)
 		s.replication.QueueSnapshot(c, downloading)
 	}
 	s.replication.SendSnapshots()
 }
 
-// runGame delivers the players' messages, and runs the mode.
+// runGame starts the kill cams that the mode approves, delivers the players' messages, and runs the mode.
 func (s *Session) runGame(events []sim.Event) {
+	for i := range events {
+		if usual, ok := s.replication.CanShowKill(&events[i]); ok && s.referee.ApproveKillCam(&events[i], usual) {
+			s.replication.ShowKill(&events[i])
+		}
+	}
 	for _, m := range s.messaging.Deliver(s.tickAt) {
 		if m.Kind == messaging.GameMessage {
 			s.modeMessages = append(s.modeMessages, mode.Message{From: m.From, Name: m.Name, Data: m.Data})

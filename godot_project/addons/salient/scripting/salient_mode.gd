@@ -141,6 +141,19 @@ func _on_chat(player: SalientPlayer, text: String, to_team: bool) -> String:
 	return String()
 
 
+## Returns whether to pass on a message that a player sends to others. The audience is team, squad, player or all, and
+## the recipient is null unless it is player. The server's own answer is usual, which is false for all and for an enemy.
+## [method get_message_data] has its bytes.
+func _on_player_message(player: SalientPlayer, message: StringName, text: String, audience: StringName, recipient: SalientPlayer, usual: bool) -> bool:
+	return bool()
+
+
+## Returns whether a player is shown their death from the killer's view, if the rules have a kill cam. The server's own
+## answer is usual, which is false for a death that the killer may be far from, as by a mine.
+func _on_kill_cam(victim: SalientPlayer, killer: SalientPlayer, usual: bool) -> bool:
+	return bool()
+
+
 ## Returns an empty text to let a player change team, or else the reason that they are shown. The refusal is the
 ## server's own answer.
 func _on_team_request(player: SalientPlayer, team: int, refusal: String) -> String:
@@ -215,7 +228,7 @@ func publish(message: StringName, data: Variant = "") -> void:
 	pass
 
 
-## Returns the bytes of the message that [method _on_message] has been given.
+## Returns the bytes of the message that [method _on_message] or [method _on_player_message] has been given.
 func get_message_data() -> PackedByteArray:
 	return PackedByteArray()
 

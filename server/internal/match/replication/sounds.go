@@ -102,7 +102,8 @@ func isLoud(e *sim.Event, r *rules.Rules) bool {
 	}
 	weapon := &r.Weapons[e.Weapon-1]
 	if e.Kind == sim.Launched {
-		return r.Projectiles[rules.Index(r.Projectiles, weapon.Launches)].SpeedMps >= loudLaunchMps
+		projectile := rules.Index(r.Projectiles, weapon.Launches)
+		return projectile >= 0 && r.Projectiles[projectile].SpeedMps >= loudLaunchMps
 	}
 	return !weapon.Melee
 }

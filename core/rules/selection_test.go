@@ -26,10 +26,10 @@ func TestWhichLoadoutsAFileHas(t *testing.T) {
 	for document, want := range map[string]string{
 		"version = 2" + medic: "medic",
 		"version = 2\n[loadouts.sniper]" + medic + "\n[loadouts.assault]": "sniper medic assault",
-		"version = 2\n[weapons.rifle]\ndamage = 1\n[loadouts]":            builtIn,
+		"version = 2\n[weapons.rifle]\ndamage = 1\n[loadouts]":            builtIn + " medic",
 		"version = 2\nonly.loadouts = ['gunner', 'medic']" + medic:        "gunner medic",
 		"only.loadouts = ['sniper', 'rifleman']":                          "sniper rifleman",
-		string(rules.DefaultTOML()) + medic:                               builtIn + " medic",
+		string(rules.DefaultTOML()) + "\n[loadouts.scout]":                builtIn + " medic scout",
 
 		// These keep the meaning that they always had.
 		"version = 1" + medic: builtIn + " medic",
@@ -42,6 +42,13 @@ func TestWhichLoadoutsAFileHas(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("%.80q has %s, want %s", document, got, want)
 		}
+	}
+}
+
+func TestAMedicOfVersion1StartsAsTheFirstLoadout(t *testing.T) {
+	loadouts := parse(t, "version = 1\n[loadouts.medic]").Loadouts
+	if diff := cmp.Diff(loadouts[0].Weapons, loadouts[5].Weapons); diff != "" {
+		t.Error(diff)
 	}
 }
 

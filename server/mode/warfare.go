@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
@@ -21,7 +22,7 @@ const (
 	// With a lead of more than one player in a sector, each further one speeds the capture up by this share, up to
 	// twice as fast.
 	reinforcement = 0.25
-	// capturePoints go to everyone of the team who is in a sector when it falls.
+	// capturePoints go to everyone of the team who counts in a sector when it falls.
 	capturePoints = 5
 )
 
@@ -31,6 +32,7 @@ type warfare struct {
 	settings WarfareSettings
 	sectors  []sector
 	squads   squads
+	aid      library.Aid
 	// fronts has, for each team, the sectors that its bots were last sent to.
 	fronts [2]front
 }
@@ -50,7 +52,7 @@ func newWarfare(world *sim.World, settings Settings) (Mode, error) {
 	if !ok {
 		own = DefaultWarfareSettings()
 	}
-	w := &warfare{settings: own, fronts: [2]front{noFront, noFront}}
+	w := &warfare{settings: own, aid: library.AidOf(world.Declaration()), fronts: [2]front{noFront, noFront}}
 	for _, s := range world.Level().Fixtures().Sectors {
 		w.sectors = append(w.sectors, sector{Sector: s, pose: geom.NewPose(s.Center, geom.YawQuat(s.Yaw))})
 	}
@@ -79,9 +81,12 @@ func (w *warfare) nameSectors() {
 	}
 }
 
-func (s *sector) contains(p *sim.Player) bool {
+// countsIn reports whether a player helps to take or to hold a sector. One who is downed cannot fight, and the crew of
+// an enclosed seat cannot be shot, so neither does.
+func (w *warfare) countsIn(s *sector, p *sim.Player) bool {
 	at := s.pose.Local(p.Feet.Raised(0.5))
-	return p.Alive() && geom.Box{Min: s.Half.Neg(), Max: s.Half}.Nearest(at) == at
+	isInside := geom.Box{Min: s.Half.Neg(), Max: s.Half}.Nearest(at) == at
+	return isInside && p.Alive() && !p.Enclosed && !w.aid.IsDowned(p)
 }
 
 func publish(m *Match, name string, value any) {
@@ -169,7 +174,7 @@ func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 	}
 	var inside [2]int
 	for i := range m.Frame.Players {
-		if p := &m.Frame.Players[i]; s.contains(p) {
+		if p := &m.Frame.Players[i]; w.countsIn(s, p) {
 			inside[p.Team-sim.TeamA]++
 		}
 	}
@@ -203,7 +208,7 @@ func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 func (w *warfare) reward(m *Match, s *sector, team sim.Team) {
 	m.Say(Audience{}, fmt.Sprintf("%s has taken %s", m.State.TeamName(team), s.Name))
 	for _, p := range m.Players {
-		if p.Team == team && s.contains(m.Frame.Player(p.ID)) {
+		if p.Team == team && w.countsIn(s, m.Frame.Player(p.ID)) {
 			m.Score(p.ID, capturePoints)
 		}
 	}

@@ -197,18 +197,19 @@ extends "rules_file.gd"
 	{"name":"gunner","weapons":["machine_gun","sandbags"]},
 	{"name":"sniper","weapons":["sniper_rifle","submachine_gun"]},
 	{"name":"anti_tank","weapons":["rifle","rocket_launcher"]},
+	{"name":"medic","weapons":["burst_rifle","smoke_grenade","knife"]},
 ])
 ## What something is made of, for bullets and for effects.
 @export var surfaces: Array[SalientSurface] = _Data.entries(SalientSurface, [
 	{"name":"stone","resistance":12,"sheet_m":0,"words":[]},
-	{"name":"wood","resistance":1,"sheet_m":0,"words":["wooden","plank","timber","log","bark","trunk","crate","door","fence","parquet","plywood"]},
+	{"name":"wood","resistance":1,"sheet_m":0,"words":["wooden","plank","board","timber","log","bark","trunk","crate","door","fence","parquet","plywood"]},
 	{"name":"metal","resistance":30,"sheet_m":0,"words":["steel","iron","tin","aluminium","aluminum","grate","pipe","container","jeep","truck","tank"]},
-	{"name":"dirt","resistance":4,"sheet_m":0,"words":["earth","soil","mud","ground","terrain","field","path","track"]},
-	{"name":"grass","resistance":4,"sheet_m":0,"words":["lawn","meadow","moss","turf"]},
+	{"name":"dirt","resistance":4,"sheet_m":0,"words":["earth","soil","mud","ground","terrain","field","furrow","path","track"]},
+	{"name":"grass","resistance":4,"sheet_m":0,"words":["lawn","meadow","moss","turf","wheat","stubble"]},
 	{"name":"sand","resistance":5,"sheet_m":0,"words":["sandbag","nest","beach","gravel","snow"]},
 	{"name":"plaster","resistance":2,"sheet_m":0,"words":["drywall","stucco"]},
 	{"name":"glass","resistance":1.5,"sheet_m":0.01,"words":["window","pane"]},
-	{"name":"foliage","resistance":0.1,"sheet_m":0,"words":["leaf","leaves","hedge","bush","hay","straw","thatch","cloth","canvas","carpet"]},
+	{"name":"foliage","resistance":0.1,"sheet_m":0,"words":["leaf","leaves","needle","hedge","bush","hay","straw","thatch","cloth","canvas","carpet"]},
 	{"name":"water","resistance":0.5,"sheet_m":0,"words":[]},
 ])
 ## The tables under [code][game][/code] of a rules file, as TOML: the rules that a game declares in Go. A script's

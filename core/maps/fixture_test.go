@@ -4,8 +4,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -28,8 +30,11 @@ func fixtureBlocks(l *level.Level) map[string][]level.Block {
 		add("destructible", d.Block)
 	}
 	for _, v := range f.Vehicles {
-		half := map[string]geom.Vec3{"jeep": geom.V(0.9, 1, 1.9), "truck": geom.V(1.2, 1, 3)}[v.Vehicle]
-		add("vehicle", level.Block{Center: v.Ground, Half: half, Yaw: v.Yaw})
+		if half, drives := map[string]geom.Vec3{"jeep": geom.V(0.9, 1, 1.9), "truck": geom.V(1.2, 1, 3), "tank": geom.V(1.6, 1, 3)}[v.Vehicle]; drives {
+			add("vehicle", level.Block{Center: v.Ground, Half: half, Yaw: v.Yaw})
+		} else {
+			add("mount", level.Block{Center: v.Ground, Half: geom.V(1, 1, 1), Yaw: v.Yaw})
+		}
 	}
 	return kinds
 }
@@ -98,6 +103,44 @@ func TestVehiclesStandOnLevelGroundNearPlayersWithRoomToDriveOff(t *testing.T) {
 			tail := level.Capsule{Feet: b.Center.AddScaled(way, b.Half.X-b.Half.Z).Raised(0.3), RadiusM: b.Half.X, HeightM: 3}
 			if hit, blocked := l.Sweep(tail, way, 12); blocked || l.Overlaps(tail) || forward.X*b.Center.X >= 0 {
 				t.Errorf("%s: the vehicle at %v faces %v, and meets %+v", name, b.Center, forward, hit)
+			}
+		}
+	}
+}
+
+func TestNestsStandOnTheGroundWithRoomRoundThemAndAFieldOfFire(t *testing.T) {
+	for name, want := range map[string]int{"courtyard": 2, "valley": 10} {
+		l := open(t, name)
+		nests := fixtureBlocks(l)["mount"]
+		if len(nests) != want {
+			t.Errorf("%s has %d nests", name, len(nests))
+		}
+		for _, b := range nests {
+			ground, ok := l.Raycast(b.Center.Raised(1), down, 1.1)
+			if !ok || ground.DistanceM < 0.9 || l.Overlaps(level.Capsule{Feet: b.Center.Raised(0.1), RadiusM: 1.9}) {
+				t.Errorf("%s: the nest at %v is in something, or on %+v", name, b.Center, ground)
+			}
+			if hit, blocked := l.Raycast(b.Center.Raised(1.25), geom.Direction(b.Yaw, 0), 20); blocked {
+				t.Errorf("%s: the nest at %v fires into %+v", name, b.Center, hit)
+			}
+		}
+	}
+}
+
+func TestBuiltInMapsStartWithRulesThatHaveNoTanks(t *testing.T) {
+	for _, document := range []string{"", "version = 2\nonly.vehicles = ['jeep', 'truck']"} {
+		r, err := rules.Parse("", []byte(document))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, want := range map[string]int{"courtyard": 2, "valley": 10} {
+			w, err := game.NewWorld(open(t, name), r, 1)
+			if err != nil {
+				t.Fatal(err)
+			}
+			vehicles := slices.DeleteFunc(w.NewFrame(0).Entities, func(e sim.Entity) bool { return e.Kind != sim.Vehicle })
+			if len(vehicles) != want {
+				t.Errorf("%s has %d vehicles with the rules %q", name, len(vehicles), document)
 			}
 		}
 	}

@@ -32,6 +32,7 @@ func Courtyard() (*level.Level, error) {
 		yardCover(half)
 		gallery(half.at(geom.V(halfYardM, 0, 0), 3*geom.QuarterTurn))
 		half.at(geom.V(0, 0, -35), geom.HalfTurn).vehicle("jeep")
+		half.at(geom.V(-12, 0, -8), geom.HalfTurn).vehicle("machine_gun_nest")
 		source.Spawns = append(source.Spawns, yardSpawns(half, uint8(team+1))...)
 	}
 	return level.Bake(source)

@@ -29,6 +29,7 @@ func Valley() (*level.Level, error) {
 	v := newValley(groundPoint)
 	v.ground()
 	v.pond()
+	v.guns()
 	return v.furnish()
 }
 

@@ -183,3 +183,38 @@ func (r *sealedRoom) spotOutside(leastM, mostM float32) (feet geom.Vec3, yaw geo
 	reachM := r.outer.Max.Max(r.outer.Min.Neg()).Flat().Length()
 	return r.Origin.AddScaled(geom.Direction(yaw, 0), -reachM-r.random.Between(leastM, mostM)).Raised(0.02), yaw
 }
+
+// nests is how many fixed mounts stand in the yard.
+const nests = 2
+
+// addNests puts them against the sides that have no ram or ladder, facing the room, so their barrels reach into it.
+func (r *sealedRoom) addNests() {
+	const halfM = 1
+	for _, local := range [nests]geom.Vec3{
+		v(r.outer.Min.X-halfM-r.random.Between(0.02, 0.1), 0, 0), v(0, 0, r.outer.Min.Z-halfM-r.random.Between(0.02, 0.1)),
+	} {
+		yaw, _ := geom.Aim(local.Neg())
+		r.Fixtures.Vehicles = append(r.Fixtures.Vehicles, level.VehicleSpawn{Vehicle: "machine_gun_nest", Ground: r.World(local), Yaw: r.Yaw + yaw})
+	}
+}
+
+// parkInside often puts a vehicle into the room, as near to a wall as it can be. It returns how much of the room's width
+// that takes, or 0. A gun's barrel may stick out through a wall.
+func (r *sealedRoom) parkInside() (widthM float32) {
+	spawn := level.VehicleSpawn{Vehicle: "jeep", Yaw: r.Yaw}
+	halfM, size := float32(0.9), r.inner.Max.Sub(r.inner.Min)
+	switch choice := r.random.Below(3); {
+	case size.X < 3.6 || choice == 0:
+		return 0
+	case size.X > 5 && size.Y > 2.2 && size.Z > 6.1:
+		spawn.Vehicle = "tank"
+		halfM = 1.6
+	case choice == 1:
+		spawn.Vehicle = "machine_gun_nest"
+		spawn.Yaw += geom.QuarterTurn
+		halfM = 1.01
+	}
+	spawn.Ground = r.World(v(r.inner.Min.X+halfM+r.random.Between(0, 0.1), r.inner.Min.Y, 0))
+	r.Fixtures.Vehicles = append(r.Fixtures.Vehicles, spawn)
+	return 2*halfM + 0.1
+}

@@ -9,10 +9,12 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/library"
+	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 const usualRooms = 48
@@ -35,8 +37,9 @@ type siege struct {
 	random *geom.Random
 	rules  *rules.Rules
 	plans  [residents + besiegers]plan
-	// insideVehicle is a vehicle in the room, or zero.
+	// insideVehicle is a vehicle in the room, or zero, and parkedM how much of the room's width it takes.
 	insideVehicle sim.ID
+	parkedM       float32
 	// counts has how often each thing was done while the room was sealed.
 	counts map[string]int
 }
@@ -50,9 +53,9 @@ type plan struct {
 }
 
 func TestNoOneGetsIntoASealedRoomOrIsHurtInAClosedOne(t *testing.T) {
-	counts := map[string]int{}
+	counts, g := map[string]int{}, vaultingGame(t)
 	for seed := *firstRoom; seed < *firstRoom+*rooms; seed++ {
-		s := newSiege(t, seed, counts)
+		s := newSiege(t, g, seed, counts)
 		if breach := s.run(); breach != "" {
 			t.Errorf("-first-room %d -rooms 1, tick %d: %s\n%s", seed, s.Newest().Tick, breach, strings.Join(s.room.sides, "\n"))
 		}
@@ -72,6 +75,8 @@ func requireEverythingWasTried(t *testing.T, counts map[string]int, rooms int) {
 		"wall": 5, "slab": 1, "fence": 2, "slit": 2, "door": 2, "destructible": 2,
 		"got out": 50, "spawned at a spawn point": 20, "destroyed": 2, "hurt through an opening": 10,
 		"shots from a seat": 20, "ticks prone at the room": 500, "ticks on a ladder": 100, "ticks driving at the room": 500,
+		"changed seats": 20, "shots with the muzzle in the room": 10, "ticks with a barrel out of the room": 100,
+		"ticks leaning at the room": 500, "vaulted or mantled": 10,
 	}
 	r := rules.Default()
 	for _, w := range r.Weapons {
@@ -79,6 +84,11 @@ func requireEverythingWasTried(t *testing.T, counts map[string]int, rooms int) {
 	}
 	for _, v := range r.Vehicles {
 		least["boarded "+v.Name] = 20
+		for _, turret := range v.Turrets {
+			for _, gun := range turret.Guns {
+				least[gun.Weapon+" on a turret"] = 3
+			}
+		}
 	}
 	for button := sim.Buttons(1); button < sim.AllButtons; button <<= 1 {
 		least[fmt.Sprint("button ", button)] = 100
@@ -108,18 +118,32 @@ func siegeRules() rules.Rules {
 	return r
 }
 
-func newSiege(t *testing.T, seed uint64, counts map[string]int) *siege {
+// vaultingGame is the built-in game with the library's vault.
+func vaultingGame(t *testing.T) *game.Game {
+	files, err := library.With(nil, "vault")
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, err := scripted.Compile(nil, files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g.Game
+}
+
+func newSiege(t *testing.T, g *game.Game, seed uint64, counts map[string]int) *siege {
 	random := geom.Random(seed)
 	room := newSealedRoom(&random)
-	// The vehicle is as near to a wall as it can be.
-	hasVehicle := room.inner.Max.X > 1.8 && random.Below(3) > 0
-	if hasVehicle {
-		ground := room.World(v(room.inner.Min.X+0.9+random.Between(0, 0.1), room.inner.Min.Y, 0))
-		room.Fixtures.Vehicles = []level.VehicleSpawn{{Vehicle: "jeep", Ground: ground, Yaw: room.Yaw}}
+	room.addNests()
+	parkedM := room.parkInside()
+	world, err := g.NewWorld(room.Bake(t), siegeRules(), 1)
+	if err != nil {
+		t.Fatal(err)
 	}
-	s := &siege{match: newMatch(t, &room.Scene, siegeRules(), 1), room: room, random: &random, counts: counts}
-	s.rules = s.world.Rules()
-	if entities := s.Newest().Entities; hasVehicle {
+	t.Cleanup(world.Close)
+	s := &siege{match: &match{world: world}, room: room, random: &random, rules: world.Rules(), parkedM: parkedM, counts: counts}
+	s.Reset(world.NewFrame(0))
+	if entities := s.Newest().Entities; parkedM > 0 {
 		s.insideVehicle = entities[len(entities)-1].ID
 	}
 	for slot := range s.plans {
@@ -226,12 +250,19 @@ func (s *siege) count(events []sim.Event) {
 			p := s.player(event.Actor.Slot())
 			s.counts["used "+s.world.Weapon(p).Name]++
 			s.countIf(p.Vehicle != 0, "shots from a seat")
+			s.countIf(p.OnGun(), s.world.Weapon(p).Name+" on a turret")
+			s.countIf(p.OnGun() && s.room.holds(s.tipOfGun(s.Newest().Entity(p.Vehicle))), "shots with the muzzle in the room")
 		case sim.Destroyed:
 			s.counts["destroyed"]++
 		default:
+			s.countIf(event.Kind >= decl.FirstEvent, "vaulted or mantled")
 		}
 	}
 	f := s.Newest()
+	if e := f.Entity(s.insideVehicle); e != nil && len(s.rules.Vehicles[e.Variant].Turrets) > 0 {
+		tip := s.room.Local(s.tipOfGun(e))
+		s.countIf(s.room.outer.Nearest(tip) != tip, "ticks with a barrel out of the room")
+	}
 	for slot := residents; slot < len(s.plans); slot++ {
 		p, was := s.player(slot), &s.At(f.Tick - 1).Players[slot]
 		if vehicle := f.Entity(p.Vehicle); vehicle != nil && was.Vehicle == 0 {
@@ -241,9 +272,18 @@ func (s *siege) count(events []sim.Event) {
 		near := p.Alive() && s.room.outer.Nearest(feet).Sub(feet).Length() < 2.5
 		s.countIf(p.Alive() && p.Life == was.Life && p.Vehicle == 0 && was.Vehicle != 0, "got out")
 		s.countIf(near && p.Stance == sim.Lying, "ticks prone at the room")
-		s.countIf(near && p.Driving(), "ticks driving at the room")
+		s.countIf(near && p.Driving() && !p.OnGun(), "ticks driving at the room")
+		s.countIf(near && p.Lean != 0, "ticks leaning at the room")
+		s.countIf(p.Vehicle != 0 && p.Vehicle == was.Vehicle && p.Seat != was.Seat, "changed seats")
 		s.countIf(game.Ladder.Of(p).Number != 0, "ticks on a ladder")
 	}
+}
+
+// tipOfGun returns the muzzle of a vehicle's first gun.
+func (s *siege) tipOfGun(e *sim.Entity) geom.Vec3 {
+	turret := &s.rules.Vehicles[e.Variant].Turrets[0]
+	_, gun := sim.TurretPoses(e, 0, turret.Pivot)
+	return gun.World(turret.Guns[0].Muzzle)
 }
 
 func (s *siege) countIf(happened bool, what string) {
@@ -254,7 +294,7 @@ func (s *siege) countIf(happened bool, what string) {
 
 // supplyVehicles keeps a few vehicles in the yard.
 func (s *siege) supplyVehicles() {
-	if s.entities(sim.Vehicle) >= 5 || s.random.Below(30) != 0 {
+	if s.entities(sim.Vehicle) >= 5+nests || s.random.Below(30) != 0 {
 		return
 	}
 	feet, yaw := s.room.spotOutside(3.5, 14)
@@ -263,7 +303,9 @@ func (s *siege) supplyVehicles() {
 			return
 		}
 	}
-	s.commands = append(s.commands, sim.Command{Kind: sim.Place, What: sim.Vehicle, Variant: uint8(s.random.Below(len(s.rules.Vehicles))), Feet: feet, Yaw: yaw})
+	if variant := s.random.Below(len(s.rules.Vehicles)); !s.rules.Vehicles[variant].Fixed {
+		s.commands = append(s.commands, sim.Command{Kind: sim.Place, What: sim.Vehicle, Variant: uint8(variant), Feet: feet, Yaw: yaw})
+	}
 }
 
 // respawn brings back the dead, and now and then gives a besieger on foot a new loadout. They use a built spawn
@@ -276,7 +318,7 @@ func (s *siege) respawn(slot int) {
 	c := sim.Command{Kind: sim.Spawn, Player: id(slot), Variant: uint8(s.random.Below(len(s.rules.Loadouts)))}
 	if slot < residents {
 		c.Feet = s.room.spotInside()
-		for s.insideVehicle != 0 && s.room.Local(c.Feet).X < s.room.inner.Min.X+2.4 {
+		for s.insideVehicle != 0 && s.room.Local(c.Feet).X < s.room.inner.Min.X+s.parkedM+0.5 {
 			c.Feet = s.room.spotInside()
 		}
 	} else {
@@ -325,6 +367,9 @@ func (s *siege) act(slot int) {
 		} else {
 			in.Buttons &^= sim.Use
 		}
+		if p.OnGun() && random.Below(sim.TickRate) != 0 { // a gun takes time to draw and to turn
+			in.Buttons &^= sim.SwitchSeat
+		}
 		pose := vehicle.Pose()
 		in.Right = int8(geom.Clamp(100*pose.Local(s.room.Origin).X, -127, 127))
 	}
@@ -332,6 +377,7 @@ func (s *siege) act(slot int) {
 		in.Buttons &^= sim.Fire
 		if p.Vehicle != 0 || in.Buttons&sim.Use != 0 { // damage from a crash would be self-inflicted
 			in.Forward = 0
+			in.Right = 0
 		}
 	}
 	s.inputs[slot] = in

@@ -14,7 +14,7 @@ const (
 	// The terrace is level for shoreM round the pond's box, and meets the hill over the next terraceBlendM.
 	pondSurfaceY, shoreHeightM = 33, 0.5
 	shoreM, terraceBlendM      = cellM, 40
-	pondDepthM, fordDepthM     = 3, 0.5
+	pondDepthM, fordDepthM     = 3, 0.4
 )
 
 // fromPond returns how far a point is from the pond's middle, with 1 at the edge of its ellipse.

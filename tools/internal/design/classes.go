@@ -163,7 +163,7 @@ func firstFilled(in textfile.Field, list reflect.Type) textfile.Field {
 }
 
 func (w *classWriter) entryClass(class string, list textfile.Field) string {
-	text := classStart(class, "Resource", summaries[class]) + "\n"
+	var text string
 	if list.IsNamedList() {
 		text += "## What maps, scripts and the other rules call it: from 1 to 32 of a to z, 0 to 9 and _.\n"
 		text += "@export var name: String = \"\":\n\tset(value):\n\t\tname = value\n\t\tresource_name = value\n"
@@ -171,7 +171,10 @@ func (w *classWriter) entryClass(class string, list textfile.Field) string {
 	for _, key := range list.Children()[0].Children() {
 		text += w.variable(key.Name, key, w.helpOf(key))
 	}
-	return text
+	if strings.Contains(text, "_Data.") { // it has a list of entries itself
+		text = "const _Data := preload(\"../design/data.gd\")\n\n" + text
+	}
+	return classStart(class, "Resource", summaries[class]) + "\n" + text
 }
 
 func typeOf(t reflect.Type) string {

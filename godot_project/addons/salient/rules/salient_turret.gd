@@ -4,6 +4,8 @@ class_name SalientTurret
 extends Resource
 ## The guns that the player in one seat aims and fires.
 
+const _Data := preload("../design/data.gd")
+
 ## The seat, numbered from 0, whose player aims and fires it.
 @export_range(0, 7, 1) var seat: int = 1
 ## The point of the vehicle that it turns about.

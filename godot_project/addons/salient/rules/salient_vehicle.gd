@@ -4,6 +4,8 @@ class_name SalientVehicle
 extends Resource
 ## One convex hull on sprung wheels, or on a fixed mount.
 
+const _Data := preload("../design/data.gd")
+
 ## What maps, scripts and the other rules call it: from 1 to 32 of a to z, 0 to 9 and _.
 @export var name: String = "":
 	set(value):

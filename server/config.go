@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
@@ -74,6 +75,8 @@ type Config struct {
 	MaxPlayers int
 	// FillBots is how many slots the server keeps filled with bots of its own, while anyone is in.
 	FillBots int
+	// BotSkill is how well they fight: "easy", "hard", or by default "normal".
+	BotSkill string
 	// Map is the name of a map in GameFolder or of a built-in one, or the path of a .smap file.
 	Map string
 	// Rotation is the maps to play, in a cycle. Map is played first, if set. With none, Map repeats. One that
@@ -132,8 +135,8 @@ func (c *Config) settings() settings.Settings {
 	s := settings.Settings{
 		Name: cmp.Or(c.Name, DefaultName), Listen: cmp.Or(c.Listen, DefaultListen), Password: c.Password,
 		MaxPlayers: cmp.Or(c.MaxPlayers, sim.DefaultPlayers), FillBots: c.FillBots, GameFolder: c.GameFolder, Reload: c.Reload,
-		Library: slices.Clone(c.Library),
-		Map:     cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), MapTeams: maps.Clone(c.MapTeams), Workers: c.Workers,
+		Library: slices.Clone(c.Library), BotSkill: cmp.Or(c.BotSkill, bot.Normal.String()),
+		Map: cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), MapTeams: maps.Clone(c.MapTeams), Workers: c.Workers,
 		DownKbps: cmp.Or(c.DownKbps, budget.MaxKbps), DownloadMbps: cmp.Or(c.DownloadMbps, downloads.DefaultMbps),
 		Record: c.Record, RecordMinFreeMB: c.RecordMinFreeMB, RecordMaxMB: c.RecordMaxMB, RecordMaxAge: c.RecordMaxAge,
 		Watch: c.Watch, WatchPassword: c.WatchPassword, WatchDelay: c.WatchDelay,

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
@@ -181,8 +182,10 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 	if config.Metrics != "" || s.log.Enabled(context.Background(), slog.LevelDebug) { // nothing else shows the time of mechanics
 		clock = s.now
 	}
+	skill, _ := bot.ParseSkill(config.BotSkill) // the settings have been checked
 	s.session, err = session.New(session.Config{
-		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
+		BotSkill: skill,
+		Game:     s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
 		Password: config.Password, Admit: config.admit, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(), Report: s.source.scripts.report, Clock: clock,

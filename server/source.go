@@ -43,7 +43,7 @@ func programSource(config Config) *source {
 		"name": config.Name != "", "mode": config.Mode.Name != "", "map": config.Map != "" || config.Rotation != nil,
 		"rotation": config.Rotation != nil, "map_teams": config.MapTeams != nil, "max_players": config.MaxPlayers != 0,
 		"fill_bots": config.FillBots != 0, "match": config.ModeSettings != nil, "rules": config.Rules != nil,
-		"library": config.Library != nil,
+		"bot_skill": config.BotSkill != "", "library": config.Library != nil,
 	} {
 		if isSet {
 			defaults.Fix(key)

@@ -11,6 +11,8 @@ import (
 const (
 	// uprightY is the smallest Y of a vehicle's up axis at which it can still be driven.
 	uprightY = 0.5
+	// patienceTicks is how long a bot sits in a vehicle that stands still, with nothing to fire at.
+	patienceTicks = 6 * sim.TickRate
 	// walkingMps is the vehicle speed below which a bot gets in or out.
 	walkingMps = 3
 )
@@ -22,13 +24,21 @@ type ride struct {
 	// latestEnd.
 	startAt, earliestEnd, latestEnd int
 	leaving                         bool
+	// idleSince is when the vehicle last moved or the bot had a target, and switchAt the earliest time to change seats.
+	idleSince, switchAt int
+	gunnery             gunnery
 	steering
 }
 
 func (b *Bot) boardable(view *client.View, e *sim.Entity) bool {
-	return e.Kind == sim.Vehicle && e.Health > 0 && (e.Seats == 0 || e.Team.Allied(view.Local.Team)) &&
-		bits.OnesCount8(e.Seats) < len(b.world.Rules().Vehicles[e.Variant].Seats) &&
-		e.Velocity.Within(walkingMps) && e.Pose().Y.Y > uprightY
+	if e.Kind != sim.Vehicle || e.Health == 0 || e.Seats != 0 && !e.Team.Allied(view.Local.Team) {
+		return false
+	}
+	kind, pose := &b.world.Rules().Vehicles[e.Variant], e.Pose()
+	if kind.Fixed && (!b.perception.knowsEnemy || b.perception.nearestEnemy.Sub(e.Position).Dot(pose.Z) > 0) {
+		return false // a gun that faces away from the enemy
+	}
+	return bits.OnesCount8(e.Seats) < len(kind.Seats) && e.Velocity.Within(walkingMps) && pose.Y.Y > uprightY
 }
 
 func (b *Bot) board(view *client.View, target *client.Other) (s intent, busy bool) {
@@ -36,7 +46,7 @@ func (b *Bot) board(view *client.View, target *client.Other) (s intent, busy boo
 	if e == nil || !b.boardable(view, e) {
 		return s, false
 	}
-	s = b.walkTo(view, target, e.Position)
+	s = b.approach(view, target, e.Position)
 	if view.Usable == e.ID {
 		s.Buttons |= b.use()
 	}
@@ -44,28 +54,42 @@ func (b *Bot) board(view *client.View, target *client.Other) (s intent, busy boo
 }
 
 // rideVehicle returns the intent of a bot in a vehicle. A passenger can still aim and fire.
-func (b *Bot) rideVehicle(view *client.View) (s intent) {
+func (b *Bot) rideVehicle(view *client.View, target *client.Other) (s intent) {
 	r, p := &b.ride, &view.Local
 	if r.vehicle != p.Vehicle {
-		*r = ride{vehicle: p.Vehicle, startAt: b.tickAfter(1.5, 4), earliestEnd: b.tickAfter(9, 13), latestEnd: b.tickAfter(60, 90)}
+		*r = ride{vehicle: p.Vehicle, startAt: b.tickAfter(1.5, 4), earliestEnd: b.tickAfter(9, 13), latestEnd: b.tickAfter(60, 90), idleSince: b.tick}
 	}
 	b.task = task{nextAt: b.tick + 8*sim.TickRate}
+	b.onLink = false
 	s.heading = b.aiming.yaw
 	v := view.Entity(p.Vehicle)
 	if v == nil {
 		return s
 	}
-	pose := v.Pose()
+	kind, pose := &b.world.Rules().Vehicles[v.Variant], v.Pose()
 	s.heading, _ = geom.Aim(pose.Z.Neg())
-	arrived := b.tick >= r.earliestEnd && b.perception.knowsEnemy && b.perception.nearestEnemy.Sub(p.Feet).Length() < longRangeM
-	stranded := b.tick >= r.startAt && v.Seats&1 == 0 || pose.Y.Y < uprightY || r.stalls >= maxStalls
-	r.leaving = r.leaving || arrived || stranded || b.tick >= r.latestEnd
-	s.locksAim = p.Driving()
+	s.locksAim = p.Driving() || p.Enclosed
+	if !v.Velocity.Within(1) || p.OnGun() && p.CooldownTicks+p.ReloadTicks > 0 {
+		r.idleSince = b.tick
+	}
+	r.leaving = r.leaving || pose.Y.Y < uprightY || r.stalls >= maxStalls || b.tick-r.idleSince > patienceTicks
+	if len(kind.Turrets) == 0 {
+		arrived := b.tick >= r.earliestEnd && b.perception.knowsEnemy && b.perception.nearestEnemy.Sub(p.Feet).Length() < longRangeM
+		r.leaving = r.leaving || arrived || b.tick >= r.startAt && v.Seats&1 == 0 || b.tick >= r.latestEnd
+	}
 	switch {
 	case r.leaving:
 		s.Buttons = sim.Jump
 		if v.Velocity.Within(walkingMps) {
 			s.Buttons |= b.use()
+		}
+	case kind.Fixed:
+	case b.wantsOtherSeat(view, v, target):
+		s.Buttons = sim.Jump
+		if v.Velocity.Within(walkingMps) {
+			s.Buttons |= sim.SwitchSeat
+			r.switchAt = b.tickAfter(3, 4)
+			r.idleSince = b.tick
 		}
 	case b.tick < r.startAt:
 		s.Buttons = sim.Jump
@@ -73,4 +97,16 @@ func (b *Bot) rideVehicle(view *client.View) (s intent) {
 		s.Controls = b.drive(view, v, s.heading)
 	}
 	return s
+}
+
+// wantsOtherSeat reports whether a bot that is alone in an armed vehicle should go from the wheel to the gun, or back.
+func (b *Bot) wantsOtherSeat(view *client.View, v *sim.Entity, target *client.Other) bool {
+	r, p := &b.ride, &view.Local
+	if len(b.world.Rules().Vehicles[v.Variant].Turrets) == 0 || bits.OnesCount8(v.Seats) > 1 || b.tick < r.switchAt {
+		return false
+	}
+	if p.Driving() {
+		return !p.OnGun() && target != nil
+	}
+	return target == nil && r.gunnery.vehicle == 0 && b.tick >= r.startAt
 }

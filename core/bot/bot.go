@@ -1,26 +1,30 @@
-// Package bot is a computer-controlled player. It seeks the enemy, strafes, jumps, tracks with its aim and fires in
-// bursts. It also throws, builds, climbs, opens doors and drives, and it tries a game's own buttons and axes at random.
-// It knows only what a client is shown.
+// Package bot is a computer-controlled player. It follows routes to its goal or to the enemy, strafes, jumps, takes
+// cover, tracks with its aim and fires in bursts. It also throws, builds, climbs, drives, works a seat's gun and revives
+// teammates, and it tries a game's own buttons and axes at random. It knows only its view.
 //
 // Every measurement of bandwidth and load uses bots, so a bot must be no cheaper to serve than a person.
 package bot
 
 import (
-	"cmp"
-	"time"
-
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/sim"
 )
 
 // A Bot drives one session. The same seed and the same views give the same play.
 type Bot struct {
-	random geom.Random
-	world  *sim.World
-	tick   int
-	life   uint8
+	random  geom.Random
+	world   *sim.World
+	aid     library.Aid
+	ability *ability
+	// navigator may be nil.
+	navigator *nav.Navigator
+	follower  nav.Follower
+	tick      int
+	life      uint8
 	// loadoutAt is the tick at which to choose the loadout for later lives.
 	loadoutAt int
 
@@ -44,70 +48,58 @@ type lifeState struct {
 	equipment     equipmentUse
 	task          task
 	objectiveGoal objectiveGoal
+	pursuit       pursuit
+	restlessness  restlessness
+	shelter       shelter
+	firstAid      firstAid
 	ride          ride
 	gameControls  gameControls
+	// routeGoal is where the last route leads, and onLink says that it needed an exact move in the last tick.
+	routeGoal geom.Vec3
+	onLink    bool
+	// steeredAt is when the route was last followed.
+	steeredAt int
 	// useAt is the earliest tick to press the use key again, and switchAt the earliest to switch a mover on the way.
 	useAt, switchAt int
 }
 
-// New returns a bot.
-func New(seed uint64) *Bot { return &Bot{random: geom.Random(seed), lot: seed} }
-
-// Play sets the session's controls if a tick is due. Call it before each Update.
-func (b *Bot) Play(now time.Duration, session *client.Session) {
-	if !session.TickDue(now) {
-		return
-	}
-	b.chooseLoadout(session)
-	b.SetGoals(session.Goals())
-	// Between searches for a target, a bot asks the session to interpolate only its current one, as interpolating
-	// everyone would be most of its cost. It needs everyone when it fires, as a bullet may hit anyone.
-	only := cmp.Or(b.perception.target, session.ID())
-	if b.firing || b.tick+1 >= b.perception.searchAt && b.alive {
-		only = 0
-	}
-	view := session.Glance(now, only)
-	wasAlive := b.alive
-	b.alive = view.Local.Alive()
-	if only != 0 && (b.isNewLife(session.World(), view) || b.alive && !wasAlive) {
-		view, only = session.Glance(now, 0), 0
-	}
-	controls := b.Think(session.World(), view)
-	b.firing = controls.Buttons&sim.Fire != 0
-	if b.firing && only != 0 {
-		session.Glance(now, 0)
-	}
-	session.SetControls(now, controls)
+// New returns a bot of the skill Hard.
+func New(seed uint64) *Bot {
+	return &Bot{random: geom.Random(seed), lot: seed, ability: &abilities[Hard]}
 }
 
 func (b *Bot) isNewLife(world *sim.World, view *client.View) bool {
 	return world != b.world || view.Local.Life != b.life
 }
 
-// Think returns the controls for one tick.
+// Think returns the controls for one tick. The view's Others may have the bot itself.
 func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
-	newLife := b.isNewLife(world, view)
-	b.world = world
 	b.tick++
-	if newLife {
-		b.life = view.Local.Life
-		b.lifeState = lifeState{}
-		b.aiming = aimState{yaw: view.Local.SpawnYaw}
-		b.task.nextAt, b.equipment.nextAt = b.tickAfter(0.2, 2), b.tickAfter(1, 4)
+	if b.isNewLife(world, view) {
+		b.beginLife(world, &view.Local)
 	}
-	if !view.Local.Alive() {
+	switch {
+	case !view.Local.Alive():
 		b.turn(b.aiming.yaw, 0)
 		return client.Controls{Yaw: b.aiming.yaw, Pitch: b.aiming.pitch}
+	case b.aid.IsDowned(&view.Local):
+		return b.lieDowned()
 	}
 
 	if b.inventory.load(world, &view.Local) {
 		b.equipment.until = 0
 	}
 	target := b.updateTarget(view)
+	b.findPatient(view)
 	b.chooseGun(view, target)
 	s := b.move(view, target)
 	s.Slot = b.inventory.gun
+	yaw := b.aiming.yaw
 	switch {
+	case view.Local.OnGun():
+		if !b.workGun(view, target, &s.Controls) {
+			b.turn(s.heading, 0)
+		}
 	case s.locksAim:
 		b.equipment.until = 0
 		b.turn(s.heading, 0)
@@ -118,10 +110,29 @@ func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
 		b.turn(s.heading, 0)
 		s.Buttons |= b.reload(view)
 	}
-	b.useGameControls(view, target, &s.Controls)
+	switch {
+	case s.exact:
+		s.turnAxes(b.aiming.yaw - yaw)
+	case s.free:
+		b.keepOffEdges(view, &s.Controls)
+	}
+	b.useGameControls(view, target, &s)
 	s.Yaw = b.aiming.yaw
 	s.Pitch = b.aiming.pitch
 	return s.Controls
+}
+
+func (b *Bot) beginLife(world *sim.World, p *sim.Player) {
+	if world != b.world {
+		b.world = world
+		b.aid = library.AidOf(world.Declaration())
+	}
+	b.life = p.Life
+	b.lifeState = lifeState{}
+	b.aiming = aimState{yaw: p.SpawnYaw}
+	b.task.nextAt = b.tickAfter(0.2, 2)
+	b.equipment.nextAt = b.tickAfter(1, 4)
+	b.firstAid.searchAt = b.tick + sim.TickRate
 }
 
 // An intent is the movement that a bot wants for one tick.
@@ -129,26 +140,49 @@ type intent struct {
 	client.Controls
 	// heading is where to look with nothing to aim at.
 	heading geom.Angle
+	// status says how the route is going, if the move follows one.
+	status nav.Status
 	// locksAim means that the move needs the bot to face heading, so it cannot aim at anything else.
 	locksAim bool
+	// An exact move must keep its direction in the world, however the aim turns. A free one is not along a route, and so
+	// must be kept off edges.
+	exact, free bool
 }
 
+// turnAxes changes the move axes so that they lead the same way after the aim has turned left by an angle.
+func (s *intent) turnAxes(angle geom.Angle) {
+	sin, cos := angle.SinCos()
+	right := float32(s.Right*cos) + float32(s.Forward*sin)
+	s.Forward = float32(s.Forward*cos) - float32(s.Right*sin)
+	s.Right = right
+}
+
+// move returns the intent of the most urgent thing that the bot has to do.
 func (b *Bot) move(view *client.View, target *client.Other) intent {
+	b.noteProgress(view)
 	if view.Local.Vehicle != 0 {
-		return b.rideVehicle(view)
+		return b.rideVehicle(view, target)
 	}
 	b.ride.vehicle = 0
-	if s, busy := b.runTask(view, target); busy {
-		return s
+	wasOnLink := b.onLink
+	b.onLink = false
+	if wasOnLink && b.tick-b.restlessness.since < linkWaitTicks { // to stop halfway through a jump, or up a ladder, is to fall
+		return b.goTo(view, target, b.routeGoal)
+	}
+	for _, behave := range [...]func(*Bot, *client.View, *client.Other) (intent, bool){(*Bot).leaveSpot, (*Bot).giveAid, (*Bot).takeCover, (*Bot).runTask} {
+		if s, busy := behave(b, view, target); busy {
+			return s
+		}
 	}
 	var s intent
-	if target != nil {
-		s.Controls = b.fight(view, target)
+	if target == nil || b.pushesObjective(view, target) {
+		s = b.travel(view, target)
 	} else {
-		s.heading = b.route(view, b.destination(view))
-		s.Controls = b.travel()
+		s = b.fight(view, target)
 	}
-	s.Buttons |= b.useNearbyMover(view) | b.leaveLadder(view)
+	if b.navigator == nil || s.free {
+		s.Buttons |= b.useNearbyMover(view) | b.leaveLadder(view)
+	}
 	return s
 }
 

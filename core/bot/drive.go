@@ -3,6 +3,7 @@ package bot
 import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -25,9 +26,10 @@ type steering struct {
 	checkAt      int
 	reverseUntil int
 	stalls       int
+	nearsEdge    bool
 }
 
-// drive steers towards the enemy and round obstacles, and reverses after hitting one.
+// drive steers along the route and round obstacles, and reverses after hitting one.
 func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.Controls {
 	w, speedMps := &b.ride.steering, v.Velocity.Length()
 	if b.tick >= w.checkAt {
@@ -41,24 +43,47 @@ func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.
 		w.checkpoint = v.Position
 		w.checkAt = max(b.tick, w.reverseUntil+sim.TickRate) + sim.TickRate
 	}
+	wanted, roomM := b.courseToDestination(view, v)
+	reachM := driveLookaheadM + float32(speedMps*driveLookaheadS)
 	if b.tick >= w.courseAt {
-		w.course, w.courseAt = b.chooseCourse(view, v, driveLookaheadM+float32(speedMps*driveLookaheadS)), b.tickAfter(0.15, 0.3)
+		w.course = b.chooseCourse(view, v, wanted, min(reachM, roomM))
+		w.courseAt = b.tickAfter(0.15, 0.3)
+		w.nearsEdge = speedMps > 1 && !b.endsSafely(view, v.Velocity.Flat().Unit().Scale(reachM))
 	}
 	right := geom.Clamp(float32((facing-w.course).Signed())/float32(fullLock), -1, 1)
 	switch {
+	case roomM == 0 || w.nearsEdge:
+		return client.Controls{Right: right, Buttons: sim.Jump}
 	case b.tick < w.reverseUntil && right < 0:
 		return client.Controls{Right: 1, Forward: -1}
 	case b.tick < w.reverseUntil:
 		return client.Controls{Right: -1, Forward: -1}
-	case max(right, -right) == 1 && speedMps > cornerMps:
+	case (max(right, -right) == 1 || roomM < reachM) && speedMps > cornerMps:
 		return client.Controls{Right: right, Buttons: sim.Jump}
+	case max(right, -right) == 1 && b.world.Rules().Vehicles[v.Variant].Tracked:
+		w.checkAt = max(w.checkAt, b.tick+sim.TickRate) // turning on the spot is no stall
+		return client.Controls{Right: right}
 	}
 	return client.Controls{Right: right, Forward: 1}
 }
 
-// chooseCourse returns the heading nearest to the destination's that has room for the whole width of a vehicle.
-func (b *Bot) chooseCourse(view *client.View, v *sim.Entity, reachM float32) geom.Angle {
-	wanted, _ := geom.Aim(b.destination(view).Sub(v.Position))
+// courseToDestination returns the heading of the vehicle's route, and how far that runs straight. At its end that is 0.
+func (b *Bot) courseToDestination(view *client.View, v *sim.Entity) (heading geom.Angle, roomM float32) {
+	to := b.destination(view)
+	if b.navigator == nil {
+		heading, _ = geom.Aim(to.Sub(v.Position))
+		return heading, to.Sub(v.Position).Length()
+	}
+	step := b.steer(view, to, nav.VehicleAgent(b.world, v))
+	route := b.follower.Route()
+	if step.Status != nav.Moving || len(route) == 0 {
+		return step.Yaw, 0
+	}
+	return step.Yaw, max(route[0].Feet.Sub(v.Position).Length(), driveLookaheadM)
+}
+
+// chooseCourse returns the heading nearest to a wanted one that has room for the whole width of a vehicle.
+func (b *Bot) chooseCourse(view *client.View, v *sim.Entity, wanted geom.Angle, reachM float32) geom.Angle {
 	halfM := b.world.Bounds(v).Max.X
 	for _, turn := range [...]int32{0, 1, -1, 2, -2, 3, -3, 5, -5} {
 		heading := wanted + geom.Angle(turn)*(geom.QuarterTurn/4)

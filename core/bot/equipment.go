@@ -16,8 +16,8 @@ type equipmentUse struct {
 	// lob chooses the higher of the two arcs that reach aimPoint.
 	lob bool
 	// startAmmo is the ammunition at the start. Once the bot has less, it has fired.
-	startAmmo     int
-	until, nextAt int
+	startAmmo              int
+	until, nextAt, firedAt int
 }
 
 // useEquipment aims and fires equipment if there is a use for any, and reports whether it has taken over the aim.
@@ -30,7 +30,7 @@ func (b *Bot) useEquipment(view *client.View, target *client.Other, c *client.Co
 		return false
 	}
 	it := b.inventory.items[g.slot]
-	if ammunition(&view.Local, g.slot) < g.startAmmo {
+	if ammunition(&view.Local, g.slot) < g.startAmmo || it.EndlessAmmo && b.tick == g.firedAt+1 {
 		g.until, g.nextAt = 0, b.tickAfter(3, 8)
 		if it.builds != nil && !it.builds.Spawns {
 			b.stanceChoice = stanceChoice{sim.Crouch, b.tickAfter(2, 5)}
@@ -46,6 +46,9 @@ func (b *Bot) useEquipment(view *client.View, target *client.Other, c *client.Co
 	if int(view.Local.Slot) == g.slot {
 		c.Buttons |= b.tap(view, aimError)
 	}
+	if c.Buttons&sim.Fire != 0 {
+		g.firedAt = b.tick
+	}
 	return true
 }
 
@@ -57,9 +60,11 @@ func (b *Bot) chooseEquipment(view *client.View, target *client.Other) {
 		g.follows = 0
 		g.lob = false
 		switch {
-		case ammo == 0:
+		case !b.inventory.canFire(&view.Local, slot):
 		case it.builds != nil:
 			g.aimPoint, found = b.buildTarget(view, target, it.builds)
+		case it.launches != nil && it.launches.SmokeM > 0 && it.launches.Damage == 0:
+			g.aimPoint, found = b.smokeTarget(view, target, it.launches)
 		case it.launches != nil && it.launches.Impact:
 			g.aimPoint, g.follows, found = b.rocketTarget(view, target, it.launches)
 		case it.launches != nil:

@@ -27,13 +27,24 @@ type gameAxis struct {
 
 // useGameControls adds the game's buttons and axes to a tick's controls. For a game with none it takes no random
 // number.
-func (b *Bot) useGameControls(view *client.View, target *client.Other, c *client.Controls) {
+func (b *Bot) useGameControls(view *client.View, target *client.Other, c *intent) {
 	game := b.world.Declaration()
+	if c.exact || c.locksAim {
+		return
+	}
 	isClose := target != nil && target.Feet.Sub(view.Local.Feet).Within(closeQuartersM)
 	for i := range game.Buttons {
-		if b.presses(&b.gameControls.buttons[i], game.Buttons[i].OneShot, isClose) {
-			c.Buttons |= sim.Buttons(1) << (decl.FirstButtonBit + i)
+		state, button := &b.gameControls.buttons[i], sim.Buttons(1)<<(decl.FirstButtonBit+i)
+		wasDown := b.tick <= state.until
+		if button&(b.aid.ReviveButton|b.aid.BandageButton) != 0 || !b.presses(state, game.Buttons[i].OneShot, isClose) {
+			continue
 		}
+		// A ping is for telling teammates of an enemy, and any other button may be a dash.
+		if !wasDown && (game.Buttons[i].Name == "ping" && (target == nil || !b.oneIn(10)) || !b.hasRoomAllRound(view)) {
+			state.until = b.tick
+			continue
+		}
+		c.Buttons |= button
 	}
 	for i := range game.Axes {
 		axis := &b.gameControls.axes[i]

@@ -19,7 +19,7 @@ func (b *Bot) grenadeTarget(view *client.View, p *rules.Projectile) (aimPoint ge
 	enemy := b.perception.nearestEnemy
 	rangeM := enemy.Sub(view.Eye).Length()
 	inReach := float32(rangeM*b.gravityMps2(p)) < float32(p.SpeedMps*p.SpeedMps)
-	if !b.perception.knowsEnemy || rangeM < p.BlastM || !inReach || b.oneIn(3) {
+	if !b.perception.knowsEnemy || rangeM < p.BlastM || !inReach || b.oneIn(3) || !b.oneIn(b.ability.explosiveOdds) {
 		return aimPoint, false, false
 	}
 	l := b.world.Level()
@@ -28,4 +28,21 @@ func (b *Bot) grenadeTarget(view *client.View, p *rules.Projectile) (aimPoint ge
 		return enemy, true, !l.Blocked(view.Eye, view.Eye.Lerp(enemy, 0.3).Raised(lobClearanceM))
 	}
 	return view.Local.Feet.Lerp(enemy, grenadeFlightFraction), false, true
+}
+
+// smokeTarget returns where to throw smoke: between a distant enemy and a teammate who is to be revived, or the bot
+// itself when it is hit on the way to its objective.
+func (b *Bot) smokeTarget(view *client.View, target *client.Other, p *rules.Projectile) (aimPoint geom.Vec3, ok bool) {
+	_, hasObjective := b.objective(view)
+	covered := view.Local.Feet
+	if b.firstAid.patient != 0 {
+		covered = b.firstAid.place
+	} else if !b.wasJustHurt() && (!hasObjective || !b.oneIn(8)) {
+		return aimPoint, false
+	}
+	if target == nil {
+		return aimPoint, false
+	}
+	way := target.Feet.Sub(covered)
+	return covered.AddScaled(way.Unit(), p.SmokeM), way.Length() > distractionM
 }

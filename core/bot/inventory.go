@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"math"
+
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -55,11 +57,25 @@ func (a *inventory) load(world *sim.World, p *sim.Player) (changed bool) {
 
 func ammunition(p *sim.Player, slot int) int { return int(p.Rounds[slot]) + int(p.Spare[slot]) }
 
+// canFire reports whether the weapon in a slot has ammunition, or needs none.
+func (a *inventory) canFire(p *sim.Player, slot int) bool {
+	weapon := a.items[slot].Weapon
+	return weapon != nil && (weapon.EndlessAmmo || weapon.Melee || ammunition(p, slot) > 0)
+}
+
+// reachM returns the distance within which the gun is of use.
+func (a *inventory) reachM() float32 {
+	if gun := a.items[a.gun]; gun.launches == nil && gun.builds == nil {
+		return float32(0.8 * gun.RangeM)
+	}
+	return rocketRangeM
+}
+
 // chooseGun selects the gun that suits the range, of those with ammunition. It seldom switches, as drawing a weapon
 // takes time.
 func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 	a := &b.inventory
-	if b.tick < a.chooseAt && ammunition(&view.Local, a.gun) > 0 {
+	if b.tick < a.chooseAt && a.canFire(&view.Local, a.gun) {
 		return
 	}
 	a.chooseAt = b.tickAfter(1.5, 3)
@@ -77,7 +93,12 @@ func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 		if far {
 			score = it.FalloffStartM
 		}
-		if it.launches == nil && it.builds == nil && ammunition(&view.Local, slot) > 0 && score > best {
+		if it.Melee && (far || enemy.Sub(view.Local.Feet).Length() > closeQuartersM) {
+			score = 0
+		} else if it.Melee {
+			score = math.MaxFloat32
+		}
+		if it.launches == nil && it.builds == nil && a.canFire(&view.Local, slot) && score > best {
 			a.gun = slot
 			best = score
 		}

@@ -41,7 +41,7 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s intent, busy boo
 			climbS := l.HeightM / b.world.Rules().Movement.LadderSpeedMps
 			b.beginStage(upLadder, climbS+2, climbS+3)
 		}
-		return b.walkTo(view, target, foot), true
+		return b.approach(view, target, foot), true
 	case upLadder:
 		if onTop && p.Grounded {
 			b.beginStage(atLadderTop, 3, 8)

@@ -20,10 +20,9 @@ type locomotion struct {
 	right, forward float32
 	sprint         bool
 	strafeAt       int
-	jumpAt         int
+	// landsAt is when a jump that the bot made for no reason is over.
+	jumpAt, landsAt int
 
-	goal   geom.Vec3
-	goalAt int
 	// A detour holds a heading for a while, to get round what is in the way.
 	detour      geom.Angle
 	detourUntil int
@@ -36,35 +35,25 @@ type locomotion struct {
 }
 
 // fight returns the movement during a fight: it strafes, and approaches a distant enemy.
-func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
+func (b *Bot) fight(view *client.View, target *client.Other) intent {
 	l := &b.locomotion
-	if controls, ok := b.pushObjective(view, target); ok {
-		return controls
+	rangeM := target.Feet.Sub(view.Local.Feet).Length()
+	if rangeM > b.inventory.reachM() && b.canReturnFrom(view, target.Feet) {
+		return b.goTo(view, target, target.Feet)
 	}
 	if b.restrafe() {
 		l.forward = float32(b.random.Below(3) - 1)
-		if target.Feet.Sub(view.Local.Feet).Length() > closeM {
+		if rangeM > closeM {
 			l.forward = min(l.forward+1, 1)
 		}
 	}
 	l.checkAt = 0
-	if stance := b.stance(view, target); stance != 0 {
-		return client.Controls{Right: l.right, Forward: l.forward, Buttons: stance}
+	s := intent{Controls: client.Controls{Right: l.right, Forward: l.forward}, free: true}
+	s.Buttons = b.stance(view, target)
+	if s.Buttons == 0 {
+		s.Buttons = b.jump(view)
 	}
-	return client.Controls{Right: l.right, Forward: l.forward, Buttons: b.jump()}
-}
-
-// travel runs forward, weaving.
-func (b *Bot) travel() client.Controls {
-	l := &b.locomotion
-	if b.restrafe() {
-		l.forward, l.sprint = 1, b.random.Below(5) > 0
-	}
-	controls := client.Controls{Right: l.right, Forward: 1, Buttons: b.jump()}
-	if l.sprint {
-		controls.Buttons |= sim.Sprint
-	}
-	return controls
+	return s
 }
 
 // restrafe switches the strafe direction (left, none or right) when a switch is due, and reports whether it did.
@@ -78,21 +67,29 @@ func (b *Bot) restrafe() bool {
 	return true
 }
 
-func (b *Bot) jump() sim.Buttons {
-	l := &b.locomotion
+// jump returns the button every few seconds, if there is ground to land on.
+func (b *Bot) jump(view *client.View) sim.Buttons {
+	const marginS = 0.25
+	l, p := &b.locomotion, &view.Local
 	if b.tick < l.jumpAt {
 		return 0
 	}
 	first := l.jumpAt == 0
 	l.jumpAt = b.tickAfter(2, 8)
-	if first {
+	r := &b.world.Rules().Movement
+	flightS := float32(2*r.JumpSpeedMps)/r.GravityMps2 + marginS
+	if first || !p.Grounded || !b.hasRunway(view, p.Velocity.Flat().Scale(flightS)) {
 		return 0
+	}
+	// Steering in the air is safe only with room to spare.
+	if !b.hasRoomAllRound(view) {
+		l.landsAt = b.tickAfter(flightS, flightS)
 	}
 	return sim.Jump
 }
 
-// route returns the heading towards a point, or round what blocks the way.
-func (b *Bot) route(view *client.View, to geom.Vec3) geom.Angle {
+// feelWay returns the heading towards a point, or round what blocks the way.
+func (b *Bot) feelWay(view *client.View, to geom.Vec3) geom.Angle {
 	l, feet := &b.locomotion, view.Local.Feet
 	if b.tick >= l.checkAt {
 		if l.checkAt != 0 && feet.Sub(l.checkpoint).Length() < stuckM {
@@ -139,6 +136,12 @@ func (b *Bot) moveAlong(heading geom.Angle) client.Controls {
 	return client.Controls{Right: -left, Forward: ahead}
 }
 
+// moveBy is moveAlong for a direction in the world, at most one unit long.
+func (b *Bot) moveBy(wish geom.Vec3) client.Controls {
+	sin, cos := b.aiming.yaw.SinCos()
+	return client.Controls{Right: wish.Dot(geom.V(cos, 0, -sin)), Forward: wish.Dot(geom.V(-sin, 0, -cos))}
+}
+
 // straightTo returns the move axes that lead to a point and stop on it.
 func (b *Bot) straightTo(view *client.View, to geom.Vec3) client.Controls {
 	const thereM = 0.2
@@ -148,23 +151,4 @@ func (b *Bot) straightTo(view *client.View, to geom.Vec3) client.Controls {
 	}
 	heading, _ := geom.Aim(way)
 	return b.moveAlong(heading)
-}
-
-// destination returns the objective, unless an enemy is close. Otherwise it returns the nearest known enemy, or else
-// one of the enemy's spawn points.
-func (b *Bot) destination(view *client.View) geom.Vec3 {
-	distracted := b.perception.knowsEnemy && b.perception.nearestEnemy.Sub(view.Local.Feet).Length() <= distractionM
-	if point, ok := b.objective(); ok && (!distracted || b.mustTouchGoal()) {
-		return point
-	}
-	if b.perception.knowsEnemy {
-		return b.perception.nearestEnemy
-	}
-	l, spawns := &b.locomotion, b.world.Level().Spawns()
-	if len(spawns) > 0 && (b.tick >= l.goalAt || l.goal.Sub(view.Local.Feet).Length() < closeM/3) {
-		if spawn := spawns[b.random.Below(len(spawns))]; !view.Local.Team.Allied(sim.Team(spawn.Team)) {
-			l.goal, l.goalAt = spawn.Feet, b.tickAfter(20, 40)
-		}
-	}
-	return l.goal
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/nav"
+	"github.com/salient-net/salient/core/nav/navcache"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -21,6 +23,7 @@ type match struct {
 	now, before *sim.Frame
 	bots        []*bot.Bot
 	view        client.View
+	navigator   *nav.Navigator
 	inputs      []sim.Input
 	commands    []sim.Command
 	spawns      [sim.TeamB + 1][]level.Spawn
@@ -44,9 +47,22 @@ func matchUnder(t testing.TB, l *level.Level, r rules.Rules, players int, seed u
 	if err != nil {
 		t.Fatal(err)
 	}
+	return matchIn(t, world, players, seed)
+}
+
+func matchIn(t testing.TB, world *sim.World, players int, seed uint64) *match {
+	mesh, err := navcache.Load(t.Context(), world)
+	if err != nil {
+		t.Fatal(err)
+	}
 	m := &match{World: world, now: &sim.Frame{}, before: world.NewFrame(0), inputs: make([]sim.Input, players), random: geom.Random(seed)}
-	for _, spawn := range l.Spawns() {
-		m.spawns[spawn.Team] = append(m.spawns[spawn.Team], spawn)
+	m.navigator = nav.NewNavigator(mesh, world)
+	for _, spawn := range world.Level().Spawns() {
+		for team := sim.TeamA; team <= sim.TeamB; team++ {
+			if spawn.Team == 0 || sim.Team(spawn.Team) == team {
+				m.spawns[team] = append(m.spawns[team], spawn)
+			}
+		}
 	}
 	for slot := range players {
 		m.bots = append(m.bots, bot.New(m.random.Uint64()))
@@ -57,10 +73,13 @@ func matchUnder(t testing.TB, l *level.Level, r rules.Rules, players int, seed u
 }
 
 func (m *match) think() {
+	m.view.FillShared(m.World, m.now)
+	m.navigator.Update(m.now.Entities)
 	for slot, b := range m.bots {
-		m.view.Fill(m.World, m.now, slot)
+		m.view.ShowTo(m.World, m.now, slot)
+		b.SetNavigator(m.navigator)
 		c := b.Think(m.World, &m.view)
-		m.inputs[slot] = inputOf(c)
+		m.inputs[slot] = c.Input()
 		m.inputs[slot].Seed = sim.Seed(1, m.now.ID(slot), m.now.Tick)
 	}
 }
@@ -79,13 +98,6 @@ func (m *match) tick() []sim.Event {
 	}
 	m.now, m.before = m.before, m.now
 	return m.Advance(m.now, m.before, m.inputs, m.commands)
-}
-
-func inputOf(c client.Controls) sim.Input {
-	return sim.Input{
-		Buttons: c.Buttons, Right: int8(c.Right * sim.MaxAxis), Forward: int8(c.Forward * sim.MaxAxis),
-		Yaw: c.Yaw, Pitch: c.Pitch, Slot: uint8(c.Slot),
-	}
 }
 
 // An actionCounts counts what the bots of a match were seen to do.
@@ -170,8 +182,8 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 		"standing", "crouching", "lying", "aimed shot", "kill", "explosion", "destruction", "door", "lift", "lift ridden",
 		"ladder climbed", "ladder descended", "30 m driven", "passenger's shot", "getting out",
 	}
-	for _, weapon := range rules.Default().Weapons {
-		wanted = append(wanted, weapon.Name)
+	for _, loadout := range rules.Default().Loadouts {
+		wanted = append(wanted, loadout.Weapons...)
 	}
 	for _, c := range []struct {
 		name    string
@@ -234,6 +246,9 @@ func TestTheSameSeedGivesTheSameMatch(t *testing.T) {
 
 func TestThinkingAllocatesNothing(t *testing.T) {
 	m := newMatch(t, "courtyard", 32, 3)
+	for range 30 * sim.TickRate { // the routes and the searches grow to their sizes
+		m.tick()
+	}
 	for range 10 {
 		for range sim.TickRate {
 			m.tick()

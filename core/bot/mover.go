@@ -64,7 +64,7 @@ func (b *Bot) visitMover(view *client.View, target *client.Other) (s intent, bus
 		s.Controls = b.straightTo(view, e.Position)
 		return s, true
 	}
-	s = b.walkTo(view, target, e.Position)
+	s = b.approach(view, target, e.Position)
 	switch inReach := view.Usable == e.ID && atRest(e, m); {
 	case !isLift(m) && inReach:
 		b.beginStage(toMover, 0, 0) // the task ends after this press

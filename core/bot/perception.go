@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// visionRangeM is how far away a person notices an enemy without a scope.
-	visionRangeM = 180
+	// A bot notices an enemy within alertM whichever way it faces, and any enemy for alertTicks after it is hurt.
+	alertM     = 6
+	alertTicks = 2 * sim.TickRate
 	// maxSightChecks is how many enemies one search checks for a line of sight.
 	maxSightChecks = 6
 )
@@ -22,16 +23,21 @@ type perception struct {
 	// nearestEnemy is where the nearest known enemy was, in sight or not.
 	nearestEnemy geom.Vec3
 	knowsEnemy   bool
+	// targetSince is when the target was noticed. health is the bot's at the last tick, and alertUntil follows a loss.
+	targetSince, alertUntil int
+	health                  uint8
 }
 
 // updateTarget returns the enemy in sight, or nil.
 func (b *Bot) updateTarget(view *client.View) *client.Other {
 	e := &b.perception
-	var target *client.Other
-	for i := range view.Others {
-		if o := &view.Others[i]; o.ID == e.target && o.Alive {
-			target = o
-		}
+	if view.Local.Health < e.health && !b.aid.IsBleeding(&view.Local) {
+		e.alertUntil = b.tick + alertTicks
+	}
+	e.health = view.Local.Health
+	target := view.Other(e.target)
+	if target != nil && !b.isThreat(view, target) {
+		target = nil
 	}
 	if b.tick < e.searchAt {
 		return target
@@ -43,9 +49,27 @@ func (b *Bot) updateTarget(view *client.View) *client.Other {
 	e.target = 0
 	target = b.findTarget(view)
 	if target != nil {
-		e.target, b.trigger.nextAt = target.ID, b.tickAfter(0.2, 0.45) // the bot's reaction time
+		e.target = target.ID
+		e.targetSince = b.tick
+		b.trigger.nextAt = b.tickAfter(b.ability.reactionS, float32(2.25*b.ability.reactionS))
 	}
 	return target
+}
+
+func (b *Bot) wasJustHurt() bool { return b.tick < b.perception.alertUntil }
+
+// isThreat reports whether a player is an enemy who can fight, and whom bullets can reach.
+func (b *Bot) isThreat(view *client.View, o *client.Other) bool {
+	return !o.Team.Allied(view.Local.Team) && o.Alive && o.ID != view.ID && !o.Enclosed && !b.aid.IsDowned(&o.State)
+}
+
+// notices reports whether an enemy, a way off, is where the bot would notice them if nothing were between.
+func (b *Bot) notices(way geom.Vec3, distanceM float32) bool {
+	if b.wasJustHurt() || distanceM < alertM {
+		return true
+	}
+	facing := b.ability.facingCos
+	return distanceM < b.ability.visionM && (facing == -1 || way.Dot(geom.Direction(b.aiming.yaw, 0)) >= float32(facing*distanceM))
 }
 
 // findTarget returns an enemy in sight, or nil. It tries the nearest first, with the distances scaled at random, so
@@ -60,14 +84,18 @@ func (b *Bot) findTarget(view *client.View) *client.Other {
 	b.perception.knowsEnemy = false
 	for i := range view.Others {
 		o := &view.Others[i]
-		if !o.Alive || o.Team.Allied(view.Local.Team) {
+		if !b.isThreat(view, o) {
 			continue
 		}
-		distance := o.Feet.Sub(view.Local.Feet).Length()
+		way := o.Feet.Sub(view.Local.Feet)
+		distance := way.Length()
 		if (!b.perception.knowsEnemy || distance < nearest) && !b.isLostInSmoke(view, o, distance) {
 			b.perception.nearestEnemy = o.Feet
 			b.perception.knowsEnemy = true
 			nearest = distance
+		}
+		if !b.notices(way, distance) {
+			continue
 		}
 		c := candidate{o, distance * b.random.Between(1, 3)}
 		for j := 0; j < maxSightChecks && c.other != nil; j++ {
@@ -86,11 +114,11 @@ func (b *Bot) findTarget(view *client.View) *client.Other {
 
 // sees reports whether an enemy's torso or head is in sight, and stores which.
 func (b *Bot) sees(view *client.View, o *client.Other) bool {
-	if o.Feet.Sub(view.Eye).Length() >= visionRangeM {
+	if o.Feet.Sub(view.Eye).Length() >= abilities[Hard].visionM {
 		return false
 	}
 	for _, zone := range [...]string{"torso", "head"} {
-		if part := b.zoneCenter(o, zone); b.hasLineOfSight(view, part) {
+		if b.hasSight(view, b.zoneCenter(o, zone), 0) {
 			b.perception.zone = zone
 			return true
 		}
@@ -98,9 +126,10 @@ func (b *Bot) sees(view *client.View, o *client.Other) bool {
 	return false
 }
 
-// hasLineOfSight reports whether neither the level, an entity nor smoke hides a point.
-func (b *Bot) hasLineOfSight(view *client.View, point geom.Vec3) bool {
-	return !b.world.Level().Blocked(view.Eye, point) && !b.blockedByEntity(view, view.Eye, point, 0) && !b.world.InSmoke(view.Entities, view.Eye, point)
+// hasSight reports whether nothing hides a point from the bot, but for an entity to ignore.
+func (b *Bot) hasSight(view *client.View, point geom.Vec3, ignore sim.ID) bool {
+	return !b.world.Level().Blocked(view.Eye, point) && !b.blockedByEntity(view, view.Eye, point, ignore) &&
+		!b.world.InSmoke(view.Entities, view.Eye, point)
 }
 
 // isLostInSmoke reports whether an enemy is hidden by smoke, and too far away for their steps to be heard.
@@ -108,17 +137,17 @@ func (b *Bot) isLostInSmoke(view *client.View, o *client.Other, distanceM float3
 	return distanceM > b.world.Rules().Interest.FootstepsM && b.world.InSmoke(view.Entities, view.Eye, b.world.FigureEye(o.Figure))
 }
 
-// zoneCenter returns the middle of a zone of someone's body, in the stance that they have.
+// zoneCenter returns the middle of a zone of someone's body, in the stance and the lean that they have.
 func (b *Bot) zoneCenter(o *client.Other, zone string) geom.Vec3 {
-	r := b.world.Rules()
-	stance := [...]*rules.Stance{sim.Standing: &r.Stand, sim.Crouching: &r.Crouch, sim.Lying: &r.Prone}[o.Stance]
-	for i := range stance.Hitboxes {
-		if box := &stance.Hitboxes[i]; box.Zone == zone {
+	var buffer [12]rules.Hitbox
+	for _, box := range b.world.AppendHitboxes(buffer[:0], o.Figure) {
+		if box.Zone == zone {
 			middle := box.From.Lerp(box.To, 0.5)
-			return o.Feet.Raised(middle.Y).AddScaled(geom.Direction(o.Yaw, 0), -middle.Z)
+			sin, cos := o.Yaw.SinCos()
+			return o.Feet.Raised(middle.Y).AddScaled(geom.V(cos, 0, -sin), middle.X).AddScaled(geom.V(sin, 0, cos), middle.Z)
 		}
 	}
-	return o.Feet.Raised(stance.EyeHeightM)
+	return b.world.FigureEye(o.Figure)
 }
 
 // blockedByEntity reports whether an entity is between two points, other than one to ignore and the

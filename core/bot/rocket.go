@@ -36,11 +36,10 @@ func (b *Bot) rocketTarget(view *client.View, target *client.Other, p *rules.Pro
 			nearestM = rangeM
 		}
 	}
-	if id != 0 && !b.world.Level().Blocked(view.Eye, aimPoint) && !b.blockedByEntity(view, view.Eye, aimPoint, id) &&
-		!b.world.InSmoke(view.Entities, view.Eye, aimPoint) {
+	if id != 0 && b.hasSight(view, aimPoint, id) {
 		return aimPoint, id, true
 	}
-	if target != nil && ammunition(&view.Local, b.inventory.gun) == 0 {
+	if target != nil && (b.inventory.items[b.inventory.gun].launches != nil || !b.inventory.canFire(&view.Local, b.inventory.gun)) {
 		return target.Feet, 0, target.Feet.Sub(view.Eye).Length() > p.BlastM
 	}
 	return aimPoint, 0, false

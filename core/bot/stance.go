@@ -13,7 +13,7 @@ type stanceChoice struct {
 	until   int
 }
 
-// stance returns the button of the stance to fight in, or none for standing.
+// stance returns the button of the stance or the lean to fight in, or none for standing upright.
 func (b *Bot) stance(view *client.View, target *client.Other) sim.Buttons {
 	p := &b.stanceChoice
 	if b.tick >= p.until {
@@ -23,6 +23,8 @@ func (b *Bot) stance(view *client.View, target *client.Other) sim.Buttons {
 			p.buttons = sim.Crouch
 		case b.oneIn(8) && target.Feet.Sub(view.Local.Feet).Length() > minProneRangeM:
 			p.buttons = sim.Prone
+		case b.world.Rules().Body.LeanM > 0 && b.oneIn(6):
+			p.buttons = sim.LeanLeft << b.random.Below(2)
 		}
 	}
 	return p.buttons

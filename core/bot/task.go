@@ -4,6 +4,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -111,19 +112,19 @@ func inTaskRange(view *client.View, point geom.Vec3, limitM float32) (distanceM 
 	return distanceM, distanceM < limitM && max(way.Y, -way.Y) < sameFloorM
 }
 
-// walkTo weaves towards a point, wherever the bot aims, and goes straight for the last few metres.
-func (b *Bot) walkTo(view *client.View, target *client.Other, point geom.Vec3) intent {
-	const straightM, weave = 5, geom.QuarterTurn / 4
-	s := intent{heading: b.route(view, point)}
-	if point.Sub(view.Local.Feet).Flat().Length() < straightM {
-		s.Controls = b.moveAlong(s.heading)
-	} else {
-		b.restrafe()
-		s.Controls = b.moveAlong(s.heading - geom.Angle(int32(b.locomotion.right))*weave)
-		s.Buttons = b.jump()
+// approach is goTo for a thing that may stand off the routes, such as a vehicle. The last metres are straight.
+func (b *Bot) approach(view *client.View, target *client.Other, point geom.Vec3) intent {
+	const straightM = 4
+	s := b.goTo(view, target, point)
+	if s.status != nav.Arrived && s.status != nav.NoRoute {
+		return s
 	}
-	if target == nil {
-		s.Buttons |= sim.Sprint
+	way := point.Sub(view.Local.Feet).Flat()
+	if way.Length() > straightM || !b.endsSafely(view, way) {
+		b.task.until = b.tick
+		return s
 	}
+	s.Controls = b.straightTo(view, point)
+	s.heading, _ = geom.Aim(way)
 	return s
 }

@@ -9,13 +9,37 @@ import (
 // aimDownSightsM is the range beyond which a bot aims down the sights.
 const aimDownSightsM = 20
 
-type trigger struct{ heldUntil, nextAt int }
+type trigger struct {
+	heldUntil, nextAt int
+	// miss is how far the aim is off, sideways and upwards, as shares of the most. It holds until missUntil.
+	miss      [2]float32
+	missUntil int
+}
+
+// miss returns how far beside a target the bot aims, by its skill.
+func (b *Bot) miss(view *client.View, target *client.Other) geom.Vec3 {
+	t, a := &b.trigger, b.ability
+	if a.firstMissM == 0 {
+		return geom.Vec3{}
+	}
+	if b.tick >= t.missUntil {
+		t.miss = [2]float32{b.random.Between(-1, 1), b.random.Between(-0.7, 0.5)}
+		t.missUntil = b.tickAfter(0.25, 0.5)
+	}
+	settled := min(float32(b.tick-b.perception.targetSince)/float32(a.settleS*sim.TickRate), 1)
+	way := target.Feet.Sub(view.Eye).Flat()
+	// At arm's length, a miss by metres would look blind.
+	mostM := min(a.firstMissM+float32((a.missM-a.firstMissM)*settled), way.Length()/4)
+	return geom.V(-way.Z, 0, way.X).Unit().Scale(t.miss[0]).Raised(t.miss[1]).Scale(mostM)
+}
 
 // shoot aims the gun at an enemy, and returns the buttons to press.
 func (b *Bot) shoot(view *client.View, target *client.Other) sim.Buttons {
 	// Leading a moving target by the aim's own lag makes up for that lag.
 	lead := target.Velocity.Sub(view.Local.Velocity).Flat().Scale(aimLagS)
-	way := b.zoneCenter(target, b.perception.zone).Add(lead).Sub(view.Eye)
+	gun := b.inventory.items[b.inventory.gun].Weapon
+	point, _ := sim.AimAhead(gun, view.Eye, b.zoneCenter(target, b.perception.zone), target.Velocity)
+	way := point.Add(lead).Add(b.miss(view, target)).Sub(view.Eye)
 	yaw, pitch := geom.Aim(way)
 	aimError := b.aim(view, yaw, pitch)
 	var sights sim.Buttons
@@ -25,7 +49,9 @@ func (b *Bot) shoot(view *client.View, target *client.Other) sim.Buttons {
 	switch {
 	case int(view.Local.Slot) != b.inventory.gun: // equipment is still in hand
 		return 0
-	case b.inventory.items[b.inventory.gun].Automatic:
+	case gun.Launches == "" && way.Length() > gun.RangeM:
+		return 0
+	case gun.Automatic:
 		return sights | b.burst(aimError)
 	case sights != 0 && b.world.Aimed(&view.Local) < 1:
 		return sights

@@ -112,7 +112,7 @@ func (r *interpolatedPlayers) draw(c *drawContext) {
 
 	if only := c.detail.only; only == 0 {
 		for i := range older.Players {
-			if p := &older.Players[i]; c.detail.full || r.world.Hostile(view.Local.Team, p.State.Team) {
+			if p := &older.Players[i]; c.detail.full || c.detail.teammates || r.world.Hostile(view.Local.Team, p.State.Team) {
 				r.drawPlayer(c, p, newer)
 			}
 		}

@@ -159,6 +159,11 @@ func (s *Session) Glance(now time.Duration, only sim.ID) *View {
 	return s.buildView(now, viewDetail{only: only})
 }
 
+// GlanceWithTeammates is Glance at everyone, with those whom the player cannot hurt.
+func (s *Session) GlanceWithTeammates(now time.Duration) *View {
+	return s.buildView(now, viewDetail{teammates: true})
+}
+
 // Others returns how the other players are shown.
 func (s *Session) Others() Mode { return s.config.Others }
 

@@ -106,9 +106,12 @@ func (v *View) addOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) *Other {
 // Fill makes v show a whole frame as it is, to the player in a slot. That serves a bot that plays
 // with no network.
 func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
-	v.setLocal(world, f, f.Players[slot])
-	v.ID = f.ID(slot)
-	v.Muzzle = world.Muzzle(&v.Local, f.Entity(v.Local.Vehicle))
+	v.fillFrame(world, f, slot)
+	v.ShowTo(world, f, slot)
+}
+
+// fillFrame fills all but the local player. Others has everyone but the player in a slot.
+func (v *View) fillFrame(world *sim.World, f *sim.Frame, slot int) {
 	v.Words = f.Words
 	v.Others = v.Others[:0]
 	v.Entities = append(v.Entities[:0], f.Entities...)

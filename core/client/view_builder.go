@@ -34,6 +34,8 @@ type viewBuilder struct {
 type viewDetail struct {
 	// full is for View, and not Glance.
 	full bool
+	// teammates adds those whom the local player cannot hurt to a glance.
+	teammates bool
 	// only, unless zero, limits the view to that one remote player.
 	only sim.ID
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/lobby"
@@ -27,6 +28,7 @@ type botsCommand struct {
 	Latency   time.Duration  `placeholder:"80ms" help:"Round trip to add."`
 	Jitter    time.Duration  `placeholder:"10ms" help:"How far the round trip swings either way."`
 	Loss      float64        `placeholder:"0.02" help:"Share of datagrams to drop, each way."`
+	Skill     string         `default:"hard" enum:"easy,normal,hard" help:"How well the bots fight: ${enum}. Measurements use the default."`
 	Others    string         `default:"interpolated" enum:"interpolated,predicted" help:"How the bots show other players: ${enum}."`
 	Seed      uint64         `default:"1" help:"Seeds the bots' play and their links."`
 	Resources string         `placeholder:"FOLDER" help:"The game's files, for a server that has a manifest."`
@@ -94,7 +96,9 @@ func (b *botsCommand) Run(c console, g *game.Game) error {
 		return err
 	}
 	defer closeResources()
+	skill, _ := bot.ParseSkill(b.Skill) // the flag has been checked
 	report, err := swarm.Run(ctx, swarm.Config{
+		Skill: skill,
 		Game: g, Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
 		Queue: b.queue(g), UntilEnd: b.UntilEnd, Password: b.Password, ServerKey: b.ServerKey,
 		Others:   map[string]client.Mode{"interpolated": client.Interpolated, "predicted": client.Predicted}[b.Others],

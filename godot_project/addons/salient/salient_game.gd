@@ -46,6 +46,8 @@ const _VERSION: int = 1
 @export_range(1, 512) var max_players: int = 128
 ## Keeps this many seats filled with bots while anyone is playing. Play has [member NetClient.bots] instead.
 @export_range(0, 512) var fill_bots: int = 0
+## How well bots fight, also in Play.
+@export_enum("easy", "normal", "hard") var bot_skill: String = "normal"
 ## The players that the warm-up's countdown waits for. Play has no warm-up.
 @export_range(1, 512) var min_players: int = 2
 ## How long that countdown lasts.
@@ -123,7 +125,7 @@ func _script_of(property: StringName) -> Script:
 # The keys are those of the server's settings file.
 func _settings() -> Dictionary:
 	var settings: Dictionary = {
-		"max_players": max_players, "fill_bots": fill_bots,
+		"max_players": max_players, "fill_bots": fill_bots, "bot_skill": bot_skill,
 		"match": {
 			"teams": teams, "score_limit": score_limit, "length_s": length_s, "results_s": results_s,
 			"team_balance": team_balance, "min_players": mini(min_players, max_players), "warmup_s": warmup_s,

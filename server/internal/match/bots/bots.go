@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
@@ -16,20 +17,26 @@ import (
 type Filler struct {
 	roster *roster.Roster
 	slots  int
+	skill  bot.Skill
 	brains roster.PerClient[*bot.Bot]
 
 	world *sim.World
 	seed  uint64
 	view  client.View
+	// mesh gives the map's navigation mesh, or nil until that is ready. The bots then share one navigator.
+	mesh      func() *nav.Mesh
+	navigator *nav.Navigator
 }
 
 // New returns a filler for up to a number of slots.
-func New(r *roster.Roster, slots int) *Filler {
-	return &Filler{roster: r, slots: min(slots, len(r.Slots())), brains: roster.NewPerClient[*bot.Bot](r)}
+func New(r *roster.Roster, slots int, skill bot.Skill) *Filler {
+	return &Filler{roster: r, slots: min(slots, len(r.Slots())), skill: skill, brains: roster.NewPerClient[*bot.Bot](r)}
 }
 
-// Begin starts a match. The seed decides how each bot plays.
-func (f *Filler) Begin(world *sim.World, seed uint64) {
+// Begin starts a match. The seed decides how each bot plays. With a nil mesh, the bots have no routes.
+func (f *Filler) Begin(world *sim.World, seed uint64, mesh func() *nav.Mesh) {
+	f.mesh = mesh
+	f.navigator = nil
 	f.world = world
 	f.seed = seed
 }
@@ -49,7 +56,9 @@ func (f *Filler) NewBot(newest sim.Tick) *roster.Client {
 	seed := uint64(sim.Seed(f.seed, sim.ID(slot), newest))
 	c := f.roster.NewBot(fmt.Sprint("Bot ", slot+1))
 	c.Loadout.Choose(uint8(seed % uint64(len(f.world.Rules().Loadouts))))
-	*f.brains.Of(c) = bot.New(seed)
+	brain := bot.New(seed)
+	brain.SetSkill(f.skill)
+	*f.brains.Of(c) = brain
 	return c
 }
 
@@ -66,15 +75,32 @@ func (f *Filler) NextToLeave() (last *roster.Client) {
 
 // SetInputs sets the bots' entries of bySlot for the tick after a frame. It keeps each entry's Seed.
 func (f *Filler) SetInputs(bySlot []sim.Input, newest *sim.Frame, goalsOf func(*roster.Client) []match.Goal) {
+	if f.roster.Bots() == 0 {
+		return
+	}
+	f.view.FillShared(f.world, newest)
+	f.updateNavigator(newest)
 	for slot, c := range f.roster.Slots() {
 		if c == nil || !c.Bot || newest.Player(c.ID) == nil {
 			continue
 		}
 		brain := *f.brains.Of(c)
-		f.view.Fill(f.world, newest, slot)
+		f.view.ShowTo(f.world, newest, slot)
+		brain.SetNavigator(f.navigator)
 		brain.SetGoals(goalsOf(c))
 		in := brain.Think(f.world, &f.view).Input()
 		in.Seed = bySlot[slot].Seed
 		bySlot[slot] = in
+	}
+}
+
+func (f *Filler) updateNavigator(newest *sim.Frame) {
+	if f.navigator == nil && f.mesh != nil {
+		if mesh := f.mesh(); mesh != nil {
+			f.navigator = nav.NewNavigator(mesh, f.world)
+		}
+	}
+	if f.navigator != nil {
+		f.navigator.Update(newest.Entities)
 	}
 }

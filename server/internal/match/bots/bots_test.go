@@ -3,6 +3,7 @@ package bots
 import (
 	"testing"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
@@ -12,8 +13,8 @@ import (
 
 func TestBotsAreWantedOnlyForTheSlotsThatClientsLeave(t *testing.T) {
 	f := matchtest.New(t)
-	filler := New(f.Roster, 4)
-	filler.Begin(f.World, 1)
+	filler := New(f.Roster, 4, bot.Normal)
+	filler.Begin(f.World, 1, nil)
 	if filler.Shortfall() != 0 {
 		t.Error("an empty server wants bots")
 	}
@@ -29,8 +30,8 @@ func TestBotsAreWantedOnlyForTheSlotsThatClientsLeave(t *testing.T) {
 
 func TestOnlyTheBotsInputsAreSetAndTheirSeedsStay(t *testing.T) {
 	f := matchtest.New(t)
-	filler := New(f.Roster, 2)
-	filler.Begin(f.World, 1)
+	filler := New(f.Roster, 2, bot.Normal)
+	filler.Begin(f.World, 1, nil)
 	human := f.Player(sim.TeamA)
 	b := filler.NewBot(0)
 	f.Roster.Enter(b)

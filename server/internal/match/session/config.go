@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/manifest"
@@ -39,6 +40,7 @@ type Config struct {
 	Password                         string
 	Admit                            func(addr netip.Addr, name string) error
 	FillBots, DownKbps, DownloadMbps int
+	BotSkill                         bot.Skill
 
 	// ServerKey is the public key of the transport, with which clients salt the password.
 	ServerKey [32]byte

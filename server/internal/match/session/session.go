@@ -96,7 +96,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		Admit: config.Admit, Manifest: config.Manifest, Secret: config.Secret, EnterAtOnce: config.EnterAtOnce,
 	})
 	s.inputs = inputs.New(s.roster)
-	s.bots = bots.New(s.roster, config.FillBots)
+	s.bots = bots.New(s.roster, config.FillBots, config.BotSkill)
 	s.messaging = messaging.New(messaging.Config{
 		Roster: s.roster, Journal: s.journal, Log: config.Log, Mail: config.Mail, FilterChat: s.filterChat, FilterPlayerMessage: s.filterPlayerMessage,
 	})
@@ -120,7 +120,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	s.roster.ClearSlots()
 	s.downloads.Begin(first, a.mapStream, a.scriptsStream)
 	s.inputs.Begin(a.world.Declaration(), a.seeds.inputs)
-	s.bots.Begin(a.world, a.seeds.bots)
+	s.bots.Begin(a.world, a.seeds.bots, a.Navigation)
 	s.referee.Begin(a.setup)
 	s.replication.Begin(a.world, a.seeds.sounds)
 	s.messaging.Begin()

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/transport/udp"
 	"github.com/salient-net/salient/server/internal/ops/record"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
@@ -21,6 +22,9 @@ func (s *Settings) check() error {
 				return s.Fault(f.Key, fmt.Errorf("%.80q: %w", f.Value, err))
 			}
 		}
+	}
+	if _, err := bot.ParseSkill(s.BotSkill); err != nil {
+		return s.wrong("bot_skill", "%v", err)
 	}
 	switch modes := s.modeNames(); {
 	case !slices.Contains(modes, s.Mode):

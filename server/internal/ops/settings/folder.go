@@ -22,7 +22,7 @@ const (
 
 // folderKeys are what a game's folder may set, beside the tables of the match and the modes. The rest is the host's,
 // so that a game from a stranger opens no port, and offers no file.
-var folderKeys = []string{"name", "mode", "map", "rotation", "map_teams", "library", "max_players", "fill_bots"}
+var folderKeys = []string{"name", "mode", "map", "rotation", "map_teams", "library", "max_players", "fill_bots", "bot_skill"}
 
 // FindGame returns the game's folder that Load will find in the flags, the environment or the settings file, or else
 // byDefault. The folder's modes have settings of their own, so it must be known first. Load reports every fault.

@@ -22,6 +22,7 @@ type Settings struct {
 	Password   string         `toml:"password" value:"TEXT" bytes:"64" is:"secret" help:"What a player must give to join."`
 	MaxPlayers int            `toml:"max_players" value:"N" range:"1,512" help:"How many may play."`
 	FillBots   int            `toml:"fill_bots" value:"N" range:"0,512" help:"Keep this many slots filled with bots, which make way for players."`
+	BotSkill   string         `toml:"bot_skill" value:"NAME" is:"needed" help:"How well those bots fight: easy, normal or hard."`
 	GameFolder string         `toml:"game" value:"FOLDER" is:"needed,path" help:"A folder of mechanics and modes in GDScript. It may also have rules.toml, server.toml and maps/NAME.smap."`
 	Library    []string       `toml:"library" value:"NAME,NAME" help:"Mechanics and modes of Salient's script library to play with."`
 	Reload     bool           `toml:"reload" help:"Start a new match with the game's scripts and rules whenever they are saved."`

@@ -8,12 +8,15 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"github.com/salient-net/salient/core/bot"
 )
 
 // settings are what a match was started with. Any change needs a restart, unlike one of the design.
 type settings struct {
 	Scene, Mode string
 	Bots, Teams int
+	Skill       bot.Skill
 	// ServerBuilt is when the server's program was written, in Unix nanoseconds.
 	ServerBuilt int64
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/tools/internal/run/child"
 	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
@@ -71,7 +72,7 @@ func (h *host) runMatch(ctx context.Context, s settings) error {
 	if err := h.folder.write(statusFile, status{Settings: s, Address: h.address}); err != nil {
 		return err
 	}
-	stopBots := h.startBots(ctx, s.Bots)
+	stopBots := h.startBots(ctx, s.Bots, s.Skill)
 	defer stopBots()
 	for pause(ctx) {
 		if err := server.Ended(); err != nil {
@@ -109,7 +110,7 @@ func (h *host) startServer(ctx context.Context, s settings) (*child.Process, err
 }
 
 // startBots starts the bots, and returns a function that stops them and waits until they have left.
-func (h *host) startBots(ctx context.Context, count int) (stop func()) {
+func (h *host) startBots(ctx context.Context, count int, skill bot.Skill) (stop func()) {
 	if count == 0 {
 		return func() {}
 	}
@@ -118,7 +119,8 @@ func (h *host) startBots(ctx context.Context, count int) (stop func()) {
 	go func() {
 		defer close(gone)
 		_, err := swarm.Run(ctx, swarm.Config{
-			Game: h.Game, Server: h.address, Count: count, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { h.Print("progress", line) },
+			Game: h.Game, Server: h.address, Count: count, Skill: skill, Duration: swarm.MaxDuration, Seed: 1,
+			Progress: func(line string) { h.Print("progress", line) },
 		})
 		if err != nil && ctx.Err() == nil {
 			h.Print("warning", "the bots have left: "+err.Error())

@@ -111,7 +111,7 @@ func (p *participant) answer(ctx, game context.Context, request Request) (string
 // own last request, and in the server's program. Otherwise two games with different settings would
 // restart the match in turn for ever.
 func (p *participant) wanted(request Request, running *status) (settings, error) {
-	s := settings{Scene: request.Scene, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams}
+	s := settings{Scene: request.Scene, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams, Skill: request.skill()}
 	if running != nil {
 		last := cmp.Or(p.last, &request)
 		if request.Scene == last.Scene {
@@ -122,6 +122,9 @@ func (p *participant) wanted(request Request, running *status) (settings, error)
 		}
 		if request.Bots == last.Bots {
 			s.Bots = running.Settings.Bots
+		}
+		if request.skill() == last.skill() {
+			s.Skill = running.Settings.Skill
 		}
 		if request.Teams == last.Teams {
 			s.Teams = running.Settings.Teams
@@ -144,6 +147,7 @@ func changes(from, to settings) (names []string) {
 	add("level", from.Scene != to.Scene)
 	add("mode", from.Mode != to.Mode)
 	add("number of bots", from.Bots != to.Bots)
+	add("bots' skill", from.Skill != to.Skill)
 	add("number of teams", from.Teams != to.Teams)
 	add("server", from.ServerBuilt != to.ServerBuilt)
 	return names

@@ -18,6 +18,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/tools/internal/design"
 )
@@ -50,6 +51,13 @@ type Request struct {
 	Reload bool
 	// Prepare bakes the map. It runs only if the server must start.
 	Prepare func() error
+}
+
+// skill returns that of the design's bots, which is normal unless it names another.
+func (r *Request) skill() bot.Skill {
+	name, _ := r.Design.Settings["bot_skill"].(string)
+	skill, _ := bot.ParseSkill(name)
+	return skill
 }
 
 // Run hosts or joins the match, and answers each request. game ends when this process's own game does, and ctx

@@ -26,6 +26,8 @@ type botClient struct {
 	// state is Connecting while the bot reconnects, and Closed only once it has given up or left.
 	state  client.State
 	bot    *bot.Bot
+	skill  bot.Skill
+	routes routes
 	random geom.Random
 	server *gameServer
 	// lost has the earlier connections, after each of which the bot tried to reconnect.
@@ -46,6 +48,8 @@ type connectionStats struct {
 
 func (s *swarm) connect(ctx context.Context, c *botClient, key client.RejoinKey) error {
 	c.random = geom.Random(s.random.Uint64())
+	c.skill = s.config.Skill
+	c.routes = s.routes
 	open := func(address string, options dial.Options) (*dial.Conn, error) {
 		return c.open(ctx, address, options, s.config.Link)
 	}
@@ -78,6 +82,7 @@ func (c *botClient) open(ctx context.Context, address string, options dial.Optio
 		outer = c.link
 	}
 	c.bot = bot.New(c.random.Uint64())
+	c.bot.SetSkill(c.skill)
 	return dial.Over(outer, server, options, rand.Reader)
 }
 
@@ -99,6 +104,7 @@ func (c *botClient) step(now time.Duration) bool {
 	if !received && c.state == client.Playing && now-c.to < restInterval && !session.TickDue(now) {
 		return false
 	}
+	c.bot.SetNavigator(c.routes.navigatorFor(session.World()))
 	c.bot.Play(now, session)
 	c.player.Step(now)
 	c.count(now, c.player.Conn())

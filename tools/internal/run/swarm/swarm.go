@@ -13,10 +13,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/nav/navcache"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/transport/udp"
 )
@@ -61,6 +63,7 @@ type Config struct {
 	Link   netsim.Conditions
 	Seed   uint64
 	Others client.Mode
+	Skill  bot.Skill
 	// Resources may be nil, unless the server has a manifest.
 	Resources client.Resources
 	// Password and ServerKey are as in dial.Options.
@@ -76,6 +79,8 @@ type swarm struct {
 	clients   []*botClient
 	sockets   udp.Group
 	turnover  Turnover
+	// routes is what each bot starts with.
+	routes routes
 	// departed has the worst rates of the bots that Config.Churn has replaced.
 	departed worstRates
 
@@ -93,6 +98,11 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		return Report{}, err
 	}
 	defer stop()
+	var reported sync.Once
+	s.routes = routes{loader: navcache.NewBackground(), failed: func(err error) {
+		reported.Do(func() { config.Progress("the bots have no routes: " + err.Error()) })
+	}}
+	defer s.routes.loader.Close()
 	defer s.close()
 	ticker := time.NewTicker(stepInterval)
 	defer ticker.Stop()

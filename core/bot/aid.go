@@ -16,6 +16,8 @@ const (
 	besideM = library.ReachM * 0.7
 	// bandageTicks is how long it holds the button before it tries again.
 	bandageTicks = 6 * sim.TickRate
+	// retryTicks is how long it holds the button to revive with no effect.
+	retryTicks = 10
 )
 
 // firstAid is a bot's state as a patient and as a helper.
@@ -24,6 +26,7 @@ type firstAid struct {
 	patient, abandoned sim.ID
 	place              geom.Vec3
 	searchAt, until    int
+	idleTicks          int
 	// giveUpAt is when a downed bot stops waiting, and is zero while it is on its feet.
 	giveUpAt int
 }
@@ -115,8 +118,12 @@ func (b *Bot) giveAid(view *client.View, target *client.Other) (s intent, busy b
 	s.locksAim = true
 	s.heading, _ = geom.Aim(a.place.Sub(p.Feet))
 	s.Buttons = sim.Crouch
-	// A press that has been used up on one patient must be released before the next.
+	// Reviving blocks the weapon. A press that has been taken and does not block it was cut short, so make another.
+	a.idleTicks++
 	if p.Held&b.aid.ReviveButton == 0 || p.WeaponBlocked {
+		a.idleTicks = 0
+	}
+	if a.idleTicks < retryTicks {
 		s.Buttons |= b.aid.ReviveButton
 	}
 	return s, true

@@ -9,6 +9,13 @@ extends Resource
 
 # Godot saves only what differs from the defaults below, so they are part of the format: see docs/reference/formats.md.
 const _VERSION: int = 1
+const _LIBRARY: String = "res://addons/salient/library/%s.gd"
+# Each is the name of a switch below, and of a script of the library.
+const _SWITCHES: Array[StringName] = [
+	&"double_jump", &"dash", &"slide", &"vault", &"stamina", &"regeneration",
+	&"bleeding", &"downed", &"suppression", &"ping",
+]
+const _LIBRARY_MODES: Array[String] = ["capture_the_flag"]
 
 ## The version of the format that it was saved in. Its default is no version, so that each saved file has one.
 @export_storage var version: int = 0
@@ -22,10 +29,67 @@ const _VERSION: int = 1
 ## Movement, weapons, vehicles and loadouts. If empty, they are the defaults.
 @export var rules: SalientRules
 
+@export_group("Library")
+## A second jump, in the air.
+@export var double_jump: bool = false:
+	set(value):
+		double_jump = value
+		notify_property_list_changed()
+## A short burst of speed, on the action [code]salient_dash[/code].
+@export var dash: bool = false:
+	set(value):
+		dash = value
+		notify_property_list_changed()
+## Crouching in a sprint slides.
+@export var slide: bool = false:
+	set(value):
+		slide = value
+		notify_property_list_changed()
+## Jumping at a fence, a window or a ledge climbs it.
+@export var vault: bool = false:
+	set(value):
+		vault = value
+		notify_property_list_changed()
+## Sprinting and the moves above tire a player.
+@export var stamina: bool = false:
+	set(value):
+		stamina = value
+		notify_property_list_changed()
+## Health comes back after a while.
+@export var regeneration: bool = false:
+	set(value):
+		regeneration = value
+		notify_property_list_changed()
+## Wounds bleed until they are bandaged, with [code]salient_bandage[/code].
+@export var bleeding: bool = false:
+	set(value):
+		bleeding = value
+		notify_property_list_changed()
+## A player who would die is downed, and a teammate can revive them with [code]salient_revive[/code].
+@export var downed: bool = false:
+	set(value):
+		downed = value
+		notify_property_list_changed()
+## Shots that pass close by shake a player's aim.
+@export var suppression: bool = false:
+	set(value):
+		suppression = value
+		notify_property_list_changed()
+## Players mark places for their team, with [code]salient_ping[/code].
+@export var ping: bool = false:
+	set(value):
+		ping = value
+		notify_property_list_changed()
+
 @export_group("Match")
 ## The mode, which for a script is its file's name without [code].gd[/code]. If empty, it is the first among the
 ## scripts, or else deathmatch.
-@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "deathmatch,free_for_all,warfare") var mode: String = ""
+@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "deathmatch,free_for_all,warfare,capture_the_flag") var mode: String = "":
+	set(value):
+		var lists_others: bool = (mode in _LIBRARY_MODES) or (value in _LIBRARY_MODES)
+		mode = value
+		if lists_others:
+			notify_property_list_changed()
 ## How many teams play, from 2. With 0 it is what the mode has, or else two.
 @export_range(0, 16) var teams: int = 0
 ## The score of a team, or in a free-for-all of a player, that ends a match. 0 is no limit.
@@ -63,7 +127,7 @@ func _init() -> void:
 
 func _get_property_list() -> Array[Dictionary]:
 	var properties: Array[Dictionary] = []
-	for script: Script in scripts:
+	for script: Script in _all_scripts():
 		if script == null:
 			continue
 		var prefix: String = _prefix_of(script)
@@ -107,8 +171,18 @@ func _property_get_revert(property: StringName) -> Variant:
 func _validate_property(property: Dictionary) -> void:
 	if property["name"] == "_exports" and Engine.is_editor_hint():
 		for script: Script in _exports.keys():
-			if script not in scripts:
+			if script not in _all_scripts():
 				_exports.erase(script)
+
+
+# Returns the game's scripts, and those of the library that are switched on and that none of them replaces.
+func _all_scripts() -> Array[Script]:
+	var all: Array[Script] = scripts.duplicate()
+	var names: Array = _SWITCHES.filter(get) + _LIBRARY_MODES.filter(func(known: String) -> bool: return known == mode)
+	for script_name: String in names:
+		if not scripts.any(func(own: Script) -> bool: return own != null and _prefix_of(own) == script_name + "/"):
+			all.append(load(_LIBRARY % script_name))
+	return all
 
 
 static func _prefix_of(script: Script) -> String:
@@ -116,7 +190,9 @@ static func _prefix_of(script: Script) -> String:
 
 
 func _script_of(property: StringName) -> Script:
-	for script: Script in scripts:
+	if not property.contains("/"):
+		return null
+	for script: Script in _all_scripts():
 		if script != null and property.begins_with(_prefix_of(script)):
 			return script
 	return null

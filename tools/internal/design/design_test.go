@@ -167,3 +167,16 @@ func TestRulesBecomeVariablesAndAFileWithoutLoss(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLibraryIsSwitchedOnBySettingsAndAnEditToItIsReported(t *testing.T) {
+	d := newDesign(t)
+	write(t, d.Project, map[string]string{"addons/salient/library/dash.gd": "extends SalientMechanic\n"})
+	d.Scripts = append(d.Scripts, design.Script{Path: "res://addons/salient/library/dash.gd", Exports: design.Table{"speed": json.Number("30")}})
+	files, reports := d.ForPlay().Assemble(nil)
+	if len(reports) != 1 || reports[0].Level != design.Warning || reports[0].File != "res://addons/salient/library/dash.gd" {
+		t.Errorf("the reports are %v", reports)
+	}
+	if !strings.Contains(string(files["server.toml"]), "library = ['dash']") || !strings.Contains(string(files["rules.toml"]), "[game.dash]\nspeed = 30") || len(files) != 5 {
+		t.Errorf("the folder has %s", files)
+	}
+}

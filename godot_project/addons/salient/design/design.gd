@@ -11,6 +11,8 @@ var game: SalientGame
 
 ## The tuned exports of each script, by its path. The first value that is found for an export counts.
 var _scripts: Dictionary[String, Dictionary] = {}
+## The library's scripts that nodes need. They come last, so that a mode of the game's own is the first.
+var _needed: Array[String] = []
 var _reports: Array[Dictionary] = []
 var _visited: Dictionary[String, bool] = {}
 var _local_mode: String = ""
@@ -27,6 +29,10 @@ func _init(scenes: PackedStringArray, fallback: SalientGame = null) -> void:
 	game = files.fresh(game if game != null else fallback) as SalientGame
 	if game != null:
 		_add_game()
+	if _local_mode in SalientGame._LIBRARY_MODES:
+		_needed.append(SalientGame._LIBRARY % _local_mode)
+	for path: String in _needed:
+		_add_script(path, {}, "")
 
 
 ## Returns the design as tools/internal/design reads it.
@@ -78,6 +84,8 @@ func _add_scene(path: String) -> void:
 			clients.append(nodes[node])
 		elif base:
 			_add_node(path, node, nodes[node])
+		elif Scripts.needed_by(script.resource_path):
+			_needed.append(Scripts.needed_by(script.resource_path))
 		elif Files.has_hooks(script.resource_path) or Scripts.is_gameplay(_custom_type_of(nodes[node])):
 			_report("warning", script.resource_path, "its hooks never run. Start it with \"extends SalientMechanic\", or \"extends SalientMode\"")
 	for client: Dictionary in clients:
@@ -106,7 +114,7 @@ func _add_node(scene: String, node: String, properties: Dictionary) -> void:
 	if script.is_built_in():
 		_report("error", scene, "%s has a built-in script. A mechanic or a mode needs a file of its own: save it as one" % title)
 		return
-	if script.resource_path.begins_with(Scripts.ADDON):
+	if Scripts.is_engine(script.resource_path):
 		_report("warning", scene, "%s does nothing yet. Right-click it, and choose Extend Script" % title)
 		return
 	if added_as and not Scripts.is_gameplay(added_as):
@@ -131,10 +139,10 @@ func _add_game() -> void:
 	if game.version > SalientGame._VERSION:
 		_report("error", game.resource_path.get_slice("::", 0), "the game's version is %d, and this release reads up to %d: use a newer one" % [
 			game.version, SalientGame._VERSION])
-	for script: Script in game.scripts:
+	for script: Script in game._all_scripts():
 		if script == null:
 			continue
-		if script.is_built_in() or script.resource_path.begins_with(Scripts.ADDON) or not Scripts.is_gameplay(script.resource_path):
+		if script.is_built_in() or Scripts.is_engine(script.resource_path) or not Scripts.is_gameplay(script.resource_path):
 			_report("error", script.resource_path, "it is among the game's Scripts, and is not a mechanic or a mode in a file of its own")
 			continue
 		var exports: Dictionary = game._exports.get(script, {})

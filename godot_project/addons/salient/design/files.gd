@@ -39,14 +39,15 @@ func nodes_of(path: String) -> Dictionary[String, Dictionary]:
 	return nodes
 
 
-## Whether a file uses a mechanic, a mode or a SalientGame, by itself or through others. It loads nothing, so a large
-## level with none costs little.
+## Whether a file uses a mechanic, a mode, a node of the library or a SalientGame, by itself or through others. It
+## loads nothing, so a large level with none costs little.
 func matters(path: String) -> bool:
 	if _matters.has(path) or not FileAccess.file_exists(path):
 		return _matters.get(path, false)
 	_matters[path] = false
 	if path.get_extension() == "gd":
-		_matters[path] = path == Scripts.ADDON + "salient_game.gd" or Scripts.is_gameplay(path) or has_hooks(path)
+		_matters[path] = path == Scripts.ADDON + "salient_game.gd" or Scripts.is_gameplay(path) or has_hooks(path) \
+				or not Scripts.needed_by(path).is_empty()
 	elif path.get_extension() in SCENE_EXTENSIONS + RESOURCE_EXTENSIONS:
 		_matters[path] = Array(dependencies(path)).any(matters)
 	return _matters[path]

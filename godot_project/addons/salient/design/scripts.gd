@@ -5,6 +5,12 @@ const BASES: Array[String] = [
 	"SalientMechanic", "SalientEntityMechanic", "SalientTriggerMechanic", "SalientMatchMechanic", "SalientMode",
 ]
 const ADDON: String = "res://addons/salient/"
+const LIBRARY: String = ADDON + "library/"
+## For the file of each of the library's nodes, the script that it switches on.
+const NEEDS: Dictionary[String, String] = {
+	"jump_pad_node": "jump_pad", "teleporter_node": "teleporter", "pickup_node": "pickup", "damage_zone_node": "damage_zone",
+	"flag_node": "capture_the_flag", "ping_markers": "ping",
+}
 const MAX_DEPTH: int = 32
 
 static var _extends := RegEx.create_from_string(
@@ -28,6 +34,23 @@ static func base_of_source(source: String, path: String) -> String:
 
 static func is_gameplay(path: String) -> bool:
 	return base_of(path) in BASES
+
+
+## Whether a script is the addon's, and not one of the library's mechanics and modes.
+static func is_engine(path: String) -> bool:
+	return path.begins_with(ADDON) and path.get_base_dir() + "/" != LIBRARY
+
+
+## Returns the path of the library's script that a node with this script needs, or "".
+static func needed_by(path: String) -> String:
+	for depth: int in MAX_DEPTH:
+		if path.get_base_dir() == LIBRARY + "nodes":
+			var needed: String = NEEDS.get(path.get_file().get_basename(), "")
+			return LIBRARY + needed + ".gd" if needed else ""
+		path = _parent_of(_read(path), path)
+		if path.is_empty():
+			break
+	return ""
 
 
 ## Returns the paths of the project's own scripts, or of its files with other extensions.

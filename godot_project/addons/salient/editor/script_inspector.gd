@@ -33,6 +33,6 @@ func _parse_begin(object: Object) -> void:
 func _show(label: Label, path: String) -> void:
 	var own: Array = checker.reports.filter(func(report: Dictionary) -> bool: return report.get("file") == path)
 	label.text = "\n".join(PackedStringArray(own.map(Reports.describe)))
-	if path.begins_with(Scripts.ADDON):
+	if Scripts.is_engine(path):
 		label.text = "To give this node a script of your own, right-click it in the Scene dock, and choose Extend Script."
 	label.visible = not label.text.is_empty()

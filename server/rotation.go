@@ -158,9 +158,9 @@ func (r *rotation) newArena(c *content, name string, l *level.Level, previous *s
 		world.Close()
 		return nil, err
 	}
-	arena.Navigation = r.meshes.Mesh(world, func(err error) {
+	arena.SetNavigation(r.meshes.Mesh(world, func(err error) {
 		r.log.Error("the map has no navigation mesh, so bots cannot find their way", "map", name, "error", err)
-	})
+	}))
 	return arena, nil
 }
 
@@ -269,6 +269,7 @@ func (s *Server) switchArena(arena *session.Arena, name string) {
 	r.current = arena
 	r.mapName = name
 	s.log.Info("map changed", "map", name)
+	s.warnOfIdleTriggers()
 }
 
 // ChangeMap ends the match as unfinished, and starts one on a map, named as in Config.Map. It returns

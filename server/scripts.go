@@ -7,7 +7,9 @@ import (
 	"log/slog"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -117,6 +119,26 @@ func (h *scriptHost) relative(path string) string {
 		return path
 	}
 	return filepath.ToSlash(within)
+}
+
+// warnOfIdleTriggers names the scripts that the triggers of the map being played are for, and that the game lacks.
+func (s *Server) warnOfIdleTriggers() {
+	var have []scripted.Script
+	if scripts := s.rotation.content.Load().scripts; scripts != nil {
+		have = slices.Concat(scripts.Mechanics, scripts.Modes)
+	}
+	var missing []string
+	for _, trigger := range s.rotation.current.World().Level().Fixtures().Triggers {
+		v, _ := trigger.Value(scripted.MechanicValue)
+		isIt := func(s scripted.Script) bool { return s.Name == v.Text }
+		if v.Text != "" && !slices.ContainsFunc(have, isIt) && !slices.Contains(missing, v.Text) {
+			missing = append(missing, v.Text)
+		}
+	}
+	if missing != nil {
+		s.log.Warn("some of the map's triggers do nothing: add their scripts to the game's folder, or to the setting library",
+			"missing", strings.Join(missing, ","))
+	}
 }
 
 // scriptTimes returns how long the mechanics and the modes have run. The caller holds the lock.

@@ -132,6 +132,7 @@ func (s *Server) start() {
 	if folder := s.source.defaults.GameFolder; folder != "" {
 		s.log.Info("playing the game's folder", append([]any{"folder", folder}, s.rotation.content.Load().attrs()...)...)
 	}
+	s.warnOfIdleTriggers()
 	for _, skipped := range s.rotation.skipped {
 		s.log.Error(mapSkipped, "map", skipped.name, "error", skipped.err)
 	}

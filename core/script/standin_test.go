@@ -195,7 +195,14 @@ func readFile(t testing.TB, path string) string {
 	return string(content)
 }
 
-func sample(t testing.TB, name string) string { return readFile(t, "testdata/samples/"+name+".gd") }
+// sample returns one of the scripts with which the whole of Salient is tested.
+func sample(t testing.TB, name string) string {
+	folder := "game/"
+	if name == "gun_game" {
+		folder = "modes/"
+	}
+	return readFile(t, "../game/scripted/scriptedtest/"+folder+name+".gd")
+}
 
 // A loaded is a script on a machine, in a world of its own.
 type loaded struct {

@@ -246,13 +246,10 @@ func (w *World) runDamageHooks(hooks []func(*Step, *PendingDamage), salt uint64,
 }
 
 func (w *World) runTriggerHooks(slot int, contact TriggerContact) {
-	w.beginPlayer(0, slot, "Trigger", triggerSalt+uint64(contact.Index)<<8).runTrigger(contact)
-}
-
-func (p *PlayerStep) runTrigger(contact TriggerContact) {
-	defer p.finish()
-	for _, hook := range p.w.game.Hooks.Trigger {
-		hook(p, contact)
+	step := w.beginPlayer(0, slot, "Trigger", triggerSalt+uint64(contact.Index)<<8)
+	defer step.finish()
+	for _, hook := range w.game.Hooks.Trigger {
+		hook(step, contact)
 	}
 }
 

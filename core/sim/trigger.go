@@ -82,54 +82,6 @@ func (w *World) findContacts(before, after *Player) {
 	}
 }
 
-// A TriggerOutcome is what the hooks of triggers did to a player in MoveWithTriggers, beside changing them directly.
-type TriggerOutcome struct {
-	Teleported bool
-	// Damage is what they would have dealt. The player's health stays as it was.
-	Damage int
-}
-
-// MoveWithTriggers is Move, and then the game's hooks for the triggers that the player touches, with the teleports and
-// pushes that those order. Tools use it to learn where a jump pad or a teleporter leads. The player must be Alive. There
-// are no entities, so a script's trigger that has variables does nothing.
-func (w *World) MoveWithTriggers(p *Player, in Input) (outcome TriggerOutcome) {
-	if len(w.game.Hooks.Trigger) == 0 || len(w.triggers) == 0 {
-		w.Move(p, in)
-		return outcome
-	}
-	s := &w.scratch[0]
-	before := Player{Feet: p.Feet, Health: p.Health, HeightCm: p.HeightCm, Stance: p.Stance}
-	w.Move(p, in)
-	w.findContacts(&before, p)
-	for _, contact := range w.contacts {
-		queued, step := len(s.effects), &s.playerStep
-		step.Step = Step{w: w, scratch: s, frame: &w.noFrame, space: w.levelSpace, parallel: true, alone: true, point: "Trigger"}
-		step.bind(0, p, &in)
-		step.guard(p, 0)
-		step.runTrigger(contact)
-		for i := queued; i < len(s.effects); i++ {
-			w.applyAlone(&s.effects[i], p, &outcome)
-		}
-		s.effects = s.effects[:queued]
-	}
-	return outcome
-}
-
-// applyAlone carries out an effect for a player who is in no frame, and so is its only possible target.
-func (w *World) applyAlone(e *effect, p *Player, outcome *TriggerOutcome) {
-	switch c := &e.command; {
-	case e.kind == damageEffect:
-		outcome.Damage += int(c.Amount)
-	case e.kind != orderEffect:
-	case c.Kind == Teleport && c.Feet.Within(2*worldM):
-		w.teleport(p, c)
-		outcome.Teleported = true
-	case c.Kind == Push && c.Velocity.Within(maxSpeedMps):
-		p.Velocity = clampLength(p.Velocity.Add(c.Velocity), maxPushedMps)
-		p.Grounded = p.Grounded && c.Velocity.Y <= 0
-	}
-}
-
 // triggersNear returns, in rising order, the triggers that a player may have touched in either of two frames. The list
 // is in the scratch space.
 func (w *World) triggersNear(before, after *Player) []int32 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -39,6 +40,10 @@ type Match struct {
 	// Commands are what the methods of Match have ordered. They take effect on the next tick. One that no
 	// longer applies, as for a player who has left, does nothing. There may be 4,096 for one tick.
 	Commands []Command
+
+	// Mesh, unless nil, returns the level's navigation mesh or nil, for Navigator. The server sets it.
+	Mesh       func() *nav.Mesh
+	navigation navigation
 }
 
 // A Player is someone in the match.

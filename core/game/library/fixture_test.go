@@ -41,12 +41,13 @@ func within[T float32 | float64 | int](t *testing.T, what string, got, low, high
 type scene struct {
 	boxes    []geom.Box
 	fixtures level.Fixtures
+	origin   geom.Vec3d
 	rules    string
 	own      []script.File
 }
 
 func (s scene) level(t testing.TB) *level.Level {
-	source := level.Source{Name: "yard", Fixtures: s.fixtures}
+	source := level.Source{Name: "yard", Fixtures: s.fixtures, Origin: s.origin}
 	for _, box := range append([]geom.Box{{Min: geom.V(-100, -1, -100), Max: geom.V(100, 0, 100)}}, s.boxes...) {
 		corner := func(bits int) geom.Vec3 {
 			ends := [2]geom.Vec3{box.Min, box.Max}

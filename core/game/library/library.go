@@ -25,7 +25,7 @@ var (
 	triggerNames = []string{"jump_pad", "teleporter", "pickup", "damage_zone"}
 	// otherNames are the rest of what can be switched on. The folder's remaining scripts come with those that use them.
 	otherNames = []string{
-		"double_jump", "dash", "slide", "vault", "stamina", "regeneration", "bleeding", "downed", "ping",
+		"double_jump", "dash", "slide", "vault", "stamina", "regeneration", "bleeding", "downed", "suppression", "ping",
 		"capture_the_flag",
 	}
 )

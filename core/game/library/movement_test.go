@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -144,4 +145,15 @@ func TestAPingMarksWhatThePlayerLooksAtAndThenWaits(t *testing.T) {
 	z, onEnemy = ping()
 	within(t, "the mark on the enemy", z, -10, -9.5)
 	equal(t, "on an enemy", onEnemy, true)
+}
+
+func TestAPingGivesAwayNoEnemyInSmoke(t *testing.T) {
+	m := scene{boxes: []geom.Box{wall(30, 1, 5)}}.play(t, "ping")
+	id := m.Add(sim.TeamA, geom.Vec3{})
+	m.Add(sim.TeamB, geom.V(0, 0, -20))
+	smoke := rules.Index(m.World.Rules().Projectiles, "smoke_grenade")
+	m.Commands = append(m.Commands, sim.Command{Kind: sim.Place, What: sim.Projectile, Variant: uint8(smoke), Feet: geom.V(1, 0.2, -15)})
+	m.Run(10 * second)
+	ping := m.Named(m.Press(id, m.Button("ping")), "ping.pinged")[0]
+	within(t, "the mark", m.World.Declaration().Event(uint8(ping.Kind)).Arguments.Fields[0].Float(ping.Words[:], 2), -30.01, -29.99)
 }

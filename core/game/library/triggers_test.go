@@ -114,28 +114,29 @@ func TestPickupsGiveAmmunitionAndWeapons(t *testing.T) {
 	equal(t, "the first empty slot", m.World.WeaponIn(m.Player(id), slot).Name, "sniper_rifle")
 }
 
-func TestAMoveAloneLearnsWhereTriggersLead(t *testing.T) {
-	target, exit := geom.V(0, 0, -20), geom.V(40, 0, 40)
-	s := withTriggers(placed("jump_pad", ahead, point("target", target)), placed("teleporter", target.Add(ahead), point("exit", exit)),
-		placed("damage_zone", exit.Add(ahead)))
-	names := library.ForLevel(s.level(t))
-	equal(t, "the map's mechanics", strings.Join(names, " "), "jump_pad teleporter damage_zone")
-	m := s.play(t, names...)
+func TestAMapSaysWhichMechanicsItNeeds(t *testing.T) {
+	named := level.Trigger{Name: "Damage Zone 2", Block: level.Block{Half: geom.V(1, 1, 1)}}
+	misnamed := placed("teleporter", ahead)
+	misnamed.Name = "Pickup"
+	l := withTriggers(placed("jump_pad", ahead), placed("jump_pad", ahead), misnamed, named, placed("other", ahead)).level(t)
+	equal(t, "the mechanics", strings.Join(library.ForLevel(l), " "), "jump_pad teleporter damage_zone")
+}
+
+func TestScriptsSeeALevelFarFromTheOriginWhereItIs(t *testing.T) {
+	s := withTriggers(placed("teleporter", ahead, point("exit", geom.V(50, 0, 0))))
+	s.origin = geom.Vec3d{X: 20_000}
+	s.boxes = []geom.Box{wall(5, 1, 1)}
+	s.own = gd("gps.gd", `extends SalientMechanic
+var x: float = 0.0
+func _after_move(player: SalientPlayer, _delta: float) -> void:
+	x = raycast(player.center, Vector3.DOWN * 5.0).position.x
+`)
+	m := s.play(t, "teleporter", "vault")
 	id := m.Add(sim.TeamA, geom.Vec3{})
-	alone := *m.Player(id)
-	m.Input(id).Forward = sim.MaxAxis
-	teleports, damage := 0, 0
-	for range 4 * second {
-		m.Run(1)
-		outcome := m.World.MoveWithTriggers(&alone, *m.Input(id))
-		damage += outcome.Damage
-		if outcome.Teleported {
-			teleports++
-		}
-		if alone.Feet != m.Player(id).Feet {
-			t.Fatalf("in tick %d the match has the player at %v, and the move at %v", m.Frame.Tick, m.Player(id).Feet, alone.Feet)
-		}
-	}
-	equal(t, "teleports", teleports, 1)
-	equal(t, "hurt", damage > 0, true)
+	m.walkIn(id, "teleporter.teleported")
+	m.Run(1)
+	equal(t, "where the map has the player", m.Player(id).Feet.X, 50)
+	equal(t, "where the script has them", m.number(id, "gps.x"), 20_050)
+	m.teleport(id, geom.V(40, 0, -3))
+	equal(t, "vaults", m.count(m.climb(id), "vault.vaulted"), 1)
 }

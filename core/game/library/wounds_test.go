@@ -61,6 +61,13 @@ func TestAWoundBleedsUntilItIsBandaged(t *testing.T) {
 	f.killedBy(f.hold(f.victim, f.BandageButton, 20*second), f.enemy)
 }
 
+func TestAFallWhileBleedingIsTheAttackersKill(t *testing.T) {
+	f := scene{rules: "[game.bleeding]\nchance = 1"}.fight(t, "bleeding", "downed")
+	f.shoot(f.enemy, f.victim)
+	f.teleport(f.victim, geom.V(0, 30, 0))
+	f.killedBy(f.Run(3*second), f.enemy)
+}
+
 func TestOneWhoBleedsOutIsDownedFirst(t *testing.T) {
 	f := scene{rules: "[game.bleeding]\nchance = 1\nhealth_per_second = 50\n[game.downed]\nbleed_out_time = 5"}.fight(t, "bleeding", "downed")
 	f.shoot(f.enemy, f.victim)
@@ -190,4 +197,27 @@ func TestAMedicIsOneByLoadoutOrByWhatTheyHold(t *testing.T) {
 		f.hold(f.mate, f.ReviveButton, 3*second+1)
 		equal(t, "revived in 3 s with "+rule, !f.IsDowned(f.Player(f.victim)), revives)
 	}
+}
+
+func TestNearMissesShakeTheAimUntilTheyWearOff(t *testing.T) {
+	f := scene{}.fight(t, "suppression")
+	f.shootAt(f.enemy, geom.V(0, 1.65, 3))
+	equal(t, "the amount after a wide miss", f.number(f.victim, "suppression.amount"), 0)
+	f.shootAt(f.mate, geom.V(0, 1.65, 0.5))
+	equal(t, "the amount after a teammate's shot", f.number(f.victim, "suppression.amount"), 0)
+	f.shootAt(f.enemy, geom.V(0, 1.65, 1))
+	within(t, "the amount after a miss by 1 m", f.number(f.victim, "suppression.amount"), 0.22, 0.23)
+	f.Run(10)
+	f.hold(f.enemy, sim.Fire, second)
+	within(t, "the amount after a burst", f.number(f.victim, "suppression.amount"), 0.9, 1)
+	var furthest int32
+	for range second {
+		f.Run(1)
+		turn := f.Player(f.victim).RecoilYaw.Signed()
+		furthest = max(furthest, turn, -turn)
+	}
+	within(t, "how far the aim is shaken, in degrees", float64(furthest)*180/float64(geom.HalfTurn), 0.2, 3)
+	f.Run(3 * second)
+	equal(t, "the amount in the end", f.number(f.victim, "suppression.amount"), 0)
+	equal(t, "the shake in the end", f.Player(f.victim).RecoilYaw, 0)
 }

@@ -87,6 +87,16 @@ func inputMethods() []script.Method {
 				spendOnSweep(c, inMap(c, c.Vec3(0)).Sub(inputOf(c).Feet), 6)
 				c.Return(script.Bool(inputOf(c).CanReach(inMap(c, c.Vec3(0)))))
 			}},
+		{Name: "get_near_misses", Params: params(param("radius", "float")), Result: "Array[float]", Steps: nearSteps,
+			Doc: "In _after_weapons(), returns how near each enemy shot of this tick came to the player's eye, of those that missed " +
+				"within a radius. Only the server knows of any.",
+			Func: func(c *script.Call) {
+				serial(c, "get_near_misses")
+				for _, miss := range inputOf(c).NearMisses(floatArgument(c, 0)) {
+					c.Spend(resultSteps)
+					c.Append(script.Float(float64(miss.DistanceM)))
+				}
+			}},
 		{Name: "add_recoil", Params: params(param("up", "float"), optional("left", "float", 0.0)),
 			Doc: "Kicks the aim by angles in radians, from which it recovers as from a shot.",
 			Func: func(c *script.Call) {

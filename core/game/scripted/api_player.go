@@ -16,7 +16,10 @@ func playerClass() script.Class {
 		Doc: "A player, as mechanics and modes see one.\n\n" +
 			"A mechanic sets the properties of the player that its hook is for, and reaches others through the methods. A " +
 			"player who has left, or whom a client's prediction lacks, reads as zeros.",
-		Constants: []script.Constant{{Name: "SLOTS", Doc: "How many weapons a player can carry.", Value: rules.MaxSlots}},
+		Constants: []script.Constant{
+			{Name: "SLOTS", Doc: "How many weapons a player can carry.", Value: rules.MaxSlots},
+			{Name: "GUN_SLOT", Doc: "The slot of the gun of a player's seat. It can be given ammunition, but no other weapon.", Value: sim.GunSlot},
+		},
 		Enums: []script.Enum{
 			{Name: "Stance", Doc: "How a player holds their body.", Values: []string{"STANDING", "CROUCHING", "PRONE"}},
 			{Name: "Zone", Doc: "A part of the body.", Values: []string{"TORSO", "HEAD", "LIMB"}},
@@ -143,6 +146,17 @@ func bodyProperties() []script.Property {
 		seen(playerProperty("stance", "Stance", "", func(_ call, p player) value { return intValue(p.Stance) }),
 			func(_ call, n *sim.Neighbour) value { return intValue(n.Stance) }),
 		playerProperty("vehicle", entityType, "The one that the player sits in, or null.", func(c call, p player) value { return entityHandleOf(c, p.Vehicle) }),
+		playerProperty("seat", "int", "Their place in that vehicle, from 0.", func(_ call, p player) value { return intValue(p.Seat) }),
+		playerProperty("enclosed", "bool", "Whether that seat is one that no shot can reach.", func(_ call, p player) value { return script.Bool(p.Enclosed) }),
+		playerProperty("on_gun", "bool", "Whether they work its turret. [member weapon] and its ammunition are then the gun's.",
+			func(_ call, p player) value { return script.Bool(p.OnGun()) }),
+		playerProperty("gun_direction", "Vector3", "The unit vector along which that turret points, or else [member aim_direction].",
+			func(_ call, p player) value {
+				if p.OnGun() {
+					return script.Vector3(geom.Direction(p.GunYaw, p.GunPitch))
+				}
+				return script.Vector3(geom.Direction(p.Aim()))
+			}),
 		playerProperty("carrier", entityType, "The entity that the player stands on, or null.", func(c call, p player) value { return entityHandleOf(c, p.Carrier) }),
 	}
 }
@@ -179,13 +193,15 @@ func weaponProperties() []script.Property {
 	}
 }
 
-func playerEffects() []script.Method {
-	slot := func(c *script.Call, i int) uint8 {
-		if c.Int(i) < 0 || c.Int(i) >= rules.MaxSlots {
-			c.Fail("a slot must be from 0 to %d, and this is %d", rules.MaxSlots-1, c.Int(i))
-		}
-		return uint8(c.Int(i))
+// slotArgument returns an argument that is one of a player's slots, or that of their seat's gun.
+func slotArgument(c *script.Call, i int) uint8 {
+	if c.Int(i) < 0 || c.Int(i) > sim.GunSlot {
+		c.Fail("a slot must be from 0 to %d, and this is %d", rules.MaxSlots-1, c.Int(i))
 	}
+	return uint8(c.Int(i))
+}
+
+func playerEffects() []script.Method {
 	slotParam := param("slot", "int")
 	return append(sharedEffects(optional("zone", "Zone", 0)), []script.Method{
 		{Name: "is_ally", Params: params(param("other", playerType)), Result: "bool", Steps: findSteps,
@@ -197,7 +213,10 @@ func playerEffects() []script.Method {
 		{Name: "get_weapon", Params: params(slotParam), Result: "StringName", Doc: `Returns the weapon in a slot, or &"".`,
 			Func: func(c *script.Call) {
 				if p := findPlayer(c); p != nil && p.Alive() {
-					if weapon := hostOf(c).World().WeaponIn(p, int(slot(c, 0))); weapon != nil {
+					world, slot := hostOf(c).World(), slotArgument(c, 0)
+					if slot == p.Slot {
+						c.ReturnText(world.Weapon(p).Name)
+					} else if weapon := world.WeaponIn(p, int(slot)); weapon != nil {
 						c.ReturnText(weapon.Name)
 					}
 				}
@@ -205,7 +224,7 @@ func playerEffects() []script.Method {
 		{Name: "get_spare_rounds", Params: params(slotParam), Result: "int", Doc: "Returns what the player carries for the weapon in a slot.",
 			Func: func(c *script.Call) {
 				if p := findPlayer(c); p != nil {
-					c.Return(intValue(p.Spare[slot(c, 0)]))
+					c.Return(intValue(p.Spare[slotArgument(c, 0)]))
 				}
 			}},
 		{Name: "block_use", Only: script.Mechanic,
@@ -227,15 +246,15 @@ func playerEffects() []script.Method {
 				if weapon < 0 {
 					c.Fail("the rules have no weapon %.64q", c.Text(0))
 				}
-				order(c, sim.Command{Kind: sim.Give, Player: selfID(c), Slot: slot(c, 1), Variant: uint8(weapon)})
+				order(c, sim.Command{Kind: sim.Give, Player: selfID(c), Slot: slotArgument(c, 1), Variant: uint8(weapon)})
 			}},
 		{Name: "take_weapon", Params: params(slotParam), Doc: "Empties a slot, unless it has the player's only weapon.",
 			Func: func(c *script.Call) {
-				order(c, sim.Command{Kind: sim.Give, Player: selfID(c), Slot: slot(c, 0), Variant: sim.NoWeapon})
+				order(c, sim.Command{Kind: sim.Give, Player: selfID(c), Slot: slotArgument(c, 0), Variant: sim.NoWeapon})
 			}},
 		{Name: "give_ammo", Params: params(slotParam, amountParam), Doc: "Adds spare rounds to a slot, up to what its weapon starts with.",
 			Func: func(c *script.Call) {
-				order(c, sim.Command{Kind: sim.Supply, Player: selfID(c), Slot: slot(c, 0), Amount: amountArgument(c, 1)})
+				order(c, sim.Command{Kind: sim.Supply, Player: selfID(c), Slot: slotArgument(c, 0), Amount: amountArgument(c, 1)})
 			}},
 	}...)
 }

@@ -60,5 +60,22 @@ func surroundingQueries() []script.Method {
 				c.Return(script.Float(float64(hostOf(c).World().WaterDepthM(positionArgument(c, 0)))))
 			},
 		},
+		{
+			Name: "is_in_smoke", Params: params(param("from", "Vector3"), param("to", "Vector3")), Result: "bool", Steps: effectSteps,
+			Doc: "Whether smoke hides one point from another.", Func: isInSmoke,
+		},
 	}
+}
+
+func isInSmoke(c *script.Call) {
+	from, to := positionArgument(c, 0), positionArgument(c, 1)
+	if c.Machine.InMechanic() {
+		step := search(c, 1).step
+		c.Spend(int64(step.EntityCount()))
+		c.Return(script.Bool(step.InSmoke(from, to)))
+		return
+	}
+	host := modeOf(c)
+	c.Spend(int64(len(host.Frame().Entities)))
+	c.Return(script.Bool(host.World().InSmoke(host.Frame().Entities, from, to)))
 }

@@ -33,7 +33,7 @@ func returnHit(c *script.Call, hit sim.RayHit, found bool) {
 	if !found {
 		end = script.Vector3(c.Vec3(0).Add(c.Vec3(1)))
 		hit = sim.RayHit{DistanceM: c.Vec3(1).Length()}
-	} else if !hit.Target.IsPlayer() {
+	} else if hit.Target == 0 || !hit.Target.IsPlayer() {
 		surface = surfaceName(c, hit.Surface)
 	}
 	c.Append(script.Bool(found))

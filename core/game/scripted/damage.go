@@ -122,7 +122,7 @@ func holdKillCredit(c *script.Call) {
 	if w.wound == nil {
 		c.Fail("hold_kill_credit() needs a damage; call it in _on_hurt() or _on_lethal_damage()")
 	}
-	if attacker := w.wound.Actor; attacker.IsPlayer() && attacker != w.own {
+	if attacker := w.wound.Actor; attacker != 0 && attacker != w.own {
 		p.Words[w.scripts.creditWord] = uint32(attacker)
 		p.Words[w.scripts.creditWord+1] = uint32(w.wound.Weapon)
 	}

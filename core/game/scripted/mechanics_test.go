@@ -263,3 +263,20 @@ func TestUsingASpawnedEntityThatWasKeptIsReported(t *testing.T) {
 	p.Run(1)
 	equal(t, "output", p.reports(), "keep.gd:7: the result of spawn() cannot be kept, as it has no id yet; find it later with get_entities() and owner_player")
 }
+
+func TestAMechanicReadsTheRulesAndWhatItStandsOn(t *testing.T) {
+	p := play(t, "probe.gd", mechanicTop+`const OPTIONAL := [&"absent.count"]
+`+weaponsHook+`	if player.just_pressed(&"reload"):
+		player.set_int(&"absent.count", 5)
+		prints(get_rule(&"movement.gravity_mps2"), get_rule(&"interest.line_of_sight"), get_weapon_rule(&"magazine", player.weapon),
+				player.loadout, player.get_int(&"absent.count"), player.breath, player.surface, raycast(player.center, Vector3.DOWN * 2.0).surface,
+				raycast(player.center, Vector3.UP).surface == &"")
+`)
+	p.Press(p.Add(sim.TeamA, geom.Vec3{}), sim.Reload)
+	r := p.World.Rules()
+	surface := r.Surfaces[p.World.SurfaceOf(0)].Name
+	want := fmt.Sprintf("18.0 1.0 30.0 %s 0 %.1f %s %[3]s true", r.Loadouts[0].Name, r.Water.BreathS, surface)
+	if got := p.reports(); !strings.HasSuffix(got, want) {
+		t.Errorf("it printed %q, want %q", got, want)
+	}
+}

@@ -25,7 +25,7 @@ func modeClasses() []script.Class {
 		Properties: modeProperties(),
 		Methods: slices.Concat(
 			scoreMethods(), messageMethods(), findMethods(), worldMethods(), placeMethods(), timerMethods(), offerMethods(),
-			goalMethods(false), matchVariables(), surroundingQueries(), ruleMethods(),
+			goalMethods(false), matchVariables(), surroundingQueries(), ruleMethods(), pathMethods(),
 		),
 		Hooks: slices.Concat(flowHooks(), eventHooks(), answerHooks()),
 	}}

@@ -18,6 +18,7 @@ type ModeHost interface {
 	ModeView
 	ModePlayers
 	ModeOrders
+	ModePaths
 }
 
 // A ModeView is what a mode reads of its match.

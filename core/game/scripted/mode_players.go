@@ -106,12 +106,9 @@ func playerOrders() []script.Method {
 			Name: "set_ammo", Params: []script.Param{param("slot", "int"), param("loaded", "int"), param("spare", "int")}, Steps: modeOrderSteps,
 			Doc: "Sets the rounds in a slot's magazine and the spare ones, each up to what that weapon starts with.",
 			Func: func(c *script.Call) {
-				slot := c.Int(0)
-				if slot < 0 || slot >= rules.MaxSlots {
-					c.Fail("the slot is %d, and must be from 0 to %d", slot, rules.MaxSlots-1)
-				}
+				slot := slotArgument(c, 0)
 				modeOf(c).Order(sim.Command{
-					Kind: sim.Load, Player: selfID(c), Slot: uint8(slot), Value: uint32(amountArgument(c, 1)), Amount: amountArgument(c, 2),
+					Kind: sim.Load, Player: selfID(c), Slot: slot, Value: uint32(amountArgument(c, 1)), Amount: amountArgument(c, 2),
 				})
 			},
 		},

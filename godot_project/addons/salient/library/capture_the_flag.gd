@@ -51,7 +51,7 @@ func find_base(team: int) -> Vector3:
 	for trigger in get_triggers():
 		var flag_team: float = trigger.get_value(&"flag_team", 0.0)
 		if flag_team == team:
-			return trigger.position
+			return find_ground(trigger.center)
 	var named := get_place("flag_%d" % team)
 	if named != null:
 		return named.position

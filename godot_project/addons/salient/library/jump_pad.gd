@@ -1,7 +1,5 @@
 extends SalientTriggerMechanic
 ## Throws whoever steps on it: straight up, or in an arc that ends at a target. A [SalientJumpPad] places one.
-##
-## It has no variables, so navigation can try where it leads.
 
 signal launched
 

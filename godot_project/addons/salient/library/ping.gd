@@ -32,4 +32,4 @@ func _after_move(player: SalientPlayer, delta: float) -> void:
 
 ## A ping must not give away an enemy whom the player's client is not told of.
 func can_see(eye: Vector3, point: Vector3) -> bool:
-	return eye.distance_to(point) < get_rule(&"interest.range_m")
+	return eye.distance_to(point) < get_rule(&"interest.range_m") and not is_in_smoke(eye, point)

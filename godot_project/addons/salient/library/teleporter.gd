@@ -1,13 +1,16 @@
 extends SalientTriggerMechanic
 ## Puts whoever walks in at its exit. A [SalientTeleporter] places one.
 ##
-## A player who arrives inside another teleporter has not walked in, so two can lead to each other. It has no variables,
-## so navigation can try where it leads.
+## A player who arrives inside another teleporter has not walked in, so two can lead to each other.
 
 signal teleported
 
+const LIFT := 0.25
+
 ## Where the player's feet arrive. It counts only as a trigger's own value.
 @export var exit := Vector3.ZERO
+## How far below the exit they may be put, to stand on the ground.
+@export_range(0.0, 100.0, 0.1, "suffix:m") var exit_drop: float = 0.0
 ## The yaw that they then face, in radians. Without it as a trigger's own value, they face as they did.
 @export var exit_yaw: float = 0.0
 ## Whether they go on as fast as they came.
@@ -22,6 +25,8 @@ func _on_entered(player: SalientPlayer) -> void:
 		return
 	var yaw := exit_yaw if has_trigger_value(&"exit_yaw") else player.yaw
 	teleported.emit()
-	player.teleport(exit, yaw)
+	# The ray starts a little higher, for an exit that has sunk into the floor.
+	var ground := raycast(exit + Vector3.UP * LIFT, Vector3.DOWN * (LIFT + exit_drop), TERRAIN)
+	player.teleport(ground.position, yaw)
 	if keeps_speed:
 		player.push(player.velocity.rotated(Vector3.UP, yaw - player.yaw))

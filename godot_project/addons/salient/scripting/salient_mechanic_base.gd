@@ -99,6 +99,11 @@ func get_water_depth(point: Vector3) -> float:
 	return float()
 
 
+## Whether smoke hides one point from another.
+func is_in_smoke(from: Vector3, to: Vector3) -> bool:
+	return bool()
+
+
 ## Returns a number of the engine's rules, named as in &"movement.gravity_mps2". A bool is 0 or 1.
 func get_rule(key: StringName) -> float:
 	return float()

@@ -400,6 +400,11 @@ func get_water_depth(point: Vector3) -> float:
 	return float()
 
 
+## Whether smoke hides one point from another.
+func is_in_smoke(from: Vector3, to: Vector3) -> bool:
+	return bool()
+
+
 ## Returns a number of the engine's rules, named as in &"movement.gravity_mps2". A bool is 0 or 1.
 func get_rule(key: StringName) -> float:
 	return float()
@@ -408,3 +413,15 @@ func get_rule(key: StringName) -> float:
 ## Returns a number of one of the rules' weapons, such as &"spare_rounds", or 0 if there is no such weapon.
 func get_weapon_rule(key: StringName, weapon_name: StringName) -> float:
 	return float()
+
+
+## Returns whether paths can be found yet. A map with no navigation mesh of its own gets one some seconds after the
+## first call.
+func has_navigation() -> bool:
+	return bool()
+
+
+## Returns the corners of a way on foot, from the ground at one point to the ground at another. It is empty if there is
+## none, or no navigation yet. A tick can have ten searches.
+func find_path(from: Vector3, to: Vector3) -> Array[Vector3]:
+	return []

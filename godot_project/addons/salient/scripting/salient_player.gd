@@ -19,6 +19,9 @@ enum Cause { BULLET, BLAST, FALL, VEHICLE, MODE, MECHANIC, DROWNING, MELEE }
 ## How many weapons a player can carry.
 const SLOTS: int = 6
 
+## The slot of the gun of a player's seat. It can be given ammunition, but no other weapon.
+const GUN_SLOT: int = 6
+
 ## The same on the server and in every client, and never another player's. Read-only.
 var id: int
 
@@ -75,6 +78,18 @@ var stance: Stance
 
 ## The one that the player sits in, or null. Read-only.
 var vehicle: SalientEntity
+
+## Their place in that vehicle, from 0. Read-only.
+var seat: int
+
+## Whether that seat is one that no shot can reach. Read-only.
+var enclosed: bool
+
+## Whether they work its turret. [member weapon] and its ammunition are then the gun's. Read-only.
+var on_gun: bool
+
+## The unit vector along which that turret points, or else [member aim_direction]. Read-only.
+var gun_direction: Vector3
 
 ## The entity that the player stands on, or null. Read-only.
 var carrier: SalientEntity
@@ -230,6 +245,12 @@ func move_by(offset: Vector3) -> void:
 ## a mechanic can call it.
 func can_reach(feet: Vector3) -> bool:
 	return bool()
+
+
+## In _after_weapons(), returns how near each enemy shot of this tick came to the player's eye, of those that missed
+## within a radius. Only the server knows of any. Only a mechanic can call it.
+func get_near_misses(radius: float) -> Array[float]:
+	return []
 
 
 ## Kicks the aim by angles in radians, from which it recovers as from a shot. Only a mechanic can call it.

@@ -83,6 +83,7 @@ type runner struct {
 	goals    goals
 	post     post
 	shown    shown
+	paths    paths
 
 	// started is set once _on_match_started has run, at the age startedAt. rehearsed is set once it has had a tick
 	// of the warm-up with a player in it.

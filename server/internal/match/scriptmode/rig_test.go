@@ -100,6 +100,12 @@ func newRig(t *testing.T, source string, changes ...func(*rig, *mode.Settings)) 
 	t.Helper()
 	g, err := compile(source)
 	check(t, err)
+	return newRigOf(t, g, changes...)
+}
+
+// newRigOf is newRig for a game's first mode.
+func newRigOf(t *testing.T, g *scripted.Game, changes ...func(*rig, *mode.Settings)) *rig {
+	t.Helper()
 	r := &rig{t: t, spare: new(sim.Frame)}
 	kinds, err := scriptmode.Kinds(g, scriptmode.Options{Report: r.report, Spent: func(steps int64, _ time.Duration) { r.steps = steps }})
 	check(t, err)

@@ -159,6 +159,9 @@ func playCaptureTheFlag(t *testing.T, on *level.Level) {
 	}) {
 		t.Error("one who joins late is not told of the carrier")
 	}
+	// The bots fight, so that carrier may have died by now.
+	m.until("a flag is carried", 2*time.Minute, func() bool { return carrier() != 0 })
+	taker = carrier()
 	feet := m.frame().Player(taker).Feet
 	if !slices.ContainsFunc(flags(), func(e sim.Entity) bool { return e.Owner == taker && e.Position.Sub(feet).Flat().Length() < 0.5 }) {
 		t.Errorf("the carrier is at %v, and the flags are %+v", feet, flags())

@@ -20,7 +20,9 @@ func (w *World) ShotByBruteForce(f *Frame, r Bullet) Event {
 	for slot := range f.Players {
 		w.traceRewoundPlayer(b, slot, &b.viewTime)
 	}
-	return b.event()
+	var shot Event
+	b.describe(&shot)
+	return shot
 }
 
 // Rounds returns the bullets that are in flight.

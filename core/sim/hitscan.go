@@ -57,12 +57,18 @@ func (b *bullet) stopsFirst(id ID, distanceM float32) bool {
 	return id.IsPlayer() == b.target.IsPlayer() && id.Slot() < b.target.Slot()
 }
 
-// event returns a traced bullet as a Shot.
-func (b *bullet) event() Event {
-	return Event{
-		Kind: Shot, Actor: b.shooter, Target: b.target, Zone: b.zone, From: b.from, Direction: b.direction, DistanceM: b.distanceM,
-		Weapon: b.weapon.number(),
-	}
+// describe makes an event the Shot of a traced bullet. It works field by field, as building a struct and copying it is
+// slower.
+func (b *bullet) describe(shot *Event) {
+	*shot = Event{}
+	shot.Kind = Shot
+	shot.Actor = b.shooter
+	shot.Target = b.target
+	shot.Zone = b.zone
+	shot.From = b.from
+	shot.Direction = b.direction
+	shot.DistanceM = b.distanceM
+	shot.Weapon = b.weapon.number()
 }
 
 // tracePlayer ends a ray in a player's hitboxes, if they stop it first, and reports whether they do.
@@ -118,19 +124,22 @@ func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	w.buildBroadphase(0, oldest)
 	w.widenRewoundBounds()
 	w.fitNonSolids()
-	w.bullets = slices.Grow(w.bullets[:0], len(bullets))
-	w.penetrations = slices.Grow(w.penetrations[:0], len(bullets))
-	for i := range bullets {
-		if p := f.Player(bullets[i].Shooter); p != nil && p.Alive() {
-			w.bullets = w.bullets[:len(w.bullets)+1]
-			w.aimBullet(&w.bullets[len(w.bullets)-1], p, &bullets[i])
+	shots = slices.Grow(shots, len(bullets))
+	// A few at a time stay in the cache from being aimed until they are read.
+	for some := range slices.Chunk(bullets, batchBullets*traceGrain*len(w.scratch)) {
+		w.bullets = slices.Grow(w.bullets[:0], len(some))
+		w.penetrations = slices.Grow(w.penetrations[:0], len(some))
+		for i := range some {
+			if p := f.Player(some[i].Shooter); p != nil && p.Alive() {
+				w.bullets = w.bullets[:len(w.bullets)+1]
+				w.aimBullet(&w.bullets[len(w.bullets)-1], p, &some[i])
+			}
 		}
-	}
-	w.traceBullets()
-	first := len(shots)
-	shots = slices.Grow(shots, len(w.bullets))[:first+len(w.bullets)]
-	for i := range w.bullets {
-		shots[first+i] = w.bullets[i].event()
+		w.traceBullets()
+		for i := range w.bullets {
+			shots = shots[:len(shots)+1]
+			w.bullets[i].describe(&shots[len(shots)-1])
+		}
 	}
 	w.bullets = w.bullets[:0]
 	w.frame = nil
@@ -138,7 +147,7 @@ func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	return shots
 }
 
-// aimBullet readies the ray of a Bullet. It works field by field, as building a struct and copying it is slower.
+// aimBullet readies the ray of a Bullet, field by field too.
 func (w *World) aimBullet(b *bullet, p *Player, aimed *Bullet) {
 	*b = bullet{}
 	b.weapon = w.heldWeapon(p)
@@ -153,6 +162,9 @@ func (w *World) aimBullet(b *bullet, p *Player, aimed *Bullet) {
 	b.viewTime.clamp()
 	if b.weapon.penetrates {
 		b.penetration = w.newPenetration(1)
+	}
+	if p.Vehicle == 0 {
+		return
 	}
 	if vehicle := w.frame.Entity(p.Vehicle); vehicle != nil && vehicle.Kind == Vehicle {
 		b.from, _, _ = w.muzzle(p, new(w.rewoundEntity(b.shooter, p, vehicle, &b.viewTime)))

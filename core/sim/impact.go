@@ -41,7 +41,7 @@ func (w *World) entityContact(b *bullet, e *Entity) contact {
 // lastContact returns where a ray has stopped.
 func (w *World) lastContact(b *bullet) contact {
 	switch {
-	case b.hitsPlayer():
+	case b.hitsPlayer() || b.drawn == nil && b.target != 0 && w.frame.Entity(b.target).Kind == 0: // a hook has removed it
 		return contact{b.distanceM, b.direction.Neg(), 0}
 	case b.target != 0:
 		return w.entityContact(b, new(w.seenEntity(b, b.target)))
@@ -104,7 +104,8 @@ func (w *World) resolveShot() {
 
 // firedEvent returns the Shot or the Pellet of a round that has just been fired.
 func (w *World) firedEvent(b *bullet, r *Round, isFirst bool) Event {
-	e := b.event()
+	var e Event
+	b.describe(&e)
 	if b.weapon.flies {
 		e = Event{Kind: Shot, Actor: r.Shooter, From: r.From, Direction: r.Direction, Weapon: r.Weapon}
 		e.DistanceM = w.level.Reach(r.From, r.Direction, b.weapon.RangeM)

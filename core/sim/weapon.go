@@ -201,6 +201,8 @@ func (w *World) resolveActions() {
 			if w.runWeaponHook(slot, weapon, Muzzle{a.shot.From, a.shot.Direction}) {
 				w.consumeAmmo(p)
 				w.applyRecoil(p, &a.random)
+			} else {
+				p.BurstLeft = 0
 			}
 			w.applyEffects()
 		case weapon.launches >= 0:

@@ -4,7 +4,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 )
@@ -74,5 +77,54 @@ func TestPredictingDrawingAndFiringAllocateNothing(t *testing.T) {
 		if allocations := testing.AllocsPerRun(2, run); allocations != 0 || s.Stats().Shots < 6 {
 			t.Errorf("mode %d: %v allocations in each run, with %d shots in all", mode, allocations, s.Stats().Shots)
 		}
+	}
+}
+
+func TestPelletsThatHitSeveralPlayersClaimEachOnce(t *testing.T) {
+	var claims hitClaims
+	own := sim.ViewTime{Age: 9, Span: 3, Blend: 50}
+	claim := func(target uint16, age uint8) sim.ViewTime {
+		return sim.ViewTime{Age: age, Span: 3, Blend: 50, ClaimedTarget: target}
+	}
+	for _, hit := range []sim.ViewTime{claim(7, 12), claim(2, 9), claim(7, 12), claim(3, 9), claim(2, 9), claim(4, 9), claim(5, 9)} {
+		claims.add(own, hit)
+	}
+	if want := (hitClaims{2, [...]sim.ViewTime{claim(7, 12), claim(3, 9), claim(4, 9)}}); claims != want {
+		t.Errorf("got %+v", claims)
+	}
+}
+
+func TestFollowingPelletsInFlightAllocatesNothing(t *testing.T) {
+	s := facingAnEnemy(t, Interpolated)
+	r := rules.Default()
+	r.Weapons[0].Pellets = 8
+	r.Weapons[0].MuzzleSpeedMps = 100
+	r.Weapons[0].PenetrationM = 1
+	world, err := game.NewWorld(s.Session.world.Level(), r, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	hits := hitPredictor{world: world, events: &s.events, effects: &s.effects}
+	predicted := s.predictor.newest()
+	aim := aimContext{drawn: &s.views.drawn, tick: predicted.Tick}
+	shot := sim.Event{Actor: s.ID(), Weapon: 1, From: geom.V(0, 1.2, 0), Direction: geom.V(0, 0, -1)}
+	claimed := 0
+	run := func() {
+		for range 100 {
+			aim.tick++
+			predicted.Tick = aim.tick
+			hits.fire(predicted, &shot, 1)
+			if claims, _ := hits.trace(s.remote(), aim, predicted); claims.target == 2 {
+				claimed++
+			}
+			s.effects.cancelAll()
+			s.Events()
+		}
+	}
+	run()
+	run()
+	run()
+	if allocations := testing.AllocsPerRun(1, run); allocations != 0 || claimed < 400 {
+		t.Errorf("%v allocations, with %d claims", allocations, claimed)
 	}
 }

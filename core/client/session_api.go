@@ -155,7 +155,11 @@ func (s *Session) View(now time.Duration) *View { return s.buildView(now, viewDe
 // Glance is a cheaper View, for a client that draws nothing. It has no Markers, gives no Shot
 // events for others, and may leave out of Others those whom the player cannot hurt. Unless only is zero
 // it may leave out everyone else too, and then no shot is seen to hit them: glance at all before firing.
+// While a burst or a round of the player's is still on its way, only is ignored.
 func (s *Session) Glance(now time.Duration, only sim.ID) *View {
+	if s.state == Playing && (len(s.hits.rounds) > 0 || localPlayer(s.predictor.newest()).BurstLeft > 0) {
+		only = 0
+	}
 	return s.buildView(now, viewDetail{only: only})
 }
 

@@ -22,7 +22,7 @@ func flying(speedMps float32) func(*rules.Rules) {
 	return rifle(func(w *rules.Weapon) { w.MuzzleSpeedMps = speedMps })
 }
 
-func (g *match) teleport(slot int, feet geom.Vec3) {
+func (g *match) moveTo(slot int, feet geom.Vec3) {
 	g.commands = append(g.commands, sim.Command{Kind: sim.Teleport, Player: id(slot), Feet: feet})
 }
 
@@ -137,7 +137,7 @@ func TestARoundEndsAtItsRangeAndLosesDamageAlongItsWholeFlight(t *testing.T) {
 			w.FalloffStartM = 25
 			w.FalloffEndM = 45
 		}))
-		g.teleport(1, v(0, 0, -distanceM))
+		g.moveTo(1, v(0, 0, -distanceM))
 		g.run(2)
 		if _, damage := hitsOn(append(g.pull(v(0, 1.1, -distanceM)), g.run(15)...), id(1)); damage != want || len(g.Newest().Rounds()) != 0 {
 			t.Errorf("at %v m it took %d, want %d", distanceM, damage, want)

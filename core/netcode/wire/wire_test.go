@@ -32,6 +32,10 @@ func samples() []Message {
 		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, ViewTime: sim.ViewTime{Age: sim.MaxRewind, Span: sim.MaxViewSpan, Known: 9, Blend: 300, ClaimedTarget: sim.MaxPlayers}},
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, ViewTime: sim.ViewTime{Age: 3}},
 	}
+	for i := range sim.MaxClaims {
+		wild[0].Claims[i] = sim.ViewTime{Age: sim.MaxRewind, Span: sim.MaxViewSpan, Known: uint8(i), Blend: 300, ClaimedTarget: sim.MaxPlayers}
+	}
+	wild[1].Claims[0] = sim.ViewTime{Age: 7, ClaimedTarget: 1}
 	loudest := slices.Repeat([]Sound{{63 << 10, 15, true, MaxSoundSize, MaxSoundRounds, SoundTicks - 1}, {Bearing: 1 << 10, Rounds: 1}}, MaxSounds/2)
 	return []Message{
 		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc", GameID{math.MaxUint64, "acme", 3}},

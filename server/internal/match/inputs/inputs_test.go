@@ -135,3 +135,15 @@ func TestAGuessKeepsAOneShotButtonDownOnlyIfThatIsNoPress(t *testing.T) {
 		}
 	}
 }
+
+func TestEachClaimIsClampedLikeAViewTimeAndNoneIsGuessed(t *testing.T) {
+	s := newScene(t)
+	old := sim.ViewTime{Age: sim.MaxRewind, ClaimedTarget: 3}
+	s.send(1, sim.Input{ViewTime: old, Claims: [sim.MaxClaims]sim.ViewTime{old, {}, old}})
+	if in := s.tick(); in.ViewTime.Age >= sim.MaxRewind || in.Claims != [sim.MaxClaims]sim.ViewTime{in.ViewTime} {
+		t.Errorf("the input is %+v", in)
+	}
+	if guess := s.tick(); guess.Claims != [sim.MaxClaims]sim.ViewTime{} {
+		t.Errorf("the guess is %+v", guess)
+	}
+}

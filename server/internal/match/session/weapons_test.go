@@ -3,6 +3,7 @@
 package session_test
 
 import (
+	"flag"
 	"slices"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/session"
 )
 
 func weaponNamed(r *rules.Rules, name string) *rules.Weapon {
@@ -73,6 +75,44 @@ func TestSeenHitsOfBurstsThroughAFenceAreConfirmed(t *testing.T) {
 func TestSeenMeleeBlowsAreConfirmed(t *testing.T) {
 	t.Parallel()
 	(&shootingRange{weapon: "knife", rules: rapid("knife"), distancesM: []float32{1.5, 1.5, 1.5, 1.5}}).run(t).require(t, 0.99)
+}
+
+var crowd = flag.Int("crowd", 12, "how many bots fight in the crowd that tests pellets and rounds in flight")
+
+// Unlike on a shooting range, targets here die, hide behind each other and the level, and may not fit in a snapshot. The
+// flag -hits is for a crowd of 128, and a smaller one waits for its share.
+func TestSeenHitsAreConfirmedInACrowdAndItsReplayVerifies(t *testing.T) {
+	for weapon, share := range map[string]float64{"shotgun": 0.999, "burst_rifle": 0.995} {
+		t.Run(weapon, func(t *testing.T) {
+			t.Parallel()
+			recorder := &memoryReplay{t: t}
+			m := newMatch(t, setup{level: stillYard(t), configure: func(c *session.Config) { c.Recorder = recorder }, rules: func(r *rules.Rules) {
+				weaponNamed(r, "burst_rifle").MuzzleSpeedMps = 150
+				weaponNamed(r, "shotgun").RoundsPerMinute = 200
+				weaponNamed(r, "shotgun").Damage = 3
+				weaponNamed(r, weapon).EndlessAmmo = true
+				r.Loadouts = []rules.Loadout{{Named: rules.Named{Name: weapon}, Weapons: []string{weapon}}}
+			}})
+			m.joinBots(*crowd, typical)
+			var score rangeScore
+			wanted := *wantedHits * uint64(*crowd) / sim.DefaultPlayers
+			for score.seen < wanted && m.now < 10*time.Minute {
+				m.run(5 * time.Second)
+				score = rangeScore{}
+				for _, p := range m.players {
+					score.shots += p.Stats().Shots
+					score.seen += p.Stats().HitsSeen
+					score.confirmed += p.Stats().HitsConfirmed
+					p.events = p.events[:0]
+				}
+			}
+			t.Logf("%d of %d seen hits were confirmed", score.confirmed, score.seen)
+			if score.seen < wanted || float64(score.seen-score.confirmed) > max((1-share)*float64(score.seen), 1) {
+				t.Error("too few hits were confirmed")
+			}
+			recorder.verify()
+		})
+	}
 }
 
 func TestARoundInFlightIsShownToBothSidesAndCostsNoEntity(t *testing.T) {

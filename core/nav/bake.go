@@ -26,6 +26,13 @@ const maxWorkers = 16
 // ErrNoGround is the error for a level on which a player can stand nowhere.
 var ErrNoGround = errors.New("no walkable ground")
 
+// NoGroundError returns ErrNoGround for a world, with what to check.
+func NoGroundError(world *sim.World) error {
+	size := world.Level().Bounds().Max.Sub(world.Level().Bounds().Min)
+	return fmt.Errorf("%w for a player %g m tall in a level of %.4g x %.4g x %.4g m; check that Y is up, and bake with a --scale that gives metres",
+		ErrNoGround, world.Rules().Stand.HeightM, size.X, size.Y, size.Z)
+}
+
 // Options say how to bake. The zero value bakes the whole level on the caller's goroutine. The mesh is the same for any
 // number of workers.
 type Options struct {
@@ -112,9 +119,7 @@ func Bake(ctx context.Context, world *sim.World, options Options) (*Mesh, error)
 		return nil, err
 	}
 	if len(g.Polygons) == 0 {
-		size := l.Bounds().Max.Sub(l.Bounds().Min)
-		return nil, fmt.Errorf("%w for a player %g m tall in a level of %.4g x %.4g x %.4g m; check that Y is up, and bake with a --scale that gives metres",
-			ErrNoGround, profile.StandM, size.X, size.Y, size.Z)
+		return nil, NoGroundError(world)
 	}
 	mesh := newMesh(l, g)
 	g.Leaps, err = findLeaps(ctx, mesh, world, &run)

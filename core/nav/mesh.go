@@ -105,6 +105,13 @@ func (m *Mesh) Encode() []byte { return m.graph.Encode() }
 // Level returns the level that the mesh is of.
 func (m *Mesh) Level() *level.Level { return m.level }
 
+// WithLevel returns the same mesh for a level that differs only in its spawn points, its vehicles or its stored mesh.
+func (m *Mesh) WithLevel(l *level.Level) *Mesh {
+	changed := *m
+	changed.level = l
+	return &changed
+}
+
 // Links returns every link, which the caller must not change.
 func (m *Mesh) Links() []Link { return m.links }
 

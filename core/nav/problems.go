@@ -16,20 +16,25 @@ type Problem struct {
 	What  string
 	Index int
 	Name  string
-	At    geom.Vec3
+	// At is in the map's coordinates. origin leads from those to the level's own, which String shows.
+	At     geom.Vec3
+	origin geom.Vec3d
 	// Why says what is wrong, and what to do.
 	Why string
 }
 
 func (p Problem) String() string {
 	if p.Name != "" {
-		return fmt.Sprintf("the %s %q at %s %s", p.What, p.Name, FormatPlace(p.At), p.Why)
+		return fmt.Sprintf("the %s %q at %s %s", p.What, p.Name, FormatPlace(p.At, p.origin), p.Why)
 	}
-	return fmt.Sprintf("the %s at %s %s", p.What, FormatPlace(p.At), p.Why)
+	return fmt.Sprintf("the %s at %s %s", p.What, FormatPlace(p.At, p.origin), p.Why)
 }
 
-// FormatPlace returns a point as messages show it.
-func FormatPlace(p geom.Vec3) string { return fmt.Sprintf("(%.1f, %.1f, %.1f)", p.X, p.Y, p.Z) }
+// FormatPlace returns a point of a map as messages show it: in the coordinates of the level that has an Origin.
+func FormatPlace(p geom.Vec3, origin geom.Vec3d) string {
+	own := p.Wide().Add(origin)
+	return fmt.Sprintf("(%.1f, %.1f, %.1f)", own.X, own.Y, own.Z)
+}
 
 // spawnZones returns the zone of each spawn point, or none for one that is off the mesh.
 func (n *Navigator) spawnZones() (zones []int32) {
@@ -71,7 +76,7 @@ func (n *Navigator) Unreachable() (problems []Problem) {
 	distinct := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(zones))), func(zone int32) bool { return zone == none })
 	meeting := n.meetingZone(zones, distinct)
 	for i, spawn := range n.mesh.level.Spawns() {
-		problem := Problem{What: "spawn point", Index: i, Name: spawn.Name, At: spawn.Feet}
+		problem := Problem{What: "spawn point", Index: i, Name: spawn.Name, At: spawn.Feet, origin: n.mesh.level.Origin()}
 		switch {
 		case zones[i] == none:
 			problem.Why = "has no ground near it with room for a player; move it"
@@ -83,7 +88,7 @@ func (n *Navigator) Unreachable() (problems []Problem) {
 		problems = append(problems, problem)
 	}
 	for i, sector := range n.mesh.level.Fixtures().Sectors {
-		problem := Problem{What: "sector", Index: i, Name: sector.Name, At: sector.Center}
+		problem := Problem{What: "sector", Index: i, Name: sector.Name, At: sector.Center, origin: n.mesh.level.Origin()}
 		inside := n.zonesIn(blockObstacle(sector.Block))
 		switch {
 		case len(inside) == 0:

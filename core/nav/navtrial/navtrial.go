@@ -46,10 +46,13 @@ type Failure struct {
 	At geom.Vec3 `json:"at"`
 	// Why is "stuck", "died" or "too slow".
 	Why string `json:"why"`
+
+	origin geom.Vec3d
 }
 
 func (f Failure) String() string {
-	return fmt.Sprintf("%s at %s, on the way from %s to %s", f.Why, nav.FormatPlace(f.At), nav.FormatPlace(f.From), nav.FormatPlace(f.To))
+	return fmt.Sprintf("%s at %s, on the way from %s to %s",
+		f.Why, nav.FormatPlace(f.At, f.origin), nav.FormatPlace(f.From, f.origin), nav.FormatPlace(f.To, f.origin))
 }
 
 // A Result is what a trial found.
@@ -170,7 +173,7 @@ func (t *trial) walk(from, to geom.Vec3, limitTicks int, walker Walker) {
 	t.world.Advance(now, t.start, nil, []sim.Command{
 		{Kind: sim.Join, Player: id, Team: sim.TeamA}, {Kind: sim.Spawn, Player: id, Feet: from.Raised(0.1)},
 	})
-	failure := Failure{From: from, To: to, At: from}
+	failure := Failure{From: from, To: to, At: from, origin: t.world.Level().Origin()}
 	anchor, stillTicks := from, 0
 	inputs := make([]sim.Input, 1)
 	for tick := 0; failure.Why == ""; tick++ {

@@ -3,12 +3,12 @@ package survey
 import "github.com/salient-net/salient/core/geom"
 
 const (
-	// viewpoints is how many of a region's nodes cast rays.
+	// viewpoints is how many of a region's spots cast rays.
 	viewpoints = 128
 	// wallRangeM is the distance within which a wall counts as enclosing a viewpoint.
 	wallRangeM = 40
-	// roomyNodes is the area in which a full match fits, at four square metres a player.
-	roomyNodes = 512
+	// roomyM2 is the area in which a full match fits, at four square metres a player.
+	roomyM2 = 512
 	// openWeight is the score of a square metre with no wall round it, against 1 for one that is walled all round. With
 	// more, a wide roof beats the rooms under it. With less, a sealed room beats the field that it stands in.
 	openWeight = 0.03
@@ -20,12 +20,12 @@ const (
 // mostPlayable returns the region that looks most as if it was built to be played in. Collision has no inside or
 // outside, so roofs, the insides of solids and the land behind a backdrop are regions too. They score low, as they have
 // few walls round them, or see back faces.
-func (s *surveyor) mostPlayable(regions [][]int32) (best []int32) {
+func (s *surveyor) mostPlayable(regions [][]Spot) (best []Spot) {
 	clockwise := s.woundClockwise()
 	bestScore := float32(0)
 	for _, region := range regions {
 		area := float32(len(region))
-		most := float32(area * min(float32(area/roomyNodes), 1))
+		most := float32(area * min(float32(area/roomyM2), 1))
 		if float32(most*(1+openWeight)*(1+backfaceWeight)) <= bestScore {
 			continue
 		}
@@ -40,11 +40,11 @@ func (s *surveyor) mostPlayable(regions [][]int32) (best []int32) {
 
 // measureEnclosure returns how walled in a region is, and what fraction of the faces that it sees are front faces. Both
 // run from 0 to 1.
-func (s *surveyor) measureEnclosure(region []int32, clockwise bool) (walled, fronts float32) {
+func (s *surveyor) measureEnclosure(region []Spot, clockwise bool) (walled, fronts float32) {
 	const around = 8
 	var views, squares, faces, frontFaces int
 	for i := 0; i < len(region); i += 1 + len(region)/viewpoints {
-		eye := s.nodes[region[i]].feet.Raised(s.stand.EyeHeightM)
+		eye := region[i].Feet.Raised(s.stand.EyeHeightM)
 		sees := func(direction geom.Vec3) bool {
 			hit, ok := s.level.Raycast(eye, direction, wallRangeM)
 			if ok {
@@ -79,7 +79,7 @@ func (s *surveyor) woundClockwise() bool {
 		normal := t.Normal()
 		for _, side := range [...]int{1, -1} {
 			way := normal.Scale(float32(side))
-			if s.level.Blocked(middle.AddScaled(way, rayOffsetM), middle.AddScaled(way, s.shape.HeightM)) {
+			if s.level.Blocked(middle.AddScaled(way, rayOffsetM), middle.AddScaled(way, s.stand.HeightM)) {
 				votes += side
 			}
 		}

@@ -14,8 +14,9 @@ import (
 
 const (
 	// teamChoices is how many points a spawn picks from. Always taking the safest of all would
-	// pile a team into one corner.
-	teamChoices = 4
+	// pile a team into one corner. While each of them is near an enemy or in the sight of one, it looks at up to
+	// threatenedChoices.
+	teamChoices, threatenedChoices = 4, 24
 	// soloChoices is the same for a free-for-all, where everyone is an enemy and most points are near one.
 	soloChoices = 48
 	// crowdedM is the distance within which another player makes a spawn point the last choice.
@@ -24,6 +25,9 @@ const (
 	soloRoomM = 8
 	// safeM is the distance from an enemy beyond which all spawn points count as equally safe.
 	safeM = 60
+	// nearM is the distance within which an enemy is a threat even behind a wall. Any other point that no enemy sees is
+	// safer than all that one does.
+	nearM = 8
 	// reservedTicks is for how long a point that was picked counts as occupied. It covers the time until the spawn.
 	reservedTicks = 30
 	// maxNames is how many names of the map's points are on offer to one team.
@@ -111,7 +115,7 @@ func groupByName(points []level.Spawn) (groups []namedPoints) {
 	return groups
 }
 
-// Pick returns a point for a player of a team, away from their enemies.
+// Pick returns a point for a player of a team, away from their enemies and out of their sight.
 func (s *Points) Pick(f *sim.Frame, team sim.Team) level.Spawn {
 	s.forgetReservations(f)
 	point, safetyM := s.safest(&s.byTeam[team].all, f, team)
@@ -141,8 +145,8 @@ func (s *Points) forgetReservations(f *sim.Frame) {
 	s.reserved = slices.DeleteFunc(s.reserved, func(r reservation) bool { return f.Age-r.age > reservedTicks })
 }
 
-// safest returns the one of a cycle's next few points that is farthest from an enemy. With none, the distance is
-// negative.
+// safest returns the safest of a cycle's next few points, and its safety: the distance to an enemy, and safeM more if it
+// is hidden from them all and near none. With no points, that is negative.
 func (s *Points) safest(c *cycle, f *sim.Frame, team sim.Team) (_ level.Spawn, bestM float32) {
 	if len(c.points) == 0 {
 		return level.Spawn{}, -1
@@ -153,14 +157,31 @@ func (s *Points) safest(c *cycle, f *sim.Frame, team sim.Team) (_ level.Spawn, b
 	}
 	best := 0
 	bestM = -1
-	for i := 0; i < min(choices, len(c.points)) && bestM < safeM; i++ {
+	for i := 0; i < len(c.points) && (i < choices && bestM < 2*safeM || i < threatenedChoices && bestM <= safeM); i++ {
 		at := (c.next + i) % len(c.points)
-		if safetyM := s.safety(f, team, c.points[at].Feet); safetyM > bestM {
+		safetyM := s.safety(f, team, c.points[at].Feet)
+		if safetyM >= nearM && safetyM+safeM > bestM && !s.isSeen(f, team, c.points[at].Feet) {
+			safetyM += safeM
+		}
+		if safetyM > bestM {
 			best, bestM = at, safetyM
 		}
 	}
 	c.next = best + 1
 	return c.points[best], bestM
+}
+
+// isSeen reports whether a living enemy has a line of sight to the head of a player who stands at a point.
+func (s *Points) isSeen(f *sim.Frame, team sim.Team, point geom.Vec3) bool {
+	r := s.world.Rules()
+	head := point.Raised(r.Stand.EyeHeightM)
+	for slot := range f.Players {
+		p := &f.Players[slot]
+		if p.Alive() && !p.Team.Allied(team) && p.Feet.Sub(point).Length() < r.Interest.RangeM && !s.world.Level().Blocked(s.world.Eye(p), head) {
+			return true
+		}
+	}
+	return false
 }
 
 // safety returns how far a point is from the nearest enemy, up to safeM, or zero if someone is on it. Those who are

@@ -143,18 +143,30 @@ func (f *fixtureFinder) tryTrigger(fixture uint16) {
 	if !hazard.spans(inside.at.Y-standingGapM, inside.at.Y+f.graph.Profile.StandM) {
 		return
 	}
-	player := f.spawn(inside.at, 0)
-	for i := 0; i < hazardTicks && !f.isHurt(player) && player.Feet.Sub(inside.at).Within(sameFloorM); i++ {
-		player = f.step(sim.Input{})
+	isMoved, isHurt := f.standIn(sim.TeamA, inside.at)
+	if !isMoved && !isHurt {
+		_, isHurt = f.standIn(sim.TeamB, inside.at) // it may spare one team
 	}
-	isMoved := !player.Feet.Sub(inside.at).Within(sameFloorM)
-	if !isMoved && !f.isHurt(player) || f.isOthersDoing(inside.at, int(fixture)) {
+	if !isMoved && !isHurt || f.isOthersDoing(inside.at, int(fixture)) {
 		return
 	}
 	f.hazards = append(f.hazards, hazard)
 	if isMoved {
 		f.linkTrigger(fixture, inside.at)
 	}
+}
+
+// standIn reports what becomes of a player who stands at a place for a while.
+func (f *fixtureFinder) standIn(team sim.Team, feet geom.Vec3) (isMoved, isHurt bool) {
+	player := f.spawn(team, feet, 0)
+	for range hazardTicks {
+		isMoved, isHurt = !player.Feet.Sub(feet).Within(sameFloorM), f.isHurt(player)
+		if isMoved || isHurt {
+			break
+		}
+		player = f.step(sim.Input{})
+	}
+	return isMoved, isHurt
 }
 
 // isOthersDoing reports whether a smaller trigger is at the same place, which is then taken for the one that acts.
@@ -197,7 +209,7 @@ func (f *fixtureFinder) linkTrigger(fixture uint16, inside geom.Vec3) {
 func (f *fixtureFinder) landingsOf(link *Link, trigger *level.Trigger) (landings []geom.Vec3) {
 	const directions, maxSteerM = 8, 6
 	t := traversal{link: link}
-	player := f.spawn(link.From, f.startYaw(link))
+	player := f.spawn(sim.TeamA, link.From, f.startYaw(link))
 	top := player.Feet
 	for t.ticks < triggerTicks && (t.stage == 0 || !isSupported(player)) {
 		s := Steering{Yaw: f.startYaw(link)}

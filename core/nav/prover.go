@@ -74,10 +74,10 @@ func (p *prover) isConnected(feet, to geom.Vec3) bool {
 }
 
 // spawn begins a match with one player, who stands at a place.
-func (p *prover) spawn(feet geom.Vec3, yaw geom.Angle) *sim.Player {
+func (p *prover) spawn(team sim.Team, feet geom.Vec3, yaw geom.Angle) *sim.Player {
 	p.now = p.world.NewFrame(0)
 	player := p.step(sim.Input{Yaw: yaw},
-		sim.Command{Kind: sim.Join, Player: proverID, Team: sim.TeamA},
+		sim.Command{Kind: sim.Join, Player: proverID, Team: team},
 		sim.Command{Kind: sim.Spawn, Player: proverID, Feet: feet.Raised(linkStartM), Yaw: yaw})
 	for i := 0; i < settleTicks && !isSupported(player); i++ {
 		player = p.step(sim.Input{Yaw: yaw})
@@ -104,7 +104,7 @@ func (p *prover) works(link *Link) bool {
 	const linkCostM = 3
 	yaw := p.startYaw(link)
 	for _, offset := range offsetsOf(yaw) {
-		player := p.spawn(link.From.Add(offset), yaw)
+		player := p.spawn(sim.TeamA, link.From.Add(offset), yaw)
 		if link.Kind == Bridge {
 			player = p.placeBridge(link, player)
 		}

@@ -108,6 +108,9 @@ func (n *Navigator) appendWalk(route []Waypoint, start, end place, marginM float
 	for i := 1; i < len(r.corners)-1; i++ {
 		r.corners[i].at = n.mesh.ground(n.floorOf(r.corners[i].id), r.corners[i].at)
 	}
+	for i := 1; i < len(r.corners)-1; i++ {
+		n.leaveWalls(r.corners[i-1:i+2], float32(1.5*marginM))
+	}
 	n.straighten(marginM)
 	for i := 1; i < len(r.corners)-1; i++ {
 		n.widenTurn(r.corners[i-1:i+2], marginM)
@@ -152,18 +155,23 @@ func (r *router) pullString(start place) {
 	r.corners = append(r.corners, place{last.left, last.id})
 }
 
-// straighten drops the corners that only the search's choice of polygons has made.
+// straighten drops the corners that only the search's choice of polygons, or the steps of a slanting border, have made.
 func (n *Navigator) straighten(marginM float32) {
+	// maxMisses is how many corners in a row may be out of reach, before no further one is tried.
+	const maxMisses = 3
 	corners := n.router.corners
 	kept := corners[:1]
-	for i := 1; i < len(corners)-1; i++ {
-		from, next := kept[len(kept)-1], corners[i+1]
-		isRepeat := corners[i].at.Sub(from.at).Within(0.01)
-		if !isRepeat && (flatDistance(from.at, next.at) > maxShortcutM || !n.isWide(from, next.at, float32(0.7*marginM))) {
-			kept = append(kept, corners[i])
+	for at := 0; at < len(corners)-1; {
+		from, next := corners[at], at+1
+		for i := next + 1; i < len(corners) && i <= next+maxMisses && flatDistance(from.at, corners[i].at) <= maxShortcutM; i++ {
+			if i == next+1 && corners[next].at.Sub(corners[i].at).Within(0.01) || n.isWide(from, corners[i].at, float32(0.7*marginM)) {
+				next = i
+			}
 		}
+		kept = append(kept, corners[next])
+		at = next
 	}
-	n.router.corners = append(kept, corners[len(corners)-1])
+	n.router.corners = kept
 }
 
 // isWide reports whether a straight walk crosses only plain ground, with some room on each side.
@@ -188,15 +196,40 @@ func (n *Navigator) isWide(from place, to geom.Vec3, roomM float32) bool {
 	return true
 }
 
-// widenTurn moves the second of three corners away from what it turns round, as far as there is room.
+// leaveWalls moves the second of three corners to a distance from the walls near it, or to the middle between them.
+func (n *Navigator) leaveWalls(corners []place, distanceM float32) {
+	at := corners[1].at
+	var away geom.Vec3
+	var lackM float32
+	n.walls = n.appendWallsNear(n.walls[:0], corners[1], distanceM)
+	for i := range n.walls {
+		nearest := n.walls[i].nearest(at).AddScaled(n.walls[i].Outward, 0.01)
+		shortM := max(distanceM-flatDistance(nearest, at), 0)
+		away = away.AddScaled(flatDirection(nearest, at), shortM)
+		lackM = max(lackM, shortM)
+	}
+	if lackM > 0 {
+		n.moveCorner(corners, limited(away, lackM))
+	}
+}
+
+// widenTurn moves the second of three corners away from what it turns round. The sharper the turn, the more its legs
+// need that.
 func (n *Navigator) widenTurn(corners []place, marginM float32) {
-	before, corner, after := corners[0], corners[1], corners[2]
-	outward := flatDirection(before.at, corner.at).Sub(flatDirection(corner.at, after.at)).Unit()
+	outward := flatDirection(corners[0].at, corners[1].at).Sub(flatDirection(corners[1].at, corners[2].at))
+	n.moveCorner(corners, limited(outward, 1).Scale(marginM))
+}
+
+// moveCorner moves the second of three corners by an offset, or by half of the room that there is, if both of its legs
+// are then still clear.
+func (n *Navigator) moveCorner(corners []place, offset geom.Vec3) {
+	corner := corners[1]
 	forbidden := costlyAreas &^ n.polygon(corner.id).Area
-	room := n.cast(corner, corner.at.AddScaled(outward, float32(2*marginM)), forbidden)
+	room := n.cast(corner, corner.at.AddScaled(offset, 2), forbidden)
 	moved := n.cast(corner, corner.at.Lerp(room.end.at, 0.5), forbidden).end
 	moved.at = n.mesh.ground(n.floorOf(moved.id), moved.at)
-	if n.reaches(moved, before.at, forbidden) && n.reaches(moved, after.at, forbidden) {
+	forbidden &^= graph.Tight | n.polygon(corners[0].id).Area | n.polygon(corners[2].id).Area
+	if n.reaches(moved, corners[0].at, forbidden) && n.reaches(moved, corners[2].at, forbidden) {
 		corners[1] = moved
 	}
 }

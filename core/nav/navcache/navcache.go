@@ -81,15 +81,16 @@ func load(ctx context.Context, world *sim.World, workers int) (*nav.Mesh, error)
 	if mesh := e.mesh.Value(); mesh != nil {
 		return mesh, nil
 	}
-	mesh, err := open(ctx, world, name, nav.Options{Workers: workers})
+	mesh, err := open(ctx, world, name, nav.Options{Workers: workers}, minBake)
 	if err == nil {
 		e.mesh = weak.Make(mesh)
 	}
 	return mesh, err
 }
 
-// open returns the map's own mesh, the one in the cache folder, or else a new one.
-func open(ctx context.Context, world *sim.World, name string, options nav.Options) (*nav.Mesh, error) {
+// open returns the map's own mesh, the one in the cache folder, or else a new one, which it stores if its bake took
+// as long as worthKeeping.
+func open(ctx context.Context, world *sim.World, name string, options nav.Options, worthKeeping time.Duration) (*nav.Mesh, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil || nav.Suits(world.Level().Navigation(), world) {
 		return nav.Open(ctx, world, options)
@@ -104,7 +105,7 @@ func open(ctx context.Context, world *sim.World, name string, options nav.Option
 	}
 	began := time.Now()
 	mesh, err := nav.Bake(ctx, world, options)
-	if err == nil && time.Since(began) >= minBake && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
+	if err == nil && time.Since(began) >= worthKeeping && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
 		_ = atomicfile.WriteUnsynced(path, mesh.Encode(), 0o666)
 		prune(filepath.Dir(path))
 	}

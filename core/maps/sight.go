@@ -17,7 +17,7 @@ type sight struct {
 // sees reports whether two players who stand at some feet see each other's eyes.
 func (s sight) sees(a, b geom.Vec3) bool {
 	eyeM := s.rules.Stand.EyeHeightM
-	return a.Sub(b).Length() <= s.rules.Interest.RangeM && !s.level.Blocked(a.Raised(eyeM), b.Raised(eyeM))
+	return !s.level.Blocked(a.Raised(eyeM), b.Raised(eyeM))
 }
 
 func (s sight) seesAny(feet geom.Vec3, others []geom.Vec3) bool {

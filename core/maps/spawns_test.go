@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/rules"
 )
 
@@ -68,13 +69,69 @@ func terraces() scene {
 }
 
 func TestTeamsStartAtOppositeEndsAndFaceEachOther(t *testing.T) {
-	for _, team := range findSpawns(t, terraces(), 64) {
+	for _, team := range findSpawns(t, terraces(), leastHidden) {
 		upstairs := team[0].Feet.Y > 1
 		for _, s := range team {
 			if s.Feet.Y > 1 != upstairs || geom.Direction(s.Yaw, 0).X < 0 != upstairs {
 				t.Fatalf("spawn %v is on the wrong floor or faces away; its team's first is %v", s, team[0])
 			}
 		}
+	}
+}
+
+func complete(t *testing.T, s scene) (*level.Level, Report) {
+	t.Helper()
+	l, report, err := Complete(t.Context(), s.bake(t), nil, rules.Default(), nav.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l, report
+}
+
+func TestTeamsStartOutOfSightWhereTheLevelAllows(t *testing.T) {
+	// The wall hides only a part of each end, and runs along the longer side.
+	l, report := complete(t, slices.Concat(block(-32, -1, -28, 32, 0, 28), block(-15, 0, -0.5, 15, 4, 0.5)))
+	teams := checkSpawns(t, l, l.Spawns(), 64)
+	eyeM := rules.Default().Stand.EyeHeightM
+	for _, a := range teams[0] {
+		for _, b := range teams[1] {
+			if !l.Blocked(a.Feet.Raised(eyeM), b.Feet.Raised(eyeM)) {
+				t.Fatalf("%v sees %v", a.Feet, b.Feet)
+			}
+		}
+	}
+	if report.Exposed != 0 || report.ApartM < 15 || len(report.Warnings)+len(report.Unreachable) > 0 || len(l.Navigation()) == 0 {
+		t.Errorf("the report is %+v", report)
+	}
+	if _, report := complete(t, floor(20)); report.Exposed != 2*spawnsPerTeam {
+		t.Errorf("on bare ground, %d points are reported to be in sight", report.Exposed)
+	}
+}
+
+func TestPlatformsThatAJumpJoinsAreOnePlayingArea(t *testing.T) {
+	platforms := func(gapM float32) (s scene) {
+		for i := range 6 {
+			x := float32(i) * (5 + gapM)
+			s = append(s, block(x, -1, 0, x+5, 0, 5)...)
+		}
+		return s
+	}
+	if _, report := complete(t, platforms(2)); report.ApartM < 9 || len(report.Warnings) > 0 {
+		t.Errorf("with gaps that can be jumped, the report is %+v", report)
+	}
+	if _, report := complete(t, platforms(9)); len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "m apart") {
+		t.Errorf("with gaps that cannot, the report is %+v", report)
+	}
+}
+
+func TestALevelWithMarkedSpawnsAndNoGroundBakesWithAWarning(t *testing.T) {
+	wall, err := quad(geom.V(0, 0, 0), geom.V(20, 0, 0), geom.V(20, 20, 0), geom.V(0, 20, 0)).bake(t).WithSpawns([]level.Spawn{{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, report, err := Complete(t.Context(), wall, nil, rules.Default(), nav.Options{})
+	if err != nil || !strings.Contains(fmt.Sprint(report.Warnings), "no walkable ground") {
+		t.Errorf("got %v and %+v", err, report)
 	}
 }
 
@@ -85,12 +142,12 @@ func TestFoundSpawnsAreTheSameEverywhere(t *testing.T) {
 		team uint8
 	}
 	var places [2][]place
-	for i, team := range findSpawns(t, terraces(), 64) {
+	for i, team := range findSpawns(t, terraces(), leastHidden) {
 		for _, s := range team {
 			places[i] = append(places[i], place{s.Feet, s.Yaw, s.Team})
 		}
 	}
-	if got := crc32.ChecksumIEEE(fmt.Append(nil, places)); got != 0x8466372c {
+	if got := crc32.ChecksumIEEE(fmt.Append(nil, places)); got != 0xf3577a42 {
 		t.Errorf("the checksum of the spawns is %#x", got)
 	}
 }

@@ -14,8 +14,6 @@ import (
 
 	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/maps"
-	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
 	"github.com/salient-net/salient/tools/internal/bake/obj"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
@@ -26,6 +24,7 @@ type bakeCommand struct {
 	Level  string  `arg:"" help:"The level: a Godot scene (.tscn, .scn), a glTF file (.glb, .gltf), or an OBJ file with Y up."`
 	Output string  `short:"o" required:"" placeholder:"OUT.smap" help:"Where to write the map."`
 	Scale  float64 `default:"1" placeholder:"S" help:"Metres in one unit of the level, such as 0.01 for centimetres. The default is 1."`
+	Rules  string  `placeholder:"FILE" help:"Bake the navigation mesh for the body and the movement in these rules, in place of the defaults."`
 	Check  bool    `help:"Write nothing, and fail if the map is missing or stale."`
 }
 
@@ -33,7 +32,12 @@ func (b *bakeCommand) Run(c console) error {
 	if err := b.check(); err != nil {
 		return err
 	}
-	l, source, err := b.build(c)
+	r, err := readRules(b.Rules)
+	if err != nil {
+		return err
+	}
+	finish := c.newCompletion(r)
+	l, source, err := b.build(c, finish)
 	if err != nil {
 		return err
 	}
@@ -44,38 +48,35 @@ func (b *bakeCommand) Run(c console) error {
 	if err := replaceFile(b.Output, file); err != nil {
 		return fmt.Errorf("cannot write %s: %w", b.Output, cause(err))
 	}
-	origin := "marked in the level"
-	if len(source.Spawns) == 0 {
-		origin = "found on walkable ground"
-	}
 	size := l.Bounds().Max.Sub(l.Bounds().Min)
 	_, err = fmt.Fprintf(c.stdout, `triangles  %d (%d repeated or collapsed ones dropped)
 size       %.1f x %.1f m, %.1f m high
 spawns     %d, %s
 fixtures   %s
+navigation %s
 wrote      %s, %d bytes
-`, l.TriangleCount(), len(source.Faces)-l.TriangleCount(), size.X, size.Z, size.Y, len(l.Spawns()), origin,
-		countFixtures(l.Fixtures()), b.Output, len(file))
+`, l.TriangleCount(), len(source.Faces)-l.TriangleCount(), size.X, size.Z, size.Y, len(l.Spawns()), finish.describeSpawns(),
+		countFixtures(l.Fixtures()), finish.describeMesh(), b.Output, len(file))
 	return err
 }
 
-func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err error) {
+func (b *bakeCommand) build(c console, finish *completion) (l *level.Level, source level.Source, err error) {
 	switch {
 	case filepath.Ext(b.Level) == sceneimport.Extension: // a temporary file from the editor, so errors do not name it
 		collected, err := sceneimport.Read(b.Level)
 		if err != nil {
 			return nil, source, err
 		}
-		return bakeCollection(collected, b.Scale, c.printDiagnostic)
+		return bakeCollection(collected, b.Scale, finish)
 	case headless.Reads(b.Level):
-		l, source, err = b.bakeScene(c)
+		l, source, err = b.bakeScene(c, finish)
 	default:
 		source, err = obj.Load(b.Level, b.Scale, c.warn)
 		b.warnOfUnits(c, source) // a wrong unit may be why a fixture is refused
 		if err != nil {
 			return nil, source, err
 		}
-		l, err = bake(source, func(team int) string { return fmt.Sprintf("add an object named spawn_%c", 'a'+team-1) })
+		l, err = bake(source, finish, func(team int) string { return fmt.Sprintf("add an object named spawn_%c", 'a'+team-1) })
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", b.Level, err)
@@ -164,9 +165,9 @@ func (b *bakeCommand) check() error {
 	return nil
 }
 
-// bake builds a level that has spawn points for teams 1 and 2. remedy tells the user how to add one for a team that
-// has none.
-func bake(source level.Source, remedy func(team int) string) (*level.Level, error) {
+// bake builds a level that has a navigation mesh, and spawn points for teams 1 and 2. remedy tells the user how to add
+// one for a team that has none.
+func bake(source level.Source, finish *completion, remedy func(team int) string) (*level.Level, error) {
 	l, err := level.Bake(source)
 	if err != nil {
 		return nil, err
@@ -177,13 +178,8 @@ func bake(source level.Source, remedy func(team int) string) (*level.Level, erro
 				return nil, fmt.Errorf("team %d has no spawn point; %s", team, remedy(team))
 			}
 		}
-		return l, nil
 	}
-	spawns, err := maps.FindSpawns(l, rules.Default())
-	if err != nil {
-		return nil, err
-	}
-	return l.WithSpawns(spawns)
+	return finish.run(l)
 }
 
 // replaceFile replaces a file atomically. If path is a symbolic link, it replaces the link's target.

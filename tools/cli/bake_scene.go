@@ -13,7 +13,7 @@ import (
 )
 
 // bakeScene has Godot read the level, and lists on stderr what the map lacks.
-func (b *bakeCommand) bakeScene(c console) (*level.Level, level.Source, error) {
+func (b *bakeCommand) bakeScene(c console, finish *completion) (*level.Level, level.Source, error) {
 	// An interrupted run still ends Godot, and removes its working files.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	result, err := c.collect(ctx, b.Level, nil)
@@ -21,7 +21,7 @@ func (b *bakeCommand) bakeScene(c console) (*level.Level, level.Source, error) {
 	if err != nil {
 		return nil, level.Source{}, err
 	}
-	l, source, err := bakeCollection(result.Collection, b.Scale, c.printDiagnostic)
+	l, source, err := bakeCollection(result.Collection, b.Scale, finish)
 	if headless.IsGLTF(b.Level) {
 		b.warnOfUnits(c, source)
 	}
@@ -50,10 +50,10 @@ func (c console) warn(location, text string) {
 
 // bakeCollection bakes what the addon's collector found. It reports the diagnostics even if it fails, as they
 // often say why.
-func bakeCollection(collected []byte, scale float64, report func(sceneimport.Diagnostic)) (l *level.Level, source level.Source, err error) {
+func bakeCollection(collected []byte, scale float64, finish *completion) (l *level.Level, source level.Source, err error) {
 	scene, err := sceneimport.Parse(collected, scale)
 	if err == nil {
-		l, err = bake(scene.Source, func(team int) string {
+		l, err = bake(scene.Source, finish, func(team int) string {
 			return fmt.Sprintf("add a SalientSpawnPoint for team %d, or in a glTF file an object named spawn_%c", team, 'a'+team-1)
 		})
 	}
@@ -61,7 +61,7 @@ func bakeCollection(collected []byte, scale float64, report func(sceneimport.Dia
 		scene.CheckSpawns(l)
 	}
 	for _, diagnostic := range scene.Diagnostics {
-		report(diagnostic)
+		finish.report(diagnostic)
 	}
 	return l, scene.Source, err
 }

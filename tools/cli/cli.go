@@ -31,6 +31,7 @@ type commands struct {
 	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
 	Replay   replayCommand   `cmd:"" help:"Describe, verify or export a recorded match."`
 	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`
+	Routes   routesCommand   `cmd:"" help:"Check that a player who follows the navigation mesh gets from place to place."`
 	Script   scriptCommand   `cmd:"" help:"Check a game's GDScript, or run one script's test()."`
 	Status   statusCommand   `cmd:"" help:"Ask any server for its name, map and players."`
 	Verify   verifyCommand   `cmd:"" help:"Compare rays against a scene's bake with Godot's own physics."`

@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/tools/internal/bake/label"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
@@ -141,13 +142,15 @@ func (p *playCommand) refresh(collected []byte, digest string, emit func(kind, t
 
 	emit("progress", "baking "+filepath.Base(p.Output))
 	var diagnostics []byte
-	l, _, err := bakeCollection(collected, 1, func(diagnostic sceneimport.Diagnostic) {
+	finish := completion{rules: rules.Default(), progress: func(text string) { emit("progress", text) }}
+	finish.report = func(diagnostic sceneimport.Diagnostic) {
 		kind := "omitted"
 		if diagnostic.Warning {
 			kind = "warning"
 		}
 		diagnostics = fmt.Appendln(diagnostics, kind, diagnostic)
-	})
+	}
+	l, _, err := bakeCollection(collected, 1, &finish)
 	printDiagnostics(diagnostics, emit)
 	if err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// OnPlayer runs a hook for each player at a point. At BeforeMove and AfterMove it runs on workers, so it may change only
-// its own player, and reaches others through queries and effects.
+// OnPlayer runs a hook for each player at a point. At BeforeMove and AfterMove it runs on workers, so it may change
+// only its own player, and reaches others through queries and effects.
 func (g *Game) OnPlayer(point sim.Point, hook func(*Player)) {
 	if g.accepts("a player", point, Spawned, Teleported, BeforeMove, AfterMove, AfterWeapons, Died) {
 		g.hooks.Player[point] = append(g.hooks.Player[point], hook)
@@ -45,16 +45,16 @@ func (g *Game) OnDamage(hook func(*Step, *Damage)) {
 }
 
 // OnWound runs a hook for each damage that a player is about to take, after OnDamage and the mode have had their say,
-// on the server alone. The hook may only lower the Amount, as to keep the player alive. Its events and effects are those
-// of that player.
+// on the server alone. The hook may only lower the Amount, as to keep the player alive. Its events and effects are
+// those of that player.
 func (g *Game) OnWound(hook func(*Step, *Damage)) {
 	g.change()
 	g.hooks.Wound = append(g.hooks.Wound, hook)
 }
 
 // OnKillCredit asks, when a player dies or leaves the match, whether their kill has been promised to someone, who then
-// gets it in place of the last attacker. credit reads the player's state and changes nothing. Its weapon is as that of a
-// Damage. Of several that name an attacker, the last counts.
+// gets it in place of the last attacker. credit reads the player's state and changes nothing. Its weapon is as that of
+// a Damage. Of several that name an attacker, the last counts.
 func (g *Game) OnKillCredit(credit func(*sim.Player) (attacker sim.ID, weapon uint8)) {
 	g.change()
 	earlier := g.hooks.KillCredit

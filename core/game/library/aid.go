@@ -16,8 +16,8 @@ type Aid struct {
 	// ReviveButton and BandageButton must be held until they have had their effect, and then released. Each is zero in
 	// a game that lacks it.
 	ReviveButton, BandageButton sim.Buttons
-	// Revived is the event of one who has revived a teammate, whose id is its first word. WentDown is that of one who is
-	// downed, with their attacker's. Each is zero in a game that lacks it.
+	// Revived is the event of one who has revived a teammate, whose id is its first word. WentDown is that of one who
+	// is downed, with their attacker's. Each is zero in a game that lacks it.
 	Revived, WentDown sim.EventKind
 
 	downed, canRevive, bleeding, bandages *decl.Field

@@ -21,7 +21,8 @@ import (
 	"github.com/salient-net/salient/core/sim/decl"
 )
 
-// LibraryFolder is where a Godot project has the library's scripts, and so where a game's files have those that it uses.
+// LibraryFolder is where a Godot project has the library's scripts, and so where a game's files have those that it
+// uses.
 const LibraryFolder = "addons/salient/library"
 
 // The limits on a game's scripts.
@@ -48,7 +49,8 @@ type Game struct {
 	Game *game.Game
 	// Mechanics are in the order in which they run, and Modes in that of their paths.
 	Mechanics, Modes []Script
-	// ClientFiles are the mechanics and the scripts that they use, which compile to the same Game. No mode is among them.
+	// ClientFiles are the mechanics and the scripts that they use, which compile to the same Game. No mode is among
+	// them.
 	ClientFiles []script.File
 	// Files are those and the modes, with the scripts that they use. Both lists are sorted.
 	Files []script.File
@@ -132,8 +134,8 @@ func CheckFile(base *game.Game, files []script.File, name string) error {
 	return err
 }
 
-// Played returns the headers of the mechanics and modes among some. One of the library's is left out if the game has its
-// own of that name, and is then at most the base of that.
+// Played returns the headers of the mechanics and modes among some. One of the library's is left out if the game has
+// its own of that name, and is then at most the base of that.
 func Played(headers []script.Header) []script.Header {
 	played := slices.DeleteFunc(slices.Clone(headers), isOther)
 	type identity struct {

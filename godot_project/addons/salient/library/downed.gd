@@ -1,7 +1,7 @@
 extends SalientMechanic
 ## A player who would die is downed instead. They crawl, and cannot fire or use anything, until a teammate holds the
-## button to revive them. If they bleed out, give up by holding jump, are finished or leave, whoever downed them gets the
-## kill.
+## button to revive them. If they bleed out, give up by holding jump, are finished or leave, whoever downed them gets
+## the kill.
 ##
 ## A mode or another mechanic revives a player by setting [code]downed.is_downed[/code] to false.
 

@@ -52,8 +52,7 @@ exit = NodePath("../In")
 [node name="Lava" type="Node3D" parent="."]
 position = Vector3(10, 0, -6)
 script = ExtResource("zone")
-damage_per_second = 400.0
-size = Vector3(4, 0.5, 0.2)
+damage_per_second = 40.0
 [node name="Blue" type="Node3D" parent="."]
 position = Vector3(-6, 0, -8)
 script = ExtResource("flag")

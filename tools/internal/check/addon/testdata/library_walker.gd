@@ -34,6 +34,8 @@ func _ready():
 	move = Vector2(0, -1)
 	await until(func(): return me.position.x > 5.0)
 	print("arrived at (%d, %d)" % [roundi(me.position.x), roundi(me.position.y)])
+	await until(func(): return me.health < 100)
+	move = Vector2.ZERO
 	await until(func(): return me.get_field(&"downed.is_downed", false))
 	print("downed by the lava")
 	get_tree().quit()

@@ -2,6 +2,7 @@ package gdext
 
 import (
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/gdext/internal/drawn"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
@@ -33,6 +34,10 @@ func eventCue(f *link.Frame, e *client.Event) godot.Array {
 	case client.Impact:
 		hit := drawn.Hit{Point: e.From, Normal: e.Normal, Target: e.Target, Zone: e.Zone, Surface: e.Surface}
 		return append(godot.Array{"impact", e.Actor, weaponName(&f.Rules, e.Weapon), e.Bullet, e.Passage}, hitValues(f, hit)...)
+	case client.DistantGunfire:
+		return godot.Array{"distant_gunfire", godot.Vector3(geom.Direction(e.Yaw, 0)), e.DistanceM, weaponName(&f.Rules, e.Weapon)}
+	case client.DistantExplosion:
+		return godot.Array{"distant_explosion", godot.Vector3(geom.Direction(e.Yaw, 0)), e.DistanceM, e.RadiusM}
 	default:
 		return nil
 	}

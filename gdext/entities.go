@@ -1,7 +1,6 @@
 package gdext
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/salient-net/salient/core/geom"
@@ -31,10 +30,10 @@ func entityColumn[T any](field func(entity) T) func(*salientLink) []T {
 
 // describeChangedEntity returns what stays the same for as long as an entity lives.
 func (c *salientLink) describeChangedEntity(row int) (godot.Dictionary, error) {
-	if row < 0 || row >= len(c.entities.changed) {
-		return nil, fmt.Errorf("there is no row %d of %d", row, len(c.entities.changed))
+	change, err := c.entities.row(row)
+	if err != nil {
+		return nil, err
 	}
-	change := c.entities.changed[row]
 	e := entity{&c.frame.Entities[change.index], c.frame}
 	box := c.frame.Bounds[change.index]
 	var vehicle rules.Vehicle
@@ -47,6 +46,20 @@ func (c *salientLink) describeChangedEntity(row int) (godot.Dictionary, error) {
 		"rgba": e.variant().color<<8 | 0xff, "min": godot.Vector3(box.Min), "max": godot.Vector3(box.Max),
 		"wheels": wheels(&vehicle, c.frame.Rules.Movement.GravityMps2), "seats": points(vehicle.Seats, 0),
 	}, nil
+}
+
+// changedVehicle returns the throttle and the occupied seats as X and Y of one vector, and then the aim of each turret.
+func (c *salientLink) changedVehicle(row int) ([]godot.Vector3, error) {
+	change, err := c.entities.row(row)
+	if err != nil {
+		return nil, err
+	}
+	e := &c.frame.Entities[change.index]
+	values := []godot.Vector3{{X: float32(e.Throttle) / sim.MaxAxis, Y: float32(e.Seats)}}
+	for turret := range rules.MaxTurrets {
+		values = append(values, rotation(e.TurretAim(turret)))
+	}
+	return values, nil
 }
 
 // declaredKind is the value of NetEntity.kind for each kind of a game's own. Their numbers differ from game to game.
@@ -114,6 +127,9 @@ func euler(p geom.Pose) godot.Vector3 {
 
 // wheels returns where the tyres meet the ground, once the springs have taken the weight.
 func wheels(v *rules.Vehicle, gravityMps2 float32) []godot.Vector3 {
+	if v.Fixed {
+		return nil
+	}
 	rate := 2 * math.Pi * v.SpringHz
 	return points(v.Wheels, gravityMps2/(rate*rate)-v.SuspensionM)
 }

@@ -1,8 +1,10 @@
 package gdext
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -78,6 +80,13 @@ func (t *entityTracker) update(entities []sim.Entity) {
 	slices.Sort(t.gone)
 }
 
+func (t *entityTracker) row(row int) (entityChange, error) {
+	if row < 0 || row >= len(t.changed) {
+		return entityChange{}, fmt.Errorf("there is no row %d of %d", row, len(t.changed))
+	}
+	return t.changed[row], nil
+}
+
 // replacePrediction lets the nearest matching new entity take a predicted one's place, and reports whether there
 // was one.
 func (t *entityTracker) replacePrediction(predicted *sim.Entity, entities []sim.Entity) bool {
@@ -100,5 +109,10 @@ func (t *entityTracker) replacePrediction(predicted *sim.Entity, entities []sim.
 
 func looksTheSame(a, b *sim.Entity) bool {
 	return a.Position == b.Position && a.Rotation == b.Rotation && a.Velocity == b.Velocity && a.Health == b.Health &&
-		a.Team == b.Team && a.Owner == b.Owner
+		a.Team == b.Team && a.Owner == b.Owner && (a.Kind != sim.Vehicle || isWorkedTheSame(a, b))
+}
+
+// isWorkedTheSame compares what the riders of two states of a vehicle do. Its first words are the aims of its turrets.
+func isWorkedTheSame(a, b *sim.Entity) bool {
+	return a.Throttle == b.Throttle && a.Seats == b.Seats && slices.Equal(a.Words[:rules.MaxTurrets], b.Words[:rules.MaxTurrets])
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // poll takes this frame's state, in one call from Godot. It returns the signals since the last poll, whether any
-// entity has changed, the table of players, and whether a match with a declaration of its own has begun.
+// entity has changed, the table of players, whether a match with a declaration of its own has begun, and the
+// kill cam.
 func (c *salientLink) poll(nowS float64) godot.Array {
 	var signals godot.Array
 	if c.link != nil {
@@ -43,7 +44,7 @@ func (c *salientLink) poll(nowS float64) godot.Array {
 	c.players.fill(c.frame, &c.motions)
 	c.entities.update(c.frame.Entities)
 	entitiesChanged := len(c.entities.changed)+len(c.entities.gone) > 0
-	return godot.Array{signals, entitiesChanged, c.players.ids, c.players.numbers, c.players.vectors, declared}
+	return godot.Array{signals, entitiesChanged, c.players.ids, c.players.numbers, c.players.vectors, declared, c.killCam()}
 }
 
 // signals returns an array for each of NetClient's signals to emit: its name, and then its arguments. The last may
@@ -89,7 +90,7 @@ func (c *salientLink) appendEventSignals(signals godot.Array, e *client.Event) g
 	case e.Kind == client.ScriptFailed:
 		return append(signals, scriptFailure(e.Name))
 	case e.Kind == client.Hit || e.Kind == client.Killed:
-		return append(signals, append(eventSignal(&spec.Signal, e), e.Cause, weaponName(&c.frame.Rules, e.Weapon), e.Zone))
+		return append(signals, append(eventSignal(&spec.Signal, e), e.Cause, weaponName(&c.frame.Rules, e.Weapon), e.Zone, e.DistanceM))
 	case spec.Signal.Name != "":
 		return append(signals, eventSignal(&spec.Signal, e))
 	default:

@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
@@ -18,6 +20,18 @@ func (c *salientLink) sendChat(text string, teamOnly bool) godot.Array {
 
 func (c *salientLink) sendMessage(name string, data []byte) godot.Array {
 	return c.send(func(s *client.Session) error { return s.Send(name, data) })
+}
+
+func (c *salientLink) sendSquadChat(text string) godot.Array {
+	return c.send(func(s *client.Session) error { return s.ChatToSquad(text) })
+}
+
+func (c *salientLink) sendToPlayers(to match.Audience, name string, data []byte) godot.Array {
+	return c.send(func(s *client.Session) error { return s.SendToPlayers(to, name, data) })
+}
+
+func (c *salientLink) sendToPlayer(id sim.ID, name string, data []byte) godot.Array {
+	return c.send(func(s *client.Session) error { return s.SendToPlayer(id, name, data) })
 }
 
 // send returns an empty result on success. Otherwise it returns the reason, and whether a retry may succeed soon.
@@ -40,6 +54,10 @@ func messageSignal(m *client.Message) godot.Array {
 	switch m.Kind {
 	case client.GameMessage:
 		return godot.Array{"message_received", m.Name, m.Data}
+	case client.PlayerMessage:
+		return godot.Array{"player_message_received", m.From, m.Name, m.Data}
+	case client.SquadChat:
+		return godot.Array{"squad_chat_received", m.From, m.Name, m.Text}
 	case client.Missed:
 		return godot.Array{"messages_missed", m.Count}
 	default:

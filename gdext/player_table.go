@@ -44,12 +44,12 @@ type (
 // drawnFlags follow those of flagFields. They come from a player as drawn, and not from one field of their state.
 var drawnFlags = [...]struct {
 	name string
-	of   func(*link.Frame, *client.Other) bool
+	of   func(*client.Other) bool
 }{
-	{"ON_LADDER", func(_ *link.Frame, o *client.Other) bool { return o.Climbing }},
-	{"SWIMMING", func(_ *link.Frame, o *client.Other) bool { return o.State.Swimming }},
-	{"ON_GUN", func(_ *link.Frame, o *client.Other) bool { return false }},
-	{"ENCLOSED", drawn.Enclosed},
+	{"ON_LADDER", func(o *client.Other) bool { return o.Climbing }},
+	{"SWIMMING", func(o *client.Other) bool { return o.State.Swimming }},
+	{"ON_GUN", func(o *client.Other) bool { return o.State.OnGun() }},
+	{"ENCLOSED", func(o *client.Other) bool { return o.Enclosed }},
 }
 
 // flagConstants returns the values of the enum PlayerFlags.
@@ -95,7 +95,7 @@ func (t *playerTable) fill(f *link.Frame, motions *drawn.Tracker) {
 			flags |= int32(flagFields[bit].Get(&o.State)) << bit
 		}
 		for i := range drawnFlags {
-			if drawnFlags[i].of(f, o) {
+			if drawnFlags[i].of(o) {
 				flags |= 1 << (len(flagFields) + i)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -46,6 +47,9 @@ func Register(g *game.Game) {
 		godot.Enum("Passage", map[string]sim.Passage{
 			"PASSAGE_STOPPED": sim.Stopped, "PASSAGE_ENTERED": sim.Entered, "PASSAGE_EXITED": sim.Exited, "PASSAGE_SPLASHED": sim.Splashed,
 		}),
+		godot.Enum("Audience", map[string]match.Audience{
+			"AUDIENCE_TEAM": match.ToTeam, "AUDIENCE_SQUAD": match.ToSquad, "AUDIENCE_ALL": match.ToAll,
+		}),
 		godot.Enum("Zone", map[string]sim.Zone{"ZONE_TORSO": sim.Torso, "ZONE_HEAD": sim.Head, "ZONE_LIMB": sim.Limb}),
 		godot.Enum("Mode", map[string]client.Mode{"MODE_INTERPOLATED": client.Interpolated, "MODE_PREDICTED": client.Predicted}),
 		godot.Enum("Effect", effectConstants()),
@@ -73,10 +77,15 @@ func Register(g *game.Game) {
 		godot.Method("get_spawn_offers", (*salientLink).spawnOffers),
 		godot.Method("get_goals", (*salientLink).goals),
 		godot.Method("set_others", (*salientLink).setOthers, "mode"),
+		godot.Method("set_kill_cam", (*salientLink).setKillCam, "on"),
+		godot.Method("skip_kill_cam", (*salientLink).skipKillCam),
 		godot.Method("get_stats", (*salientLink).stats),
 		godot.Method("log_at", (*salientLink).logAt, "file", "line", "text", "is_warning"),
 		godot.Method("send_chat", (*salientLink).sendChat, "text", "team_only"),
 		godot.Method("send_message", (*salientLink).sendMessage, "message_name", "data"),
+		godot.Method("send_squad_chat", (*salientLink).sendSquadChat, "text"),
+		godot.Method("send_to_players", (*salientLink).sendToPlayers, "audience", "message_name", "data"),
+		godot.Method("send_to_player", (*salientLink).sendToPlayer, "id", "message_name", "data"),
 		godot.Method("get_blob_names", (*salientLink).blobNames),
 		godot.Method("fetch_blob", (*salientLink).fetchBlob, "blob_name"),
 		godot.Method("start_file_requests", func(c *salientLink) { c.files.Start() }),
@@ -120,7 +129,7 @@ func Register(g *game.Game) {
 		godot.Method("get_local_breath", (*salientLink).localBreath),
 		godot.Method("get_local_loadout", func(c *salientLink) string { return c.carried().Name }),
 		godot.Method("get_local_weapons", (*salientLink).localWeapons),
-		godot.Method("get_local_weapon_slot", func(c *salientLink) uint8 { return c.frame.Local.Slot }),
+		godot.Method("get_local_weapon_slot", (*salientLink).localWeaponSlot),
 		godot.Method("get_local_ammo", func(c *salientLink) uint8 { return c.frame.Local.Rounds[c.frame.Local.Slot] }),
 		godot.Method("get_local_spare_ammo", (*salientLink).localSpareAmmo),
 		godot.Method("get_local_magazine_size", (*salientLink).localMagazineSize),
@@ -133,6 +142,7 @@ func Register(g *game.Game) {
 		godot.Method("get_changed_entity_rotations", entityColumn(func(e entity) godot.Vector3 { return euler(e.Pose()) })),
 		godot.Method("get_changed_entity_velocities", entityColumn(func(e entity) godot.Vector3 { return godot.Vector3(e.Velocity) })),
 		godot.Method("get_changed_entity_health_shares", entityColumn(entity.healthShare)),
+		godot.Method("get_changed_vehicle", (*salientLink).changedVehicle, "row"),
 		godot.Method("describe_changed_entity", (*salientLink).describeChangedEntity, "row"),
 
 		godot.Method("get_next_loadout", func(c *salientLink) string { return c.frame.NextLoadout }),
@@ -151,6 +161,10 @@ func Register(g *game.Game) {
 		godot.Method("get_terrain_tile_arrays", (*salientLink).terrainTileArrays, "tile", "exact"),
 		godot.Method("get_engine_rules", (*salientLink).engineRules),
 		godot.Method("cast_ray", (*salientLink).castRay, "from", "to", "mask"),
+		godot.Method("is_in_smoke", (*salientLink).isInSmoke, "from", "to"),
+		godot.Method("get_clouds", (*salientLink).clouds),
+		godot.Method("get_entity_cloud", (*salientLink).entityCloud, "id"),
+		godot.Method("get_smoke_depth", func(*salientLink) float32 { return sim.SmokeDepthM }),
 		godot.Method("get_water_depth", (*salientLink).waterDepth, "at"),
 		godot.Method("outline_rewound_hitboxes", (*salientLink).outlineRewoundHitboxes, "from", "to"),
 	)

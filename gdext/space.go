@@ -64,3 +64,29 @@ func (c *salientLink) waters() (waters godot.Array) {
 	}
 	return waters
 }
+
+func (c *salientLink) isInSmoke(from, to godot.Vector3) bool {
+	f := c.frame
+	return f.World != nil && f.World.InSmoke(f.Entities, toMap(f, from), toMap(f, to))
+}
+
+// clouds returns two vectors for each cloud of smoke: its centre, and its radius and density as X and Y.
+func (c *salientLink) clouds() (values []godot.Vector3) {
+	f := c.frame
+	for i := range f.Entities {
+		if cloud, ok := f.World.Cloud(&f.Entities[i]); ok {
+			values = append(values, toScene(f, cloud.Center), godot.Vector3{X: cloud.RadiusM, Y: cloud.Density})
+		}
+	}
+	return values
+}
+
+// entityCloud returns the radius and the density of an entity's smoke, or zeros.
+func (c *salientLink) entityCloud(id sim.ID) godot.Vector2 {
+	if e := c.frame.Entity(id); e != nil {
+		if cloud, ok := c.frame.World.Cloud(e); ok {
+			return godot.Vector2{X: cloud.RadiusM, Y: cloud.Density}
+		}
+	}
+	return godot.Vector2{}
+}

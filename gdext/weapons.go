@@ -3,6 +3,7 @@ package gdext
 import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/gdext/internal/drawn"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
@@ -21,8 +22,15 @@ func (c *salientLink) carried() rules.Loadout {
 }
 
 // localWeapons returns the name of what is in each slot, up to the last that has a weapon. A mode may have given one,
-// or emptied a slot.
+// or emptied a slot. A gunner has the guns of their turret.
 func (c *salientLink) localWeapons() []string {
+	if gun, ok := drawn.GunOf(c.frame, &c.frame.Self); ok {
+		var names []string
+		for _, g := range gun.Turret.Guns {
+			names = append(names, g.Weapon)
+		}
+		return names
+	}
 	names := make([]string, rules.MaxSlots)
 	copy(names, c.carried().Weapons)
 	for slot, given := range c.frame.Local.Given {
@@ -37,6 +45,14 @@ func (c *salientLink) localWeapons() []string {
 		names = names[:len(names)-1]
 	}
 	return names
+}
+
+// localWeaponSlot returns an index into localWeapons.
+func (c *salientLink) localWeaponSlot() int {
+	if gun, _ := drawn.GunOf(c.frame, &c.frame.Self); c.frame.Local.OnGun() {
+		return gun.Index
+	}
+	return int(c.frame.Local.Slot)
 }
 
 // weaponName takes one more than an index into the rules. It returns "" for a number that is no weapon's.
@@ -91,5 +107,5 @@ func (c *salientLink) localMagazineSize() int {
 
 // localMuzzle returns where the local player's next round leaves, and its direction.
 func (c *salientLink) localMuzzle() []godot.Vector3 {
-	return []godot.Vector3{toScene(c.frame, c.frame.Eye), {}}
+	return []godot.Vector3{toScene(c.frame, c.frame.Muzzle.From), godot.Vector3(c.frame.Muzzle.Direction)}
 }

@@ -5,7 +5,7 @@ extends "scenario.gd"
 func _play() -> void:
 	var names: Array[String] = []
 	for values: Dictionary in [NetClient.State, NetClient.Buttons, NetClient.MapDisplay, NetClient.Effect, NetClient.OtherPlayers, NetPlayer.Stance, NetEntity.Kind, NetMatch.Phase,
-			NetDamage.Cause, NetDamage.Zone]:
+			NetDamage.Cause, NetDamage.Zone, NetSpace.Mask, NetHit.Passage, NetClient.Audience]:
 		names.append_array(values.keys())
 	var client: NetClient = new_client()
 	names.append_array(client.get_stats().keys())

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/rules"
@@ -84,6 +85,7 @@ type exporter struct {
 	reader   *replay.Reader
 	cursor   *replay.Cursor
 	triggers []level.Trigger
+	origin   geom.Vec3d
 	listed   int
 	stats    matchStats
 }
@@ -97,7 +99,7 @@ func (x *replayExportCommand) Run(c console) error {
 		if err != nil {
 			return err
 		}
-		e := &exporter{out: bufio.NewWriter(c.stdout), only: x.Only, reader: r, triggers: l.Fixtures().Triggers}
+		e := &exporter{out: bufio.NewWriter(c.stdout), only: x.Only, reader: r, triggers: l.Fixtures().Triggers, origin: l.Origin()}
 		e.cursor, err = r.Seek(r.First())
 		if err != nil {
 			return err
@@ -154,8 +156,10 @@ func (e *exporter) take(m *replay.Update) {
 	}
 }
 
-func metres(p replay.Point) []float64 {
-	return []float64{float64(p.X) / 100, float64(p.Y) / 100, float64(p.Z) / 100}
+// metres returns a point in the level's own coordinates.
+func (e *exporter) metres(p replay.Point) []float64 {
+	axis := func(cm int32, originM float64) float64 { return (float64(cm) + 100*originM) / 100 }
+	return []float64{axis(p.X, e.origin.X), axis(p.Y, e.origin.Y), axis(p.Z, e.origin.Z)}
 }
 
 func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) exportedEvent {
@@ -167,7 +171,7 @@ func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) expor
 		return nil
 	}
 	if from.From != (replay.Point{}) {
-		event.At = metres(from.From)
+		event.At = e.metres(from.From)
 	}
 	if declared := e.reader.Declaration.Event(uint8(from.Kind)); declared != nil {
 		return describeGameEvent(from, declared, event.At)
@@ -179,13 +183,13 @@ func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) expor
 	}
 	switch from.Kind {
 	case sim.Shot, sim.Pellet:
-		event.To = metres(replay.Point{X: from.From.X + from.Path.X, Y: from.From.Y + from.Path.Y, Z: from.From.Z + from.Path.Z})
+		event.To = e.metres(replay.Point{X: from.From.X + from.Path.X, Y: from.From.Y + from.Path.Y, Z: from.From.Z + from.Path.Z})
 		if shooter := player(from.Actor); shooter != nil {
 			event.Name = cmp.Or(event.Weapon, e.reader.Catalog.Weapons[shooter.Weapon].Name)
 		}
 	case sim.Killed:
 		if victim := player(from.Target); victim != nil {
-			event.At = metres(victim.Feet)
+			event.At = e.metres(victim.Feet)
 		}
 	case sim.TriggerEntered, sim.TriggerLeft:
 		if int(from.Trigger) < len(e.triggers) {

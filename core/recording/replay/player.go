@@ -17,6 +17,8 @@ import (
 // aimShift is how many low bits of an angle are dropped. What is left is accurate to 0.05°.
 const aimShift = 4
 
+func coarse(a geom.Angle) int16 { return int16(a+1<<(aimShift-1)) >> aimShift }
+
 // A Player is all that is needed to draw someone, from outside or through their own eyes. The names of its
 // fields are part of the format.
 type Player struct {
@@ -44,6 +46,7 @@ type Player struct {
 // copy each.
 var stateColumns = []string{
 	"Grounded", "Sprinting", "Stance", "Slot", "Health", "Life", "Loadout", "Team", "Vehicle", "Seat", "Lean", "Swimming", "BodyTurn",
+	"Enclosed",
 }
 
 // playerLayout returns the columns of the table Players, with all of the words.
@@ -74,7 +77,6 @@ func (p *Player) Aim() (yaw, pitch geom.Angle) {
 
 func playerOf(world *sim.World, id sim.ID, p *sim.Player) Player {
 	yaw, pitch := p.Aim()
-	coarse := func(a geom.Angle) int16 { return int16(a+1<<(aimShift-1)) >> aimShift }
 	return Player{
 		ID: id, Feet: pointOf(p.Feet), Yaw: coarse(yaw), Pitch: coarse(pitch),
 		EyeCm: uint16(geom.Centimetres.Index(world.Eye(p).Y - p.Feet.Y)), Spare: p.Spare[p.Slot], Rounds: p.Rounds[p.Slot],
@@ -83,7 +85,7 @@ func playerOf(world *sim.World, id sim.ID, p *sim.Player) Player {
 		State: sim.Player{
 			Grounded: p.Grounded, Sprinting: p.Sprinting, Stance: p.Stance, Slot: p.Slot, Health: p.Health, Life: p.Life, Loadout: p.Loadout,
 			Team: p.Team, Vehicle: p.Vehicle, Seat: p.Seat, ReloadTicks: min(p.ReloadTicks, 1), Words: p.Words,
-			Lean: p.Lean, Swimming: p.Swimming, BodyTurn: p.BodyTurn >> aimShift << aimShift,
+			Lean: p.Lean, Swimming: p.Swimming, Enclosed: p.Enclosed, BodyTurn: p.BodyTurn >> aimShift << aimShift,
 		},
 	}
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 )
@@ -45,6 +46,12 @@ type Entity struct {
 	Variant         uint8
 	Team            sim.Team
 	Open            bool
+	// SmokeTicks is how long a projectile that is Open still makes smoke.
+	SmokeTicks uint32
+	// These are a vehicle's. The aims of its turrets are in 4,096ths of a turn, relative to its hull.
+	Throttle               int8
+	Seats                  uint8
+	TurretYaw, TurretPitch [rules.MaxTurrets]int16
 	// Words must be last: see table.
 	Words [decl.EntityWords]uint32
 }
@@ -55,13 +62,32 @@ func (e *Entity) Rotation() geom.Quat {
 	return geom.Quat{X: part(0), Y: part(1), Z: part(2), W: part(3)}
 }
 
+// TurretAim returns where one of a vehicle's turrets points, relative to its hull.
+func (e *Entity) TurretAim(turret int) (yaw, pitch geom.Angle) {
+	return geom.Angle(e.TurretYaw[turret]) << aimShift, geom.Angle(e.TurretPitch[turret]) << aimShift
+}
+
 func entityOf(e *sim.Entity) Entity {
 	q := e.Rotation
 	part := func(x float32) int16 { return int16(quaternionGrid.Index(x)) }
-	return Entity{
+	row := Entity{
 		ID: e.ID, Owner: e.Owner, Position: pointOf(e.Position), Quaternion: [...]int16{part(q.X), part(q.Y), part(q.Z), part(q.W)},
 		Health: e.Health, Fixture: e.Fixture, Kind: e.Kind, Variant: e.Variant, Team: e.Team, Open: e.Open, Words: e.Words,
 	}
+	if e.Kind == sim.Projectile && e.Open {
+		row.SmokeTicks = e.Timer
+	}
+	if e.Kind == sim.Vehicle {
+		row.Throttle = e.Throttle
+		row.Seats = e.Seats
+		clear(row.Words[:]) // They have the aims, and ammunition.
+		for i := range rules.MaxTurrets {
+			yaw, pitch := e.TurretAim(i)
+			row.TurretYaw[i] = coarse(yaw)
+			row.TurretPitch[i] = coarse(pitch)
+		}
+	}
+	return row
 }
 
 // capture takes what an audience may know of a frame.

@@ -19,11 +19,12 @@ type Figures struct {
 
 // Add appends a player to the Batch, unless they are inside a vehicle.
 func (b *Figures) Add(f *link.Frame, o *client.Other, motion Motion, viewer geom.Vec3, zoom float32) {
-	if Enclosed(f, o) {
+	if o.Enclosed {
 		return
 	}
 	b.setPose(f, o, motion)
 	b.pose.Distant = !o.Feet.Sub(viewer).Within(detailM * zoom)
+	b.pose.FirstPerson = o.ID == f.KillCam.Killer
 	b.model.Build(&b.pose)
 	at := figure.Placement{Feet: o.Feet, Yaw: o.Yaw, Team: int(o.Team), Shade: 1}
 	if !o.Alive {
@@ -32,8 +33,11 @@ func (b *Figures) Add(f *link.Frame, o *client.Other, motion Motion, viewer geom
 	b.Batch.Add(&b.model, &at)
 }
 
-// Muzzle returns the tip of the weapon that a player's placeholder holds.
+// Muzzle returns the tip of the weapon that a player's placeholder holds, or of their mounted gun.
 func (b *Figures) Muzzle(f *link.Frame, o *client.Other, motion Motion) geom.Vec3 {
+	if gun, ok := GunOf(f, o); ok {
+		return gun.Muzzle
+	}
 	b.setPose(f, o, motion)
 	body := geom.NewPose(o.Feet, geom.YawQuat(o.Yaw))
 	return body.World(figure.Muzzle(&b.pose))
@@ -60,7 +64,7 @@ func actionOf(o *client.Other) figure.Action {
 		return figure.Swimming
 	case o.Climbing:
 		return figure.Climbing
-	case o.State.Driving():
+	case o.State.Driving() || o.State.OnGun():
 		return figure.Manning
 	default:
 		return figure.Holding

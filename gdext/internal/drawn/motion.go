@@ -57,6 +57,7 @@ type Tracker struct {
 	players [sim.MaxPlayers]tracked
 	frame   uint64
 	nowS    float64
+	killer  sim.ID
 }
 
 type tracked struct {
@@ -83,14 +84,15 @@ func (t *Tracker) Update(f *link.Frame, nowS float64) {
 	t.nowS = nowS
 	t.Cues = t.Cues[:0]
 	t.frame++
-	if !(seconds >= 0 && seconds <= maxFrameS) {
+	if !(seconds >= 0 && seconds <= maxFrameS) || t.killer != f.KillCam.Killer {
+		t.killer = f.KillCam.Killer
 		t.frame++
 		seconds = 0
 	}
 	if f.World == nil {
 		return
 	}
-	if f.ID.Slot() < sim.MaxPlayers {
+	if f.ID.Slot() < sim.MaxPlayers && f.KillCam.Killer == 0 {
 		t.follow(f, &f.Self, seconds)
 		// Only the local player of a played match has the exact time that is left.
 		if ticks := f.Local.ReloadTicks; ticks > 0 && f.Weapon.ReloadS > 0 {

@@ -73,7 +73,7 @@ func (h *Hit) meetEntities(f *link.Frame, from, direction geom.Vec3) (nearer boo
 func (h *Hit) meetPlayers(f *link.Frame, from, direction geom.Vec3) (nearer bool) {
 	for i := range f.Others {
 		o := &f.Others[i]
-		if !o.Alive || Enclosed(f, o) {
+		if !o.Alive {
 			continue
 		}
 		if distanceM, zone, found := f.World.RayPlayer(from, direction, o.Figure); found && distanceM < h.DistanceM {
@@ -100,18 +100,15 @@ func EntityNormal(world *sim.World, e *sim.Entity, point, direction geom.Vec3) g
 	return corners[2].Sub(corners[0]).Cross(corners[1].Sub(corners[0])).Unit()
 }
 
-// Player returns a player who is drawn, the local one included, or nil.
+// Player returns a player who is drawn, or nil. In a kill cam, it returns the local player as they were.
 func Player(f *link.Frame, id sim.ID) *client.Other {
-	if f.World != nil && id == f.ID {
-		return &f.Self
-	}
 	for i := range f.Others {
 		if f.Others[i].ID == id {
 			return &f.Others[i]
 		}
 	}
+	if f.World != nil && id == f.ID {
+		return &f.Self
+	}
 	return nil
 }
-
-// Enclosed reports whether a player sits inside a vehicle, where they can be neither seen nor hit.
-func Enclosed(f *link.Frame, o *client.Other) bool { return false }

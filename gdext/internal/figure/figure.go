@@ -41,6 +41,8 @@ type Pose struct {
 	Weapon        Weapon
 	// Distant leaves out the parts that are too small to see from afar.
 	Distant bool
+	// FirstPerson leaves out all but the arms and the weapon.
+	FirstPerson bool
 }
 
 // A Paint is a colour. If Team is set, the team's colour multiplies it.
@@ -94,6 +96,7 @@ func (m *Model) Build(p *Pose) {
 	hold := holdOf(p, t)
 	for i := range p.Hitboxes {
 		switch box := &p.Hitboxes[i]; {
+		case p.FirstPerson && !t.isArm(box):
 		case box.Zone == "head":
 			m.addHead(p, box, t)
 		case box.Zone == "torso":

@@ -51,7 +51,8 @@ type Frame struct {
 	Weapon           rules.Weapon
 	Aimed, SpreadDeg float32
 	// Bounds has the box that each of Entities fills in its own space.
-	Bounds []geom.Box
+	Bounds  []geom.Box
+	KillCam KillCam
 
 	Stats client.Stats
 	Rates
@@ -113,9 +114,14 @@ func (f *Frame) show(world *sim.World, view *client.View) {
 	// The local body faces where the player aims.
 	f.Self.Yaw = f.Local.Yaw
 	f.Self.BodyTurn = 0
+	f.KillCam = KillCam{}
+	f.measureEntities()
+}
+
+func (f *Frame) measureEntities() {
 	f.Bounds = f.Bounds[:0]
 	for i := range f.Entities {
-		f.Bounds = append(f.Bounds, world.Bounds(&f.Entities[i]))
+		f.Bounds = append(f.Bounds, f.World.Bounds(&f.Entities[i]))
 	}
 }
 
@@ -146,8 +152,10 @@ func (l *Link) takeEvents(s *client.Session) (over bool) {
 func (l *Link) sample(s *client.Session) {
 	f, now := &l.frame, l.now()
 	var view *client.View
+	var past *client.KillCam
 	if s.ID() != 0 {
 		view = s.View(now)
+		past = s.KillCam(now)
 	}
 	// This must follow View, which generates the Shot events of other players.
 	if (f.ID != 0 || view != nil) && l.takeEvents(s) {
@@ -171,6 +179,9 @@ func (l *Link) sample(s *client.Session) {
 		f.ID = s.ID()
 		f.NextLoadout = s.Loadout()
 		f.show(s.World(), view)
+		if past != nil {
+			f.showKillCam(s.World(), past)
+		}
 		confirmed, confirmedAt := s.Confirmed()
 		_, predictedAt := s.Predicted()
 		f.Confirmed = confirmed

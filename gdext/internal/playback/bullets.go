@@ -44,7 +44,7 @@ func (t *bulletTracker) add(f *link.Frame, e *replay.Event) {
 		weapon = &f.Rules.Weapons[e.Weapon-1]
 	}
 	direction := e.Path.Metres().Unit()
-	tracer := t.fire(event, weapon, direction)
+	tracer := t.fire(f, event, weapon, direction)
 	if e.Kind == sim.Shot {
 		event.Kind = client.Shot
 		event.To = tracer.To
@@ -56,25 +56,41 @@ func (t *bulletTracker) add(f *link.Frame, e *replay.Event) {
 	if !weapon.Melee {
 		f.Events = append(f.Events, tracer)
 	}
-	if impact, hit := impactOf(f, tracer, direction); hit && tracer.Seconds == 0 {
+	if impact, hit := impactOf(f, tracer, direction); hit && weapon.MuzzleSpeedMps == 0 {
 		f.Events = append(f.Events, impact)
 	}
 }
 
 // fire numbers a bullet, and returns its Tracer.
-func (t *bulletTracker) fire(tracer client.Event, weapon *rules.Weapon, direction geom.Vec3) client.Event {
+func (t *bulletTracker) fire(f *link.Frame, tracer client.Event, weapon *rules.Weapon, direction geom.Vec3) client.Event {
 	t.count++
 	tracer.Kind = client.Tracer
 	tracer.Bullet = t.count
 	t.recent[t.count%recentBullets] = recentBullet{t.count, tracer.Actor, tracer.From, direction, 0}
 	if weapon.MuzzleSpeedMps > 0 {
-		tracer.Seconds = tracer.To.Sub(tracer.From).Length() / weapon.MuzzleSpeedMps
 		tracer.Velocity = direction.Scale(weapon.MuzzleSpeedMps)
 		tracer.DropMps2 = weapon.DropMps2
-		tracer.To.Y -= tracer.DropMps2 * tracer.Seconds * tracer.Seconds / 2
+		followArc(f, &tracer, weapon.RangeM/weapon.MuzzleSpeedMps)
 		t.recent[t.count%recentBullets] = recentBullet{t.count, tracer.Actor, tracer.From, tracer.Velocity, tracer.DropMps2}
 	}
 	return tracer
+}
+
+// followArc sets where and when the Tracer of a bullet that flies meets the level, or else reaches its range.
+func followArc(f *link.Frame, tracer *client.Event, flightS float32) {
+	const chords = 12
+	tracer.To = tracer.From
+	for i := 1; i <= chords; i++ {
+		seconds := flightS * float32(i) / chords
+		next := tracer.From.AddScaled(tracer.Velocity, seconds).Raised(-tracer.DropMps2 * seconds * seconds / 2)
+		if hit, met := drawn.Cast(f, tracer.To, next, drawn.Map); met {
+			tracer.Seconds += flightS / chords * hit.DistanceM / next.Sub(tracer.To).Length()
+			tracer.To = hit.Point
+			return
+		}
+		tracer.Seconds = seconds
+		tracer.To = next
+	}
 }
 
 // nearest returns the number of the recent bullet of a shooter's whose path passes nearest to a point, or zero.

@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/gdext/internal/drawn"
 )
 
 // A blend is a time between two snapshots.
@@ -21,6 +22,14 @@ func (b blend) move(from, to replay.Point) (position, velocity geom.Vec3) {
 	return from.Metres().Lerp(to.Metres(), b.share), to.Metres().Sub(from.Metres()).Scale(b.perSecond)
 }
 
+func (b blend) aimTurrets(e *sim.Entity, from, to *replay.Entity) {
+	for i := range rules.MaxTurrets {
+		yaw, pitch := from.TurretAim(i)
+		nextYaw, nextPitch := to.TurretAim(i)
+		e.SetTurretAim(i, yaw.Lerp(nextYaw, b.share), pitch.Lerp(nextPitch, b.share))
+	}
+}
+
 func (p *Playback) draw() {
 	older, newer := p.cursor.Snapshots()
 	var b blend
@@ -31,6 +40,9 @@ func (p *Playback) draw() {
 	p.file.Declaration.Match.Blend(p.frame.Words[:], newer.Words[:], b.share)
 	p.drawPlayers(older.Players, newer.Players, b)
 	p.drawEntities(older.Entities, newer.Entities, b)
+	if gun, ok := drawn.GunOf(&p.frame, &p.frame.Self); ok {
+		p.frame.Muzzle = sim.Muzzle{From: gun.Muzzle, Direction: gun.Direction}
+	}
 }
 
 func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
@@ -89,13 +101,16 @@ func (p *Playback) drawFollowed(o client.Other, from, to *replay.Player, b blend
 	f.Weapon = *o.Weapon
 	f.Eye = o.Feet.Raised(between(float32(from.EyeCm), float32(to.EyeCm)) / float32(geom.Centimetres))
 	f.Eye = f.Eye.Add(f.World.LeanOffset(o.Yaw-o.BodyTurn, from.State.Lean).Lerp(f.World.LeanOffset(o.Yaw-o.BodyTurn, to.State.Lean), b.share))
+	f.Muzzle = sim.Muzzle{From: f.Eye, Direction: geom.Direction(f.Self.Yaw, o.Pitch)}
 	f.Aimed = between(float32(from.Aimed), float32(to.Aimed)) / math.MaxUint8
 	f.Local = sim.Player{
-		Feet: o.Feet, Team: o.Team, Health: from.State.Health, Loadout: from.State.Loadout, Slot: min(from.State.Slot, rules.MaxSlots-1),
+		Feet: o.Feet, Team: o.Team, Health: from.State.Health, Loadout: from.State.Loadout, Slot: min(from.State.Slot, sim.GunSlot),
 		InHand: o.State.InHand, Words: o.State.Words,
 	}
 	// A replay has only the weapon in hand, which a mode may have given in place of the loadout's.
-	f.Local.Given[f.Local.Slot] = f.Local.InHand
+	if !f.Local.OnGun() {
+		f.Local.Given[f.Local.Slot] = f.Local.InHand
+	}
 	f.Local.Rounds[f.Local.Slot] = from.Rounds
 	f.Local.Spare[f.Local.Slot] = from.Spare
 }
@@ -113,16 +128,22 @@ func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 		e := sim.Entity{
 			ID: from.ID, Owner: from.Owner, Kind: from.Kind, Variant: from.Variant, Fixture: from.Fixture, Team: from.Team,
 			Health: from.Health, Open: from.Open, Position: from.Position.Metres(), Rotation: from.Rotation(), Words: from.Words,
+			Throttle: from.Throttle, Seats: from.Seats, Timer: from.SmokeTicks,
 		}
+		to := from
 		for len(newer) > 0 && newer[0].ID.Slot() < from.ID.Slot() {
 			newer = newer[1:]
 		}
 		if len(newer) > 0 && newer[0].ID == from.ID {
-			e.Position, e.Velocity = b.move(from.Position, newer[0].Position)
+			to = &newer[0]
+			e.Position, e.Velocity = b.move(from.Position, to.Position)
 			p.file.Declaration.Kinds[e.Kind].State.Blend(e.Words[:], newer[0].Words[:], b.share)
 			if from.Quaternion != newer[0].Quaternion {
 				e.Rotation = e.Rotation.Lerp(newer[0].Rotation(), b.share)
 			}
+		}
+		if e.Kind == sim.Vehicle {
+			b.aimTurrets(&e, from, to)
 		}
 		f.Entities = append(f.Entities, e)
 		f.Bounds = append(f.Bounds, bounds)

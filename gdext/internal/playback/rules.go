@@ -107,7 +107,11 @@ func standInRules(h *replay.Header) rules.Rules {
 	}
 	r.Vehicles = nil
 	for i := range c.Vehicles {
-		r.Vehicles = append(r.Vehicles, standInVehicle(first.Vehicles[0], &c.Vehicles[i], r.Movement.GravityMps2))
+		v := standInVehicle(first.Vehicles[0], &c.Vehicles[i], r.Movement.GravityMps2)
+		if len(r.Projectiles) > 0 {
+			v.ExplodesAs = r.Projectiles[0].Name
+		}
+		r.Vehicles = append(r.Vehicles, v)
 	}
 	return r
 }
@@ -116,7 +120,7 @@ func standInVehicle(v rules.Vehicle, listed *replay.Variant, gravityMps2 float32
 	v.Name = listed.Name
 	v.Health = listed.Health
 	v.Seats = listed.Seats
-	v.ExplodesAs = ""
+	v.Fixed = len(listed.Wheels) == 0
 	v.Hull = nil
 	corners := [...]geom.Vec3{listed.Bounds.Min, listed.Bounds.Max}
 	for i := range 8 {

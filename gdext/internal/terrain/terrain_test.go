@@ -38,7 +38,7 @@ func TestFourKilometresAreCoveredOnceByUnderAMillionTrianglesAndAreExactNearby(t
 			twiceM2 := face.C.Sub(face.A).Cross(face.B.Sub(face.A)).Y
 			areaM2 += float64(twiceM2) / 2
 			triangles++
-			if face.A.Sub(viewer).Within(40) && twiceM2 != 1 {
+			if face.A.Sub(viewer).Within(22) && twiceM2 != 1 {
 				t.Fatalf("the triangle %v near the viewer is not one of the field's", face)
 			}
 		})

@@ -84,6 +84,11 @@ signal trigger_entered(trigger_name: String)
 signal trigger_left(trigger_name: String)
 ## A line of chat, your own included. The server's own lines have the id 0 and no name.
 signal chat_received(sender_id: int, sender_name: String, text: String, team_only: bool)
+## A line of chat within your squad, your own included.
+signal squad_chat_received(sender_id: int, sender_name: String, text: String)
+## What a player sent with [method send_to_players], yourself included, or to you with [method send_to_player]. The server
+## vouches for [param sender_id] alone: check the rest, and never decode objects from the bytes.
+signal player_message_received(sender_id: int, message_name: String, data: PackedByteArray)
 ## A message from the game's code on the server. Those named [code]salient.*[/code] go to
 ## [member match_state] instead. Never decode objects from the bytes, as
 ## [method @GlobalScope.bytes_to_var_with_objects] and [method @GlobalScope.str_to_var] do.
@@ -130,6 +135,13 @@ enum Effect {
 	BUILD = SalientLink.EFFECT_BUILD, ## Something is put down.
 	EXPLOSION = SalientLink.EFFECT_EXPLOSION, ## An own projectile explodes.
 	EVENT = SalientLink.EFFECT_EVENT, ## One of the game's events: see [member last_event].
+}
+
+## Who gets what [method send_to_players] sends.
+enum Audience {
+	TEAM = SalientLink.AUDIENCE_TEAM, ## The sender's team.
+	SQUAD = SalientLink.AUDIENCE_SQUAD, ## The sender's squad.
+	ALL = SalientLink.AUDIENCE_ALL, ## Everyone, if the mode allows that.
 }
 
 ## The choices for [member other_players].
@@ -260,6 +272,8 @@ var ticket: String = ""
 @export_custom(PROPERTY_HINT_NONE, "suffix:m") var camera_offset := Vector3.ZERO
 ## Aims at what the middle of the current camera's view covers, for a camera that you place yourself.
 @export var aim_at_crosshair: bool = false
+## Plays the [member kill_cam] after a death, if the rules and the mode offer one. It can change in a match.
+@export var show_kill_cam: bool = true
 
 @export_group("Scenes")
 ## The scene for each other player, as the child of a [NetPlayer]: feet at the origin, facing -Z.
@@ -321,6 +335,8 @@ var ticket: String = ""
 @export var show_placeholders: bool = true
 ## Draws tracers and explosions, and tints the view under water.
 @export var show_effects: bool = true
+## Draws clouds of smoke. Smoke of your own must be as thick, or players will seem to vanish in it.
+@export var show_smoke: bool = true
 ## Draws a crosshair, health, ammunition and the wait to respawn.
 @export var show_hud: bool = true
 ## Shows [method get_status] on the screen until the player is in the match.
@@ -384,6 +400,10 @@ var cues: NetCues:
 var space: NetSpace:
 	get:
 		return _space
+## The replay of the local player's death. It is never null.
+var kill_cam: NetKillCam:
+	get:
+		return _kill_cam
 ## What dealt the latest hit or kill. Read it in a handler of [signal player_hit], [signal entity_hit],
 ## [signal player_killed] or [signal NetPlayer.died].
 var last_damage := NetDamage.new()
@@ -403,6 +423,7 @@ var _net_session := _NetSession.new(self, _link)
 var _match := NetMatch.new(get_players, _net_game)
 var _cues := NetCues.new()
 var _space := NetSpace.new(self)
+var _kill_cam := NetKillCam.new(self)
 var _slot: int = 0
 var _frame_usec: int = 0
 
@@ -554,6 +575,22 @@ func send_chat(text: String, team_only: bool = false) -> Error:
 	return _sent("send_chat", _link.send_chat(text, team_only))
 
 
+## Sends a line to the player's squad, within the limits of [method send_chat].
+func send_squad_chat(text: String) -> Error:
+	return _sent("send_squad_chat", _link.send_squad_chat(text))
+
+
+## Sends other players a name of up to 32 bytes, with up to 256 bytes of data. The mode may change or withhold it. It
+## returns [constant ERR_BUSY] beyond four a second, in bursts of eight.
+func send_to_players(audience: Audience, message_name: String, data: PackedByteArray = PackedByteArray()) -> Error:
+	return _sent("send_to_players", _link.send_to_players(audience as SalientLink.Audience, message_name, data))
+
+
+## Is [method send_to_players] for one player, who must be a teammate unless the mode allows more.
+func send_to_player(id: int, message_name: String, data: PackedByteArray = PackedByteArray()) -> Error:
+	return _sent("send_to_player", _link.send_to_player(id, message_name, data))
+
+
 ## Sends the game's code on the server a name of up to 32 bytes, with up to 1,024 bytes of data. It
 ## returns [constant ERR_BUSY] beyond 20 a second.
 func send_message(message_name: String, data: PackedByteArray = PackedByteArray()) -> Error:
@@ -683,6 +720,8 @@ func _read_match() -> void:
 	var numbers: PackedInt32Array = frame[3]
 	var vectors: PackedVector3Array = frame[4]
 	var declared: bool = frame[5]
+	var past: Array = frame[6]
+	_kill_cam._read(past, events)
 	_net_game.begin_frame()
 	if declared:
 		_net_game.enter_match()
@@ -703,6 +742,7 @@ func _match_time() -> float:
 
 
 func _forget_match() -> void:
+	_kill_cam._stop()
 	_players.clear()
 	_entities.clear()
 	_match._clear()

@@ -19,12 +19,18 @@ signal jumped(player: NetPlayer)
 signal landed(player: NetPlayer, speed: float)
 ## A player has begun to reload.
 signal reload_started(player: NetPlayer)
+## A round was fired by someone who is not in view. [param direction] is a level unit vector from the local player, and
+## like [param distance] it is too coarse to aim by. A replay has every shot itself, and none of these.
+signal distant_gunfire(direction: Vector3, distance: float, weapon: String)
+## The same for an explosion that is too far for [signal NetClient.exploded]. Its blast reaches [param radius] metres.
+signal distant_explosion(direction: Vector3, distance: float, radius: float)
 
 
 # The events of these three are described in gdext/cues.go.
 func _emit_player_cue(client: NetClient, event: Array) -> void:
 	var number: int = client._net_session.number
-	var player: NetPlayer = client._players.by_id.get(event[2])
+	var id: int = event[2]
+	var player: NetPlayer = client._players.find_drawn(id)
 	if player == null:
 		return
 	player.emit_signal.callv([event[1]] + event.slice(3))

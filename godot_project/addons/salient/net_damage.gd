@@ -28,3 +28,5 @@ var cause: Cause = Cause.UNKNOWN
 var weapon: String = ""
 ## Where it landed on a player.
 var zone: Zone = Zone.TORSO
+## How far away the victim was, for your own kill with a bullet or a blow. Otherwise it is 0.
+var distance: float = 0.0

@@ -45,10 +45,27 @@ var color := Color.WHITE
 var wheels := PackedVector3Array()
 ## Where the feet of each rider of a vehicle are, in its own space.
 var seats := PackedVector3Array()
+## Has a bit for each of its [member seats] that is taken.
+var occupied_seats: int = 0
+## How hard a vehicle's driver accelerates, from -1 in reverse to 1.
+var throttle: float = 0.0
+## Whether a vehicle is a mount for guns, which never moves.
+var is_fixed: bool = false
+## A vehicle's turrets, in the order of the rules.
+var turrets: Array[NetTurret] = []
+## The radius of the cloud of smoke round a projectile, or 0.
+var smoke_radius: float:
+	get:
+		return _client._link.get_entity_cloud(id).x if _client else 0.0
+## How thick that smoke is: 1, and falling to 0 as it clears.
+var smoke_density: float:
+	get:
+		return _client._link.get_entity_cloud(id).y if _client else 0.0
 ## The instance of the scene that stands for it, or null.
 var scene: Node
 
 var _game: _Game
+var _client: NetClient
 
 
 ## Returns the entity that a node is part of, or null, as when its scene is run alone.
@@ -62,6 +79,19 @@ static func of(node: Node) -> NetEntity:
 ## [member team] is not.
 func is_on_side_of(player: NetPlayer) -> bool:
 	return _Teams.are_allied(team, player.team) or team == NetPlayer.SOLO and owner_id == player.id
+
+
+## Returns the turret that is worked from a seat, or null.
+func get_turret(seat: int) -> NetTurret:
+	for turret: NetTurret in turrets:
+		if turret.seat == seat:
+			return turret
+	return null
+
+
+## Returns the players in view who ride it.
+func get_riders() -> Array[NetPlayer]:
+	return _client.get_players().filter(func(player: NetPlayer) -> bool: return player.in_view and player.vehicle_id == id)
 
 
 ## Returns a field of the state that the game declares for its kind, such as [code]armed[/code], in step with its

@@ -43,7 +43,7 @@ static func _of(client: NetClient, values: Array) -> NetHit:
 	hit.position = values[0]
 	hit.normal = values[1]
 	hit.surface = values[2]
-	hit.player = client.get_player(target_id)
+	hit.player = client._players.find_drawn(target_id)
 	hit.entity = client._entities.find_recent(target_id)
 	hit.zone = values[4]
 	return hit

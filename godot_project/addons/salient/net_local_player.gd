@@ -17,6 +17,13 @@ var health: int:
 var underwater: bool:
 	get:
 		return _link.get_water_depth(eye_position) > 0.0
+## What their next round would hit, before spread and drop. On a turret, which lags behind the aim, draw a reticle there.
+var gun_point: Vector3:
+	get:
+		var muzzle: PackedVector3Array = _link.get_local_muzzle()
+		var far: Vector3 = muzzle[0] + muzzle[1] * NetSpace._AIM_RANGE_M
+		var hit: Array = _link.cast_ray(muzzle[0], far, NetSpace.Mask.SOLID)
+		return far if hit.is_empty() else hit[0]
 ## The share of their breath that is left, from 1 to 0. At 0 they are drowning.
 var breath: float:
 	get:
@@ -38,6 +45,7 @@ var loadout: String:
 	get:
 		return _link.get_local_loadout()
 ## The weapon in each slot: the loadout's, or what a mode has given. A slot that it has emptied has an empty name.
+## While they are [member NetPlayer.on_gun], these are the turret's guns.
 var weapons: PackedStringArray:
 	get:
 		return _link.get_local_weapons()

@@ -33,7 +33,7 @@ const _OPTIONS: Dictionary[String, StringName] = {"--replay": &"source", "--watc
 ## The properties of a NetClient that do not apply to a replay.
 const _HIDDEN: Array[String] = [
 	"other_players", "server_address", "server_port", "server_key", "password", "bots", "game", "local_mode", "local_teams",
-	"player_name", "cosmetics", "loadout", "capture_mouse",
+	"player_name", "cosmetics", "loadout", "capture_mouse", "show_kill_cam", "aim_at_crosshair",
 	"simulated_latency_ms", "simulated_jitter_ms", "simulated_loss_percent", "debug_net_graph", "debug_hitboxes",
 ]
 

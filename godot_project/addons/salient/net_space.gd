@@ -46,6 +46,11 @@ func aim_through(camera: Camera3D) -> Vector2:
 	return Vector2(atan2(way.y, Vector2(way.x, way.z).length()) - player.recoil.x, atan2(-way.x, -way.z) - player.recoil.y)
 
 
+## Returns whether smoke hides one point from another, as the server judges it.
+func is_in_smoke(from: Vector3, to: Vector3) -> bool:
+	return _client._link.is_in_smoke(from, to)
+
+
 ## Returns how far a point is under the surface of water, or 0.
 func get_water_depth(at: Vector3) -> float:
 	return _client._link.get_water_depth(at)

@@ -40,6 +40,8 @@ var _resting: bool = false
 var _carrier_id: int = 0
 var _carrier_yaw: float = 0.0
 var _seated: bool = false
+## The slot to go back to on leaving a turret, or -1 while the player works none.
+var _slot_in_hand: int = -1
 
 
 func _init(client: NetClient) -> void:
@@ -69,6 +71,8 @@ func _unhandled_input(event: InputEvent) -> void:
 	elif _client.capture_mouse and not _is_mouse_captured() and _returns_to_game(event):
 		get_viewport().gui_release_focus()
 		_capture(true)
+	if _client.kill_cam.playing and event.is_action_pressed(&"salient_jump"):
+		_client.kill_cam.skip()
 	if _is_awake() and not _resting:
 		_choose_arms(event)
 
@@ -94,6 +98,7 @@ func update(delta: float) -> void:
 			_turn(stick * stick.length() * _client.stick_sensitivity * delta)
 	_resting = not awake
 	_turn_with_carrier()
+	_follow_turret()
 	_client._net_game.axes = axes
 	_client.set_input(move, _client.look.y, _client.look.x, buttons | (NetClient.Buttons.PRONE if _prone else 0))
 
@@ -161,6 +166,24 @@ func _step_weapon(direction: int) -> void:
 		if weapons[slot]:
 			_client.select_weapon(slot)
 			return
+
+
+# A turret's guns use the same slots as the weapons that the player carries.
+func _follow_turret() -> void:
+	var player: NetLocalPlayer = _client.local_player
+	if player.on_gun and _slot_in_hand < 0:
+		_slot_in_hand = _client._slot
+		_client._slot = 0
+	elif not player.on_gun and _slot_in_hand >= 0:
+		_client._slot = _slot_in_hand if player.alive else 0
+		_slot_in_hand = -1
+	else:
+		return
+	# Face along the gun, which would otherwise swing round to the view.
+	var vehicle: NetEntity = _client.get_entity(player.vehicle_id)
+	if player.on_gun and vehicle != null and vehicle.get_turret(player.seat) != null:
+		var way: Vector3 = vehicle.get_turret(player.seat).direction
+		_client.look = Vector2(asin(clampf(way.y, -1.0, 1.0)), atan2(-way.x, -way.z))
 
 
 func _turn(degrees: Vector2) -> void:

@@ -95,6 +95,8 @@ func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
 		entity.owner_id = owners[row]
 		entity.velocity = velocity
 		entity.health_share = healths[row]
+		if entity.kind == NetEntity.Kind.VEHICLE:
+			_work_vehicle(entity, _link.get_changed_vehicle(row))
 		if entity.kind != NetEntity.Kind.PROJECTILE:
 			entity.transform = Transform3D(Basis.from_euler(rotations[row]), positions[row])
 			_fixtures.show_pose(entity)
@@ -106,6 +108,13 @@ func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
 			_placeholders[entity].paint()
 
 
+func _work_vehicle(vehicle: NetEntity, values: PackedVector3Array) -> void:
+	vehicle.throttle = values[0].x
+	vehicle.occupied_seats = int(values[0].y)
+	for i: int in vehicle.turrets.size():
+		vehicle.turrets[i].aim = values[1 + i]
+
+
 func _add_entity(id: int, description: Dictionary, arrivals: Array[NetEntity]) -> NetEntity:
 	var entity: NetEntity = by_id.get(description["replaces"])
 	if entity != null:
@@ -113,6 +122,7 @@ func _add_entity(id: int, description: Dictionary, arrivals: Array[NetEntity]) -
 	else:
 		entity = NetEntity.new()
 		entity._game = _client._net_game
+		entity._client = _client
 		entity.kind = description["kind"]
 		entity.kind_name = description["kind_name"]
 		entity.variant = description["name"]
@@ -122,6 +132,11 @@ func _add_entity(id: int, description: Dictionary, arrivals: Array[NetEntity]) -
 		entity.seats = description["seats"]
 		var rgba: int = description["rgba"]
 		entity.color = Color.hex(rgba)
+		if entity.kind == NetEntity.Kind.VEHICLE:
+			var rules: Dictionary = _client._net_game.read_vehicle(entity.variant)
+			entity.is_fixed = rules["fixed"]
+			for turret: Dictionary in rules["turrets"]:
+				entity.turrets.append(NetTurret._of(entity, turret))
 		entity.name = "Entity%d" % id
 		add_child(entity)
 		arrivals.append(entity)

@@ -23,14 +23,21 @@ static func emit_all(client: NetClient, events: Array, number: int) -> void:
 static func _apply(client: NetClient, event: Array) -> Array:
 	match event[0]:
 		"shot_fired":
-			var shooter: NetPlayer = client._players.by_id.get(event[1])
+			var shooter_id: int = event[1]
+			var shooter: NetPlayer = client._players.find_drawn(shooter_id)
 			if shooter:
 				shooter.fired.emit(event[2], event[3])
+		"kill_cam":
+			client.kill_cam._announce()
+			return []
 		"player_cue":
 			client.cues._emit_player_cue(client, event)
 			return []
 		"round_fired":
 			client.cues._emit_round(event)
+			return []
+		"distant_gunfire", "distant_explosion":
+			client.cues.emit_signal.callv(event)
 			return []
 		"impact":
 			client.cues._emit_impact(client, event)
@@ -87,14 +94,15 @@ static func _apply(client: NetClient, event: Array) -> Array:
 	return event
 
 
-## Moves the last three values of a hit or a kill to last_damage, and returns the rest.
+## Moves the last four values of a hit or a kill to last_damage, and returns the rest.
 static func _take_damage(client: NetClient, event: Array) -> Array:
 	var damage := NetDamage.new()
-	damage.cause = event[-3]
-	damage.weapon = event[-2]
-	damage.zone = event[-1]
+	damage.cause = event[-4]
+	damage.weapon = event[-3]
+	damage.zone = event[-2]
+	damage.distance = event[-1]
 	client.last_damage = damage
-	return event.slice(0, -3)
+	return event.slice(0, -4)
 
 
 ## Emits an event on its player or entity, then on its script's nodes, and then on the client.

@@ -102,6 +102,11 @@ func read_rule(path: StringName, unknown: Variant) -> Variant:
 	return value if value != null else unknown
 
 
+## Returns a vehicle's table of the rules, which the caller must not change.
+func read_vehicle(vehicle_name: String) -> Dictionary:
+	return _find_engine_rule(&"vehicles")[vehicle_name]
+
+
 func _find_engine_rule(path: StringName) -> Variant:
 	if _engine_rules.is_empty():
 		_engine_rules = _link.get_engine_rules()

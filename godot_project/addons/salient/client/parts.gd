@@ -10,8 +10,10 @@ const Eyes := preload("eyes.gd")
 const Figures := preload("../placeholders/figures.gd")
 const HitboxView := preload("../debug/hitbox_view.gd")
 const Hud := preload("../placeholders/hud.gd")
+const KillCamera := preload("kill_camera.gd")
 const Map := preload("../placeholders/map.gd")
 const NetGraph := preload("../debug/net_graph.gd")
+const Smoke := preload("../placeholders/smoke.gd")
 const Status := preload("../placeholders/status.gd")
 const Tracers := preload("../placeholders/tracers.gd")
 const Water := preload("../placeholders/water.gd")
@@ -40,12 +42,14 @@ func update(delta: float) -> void:
 		(_live[&"Controls"] as Controls).release()
 	_run(&"Controls", Controls, _client.controls_enabled, delta)
 	_run(&"Eyes", Eyes, _client.camera_enabled, delta)
+	_run(&"KillCamera", KillCamera, _client.kill_cam.playing, delta)
 	_run(&"Daylight", Daylight, _client.add_daylight, delta)
 	_run(&"Map", Map, playing and _client.map_display != NetClient.MapDisplay.NEVER, delta)
 	_run(&"Figures", Figures, playing and _client.show_placeholders, delta)
 	_run(&"Hud", Hud, playing and _client.show_hud, delta)
 	_run(&"Tracers", Tracers, playing and _client.show_effects, delta)
 	_run(&"Explosions", Explosions, playing and _client.show_effects, delta)
+	_run(&"Smoke", Smoke, playing and _client.show_smoke, delta)
 	_run(&"Water", Water, playing and _client.show_effects, delta)
 	_run(&"Status", Status, not playing and _client.show_status, delta)
 	_run(&"NetGraph", NetGraph, playing and _client.debug_net_graph, delta)
@@ -56,7 +60,7 @@ func update(delta: float) -> void:
 ## Turns the camera to the client's look, and returns the pitch and the yaw that the player aims with.
 func turn_camera() -> Vector2:
 	var eyes: Eyes = _live.get(&"Eyes")
-	var through_camera: bool = _client.aim_at_crosshair or eyes != null and _client.camera_offset != Vector3.ZERO
+	var through_camera: bool = _client.aim_at_crosshair or eyes != null and (_client.camera_offset != Vector3.ZERO or _client.local_player.on_gun)
 	if eyes != null and (through_camera or not _live.has(&"Controls")):
 		eyes.turn()
 	if through_camera and _client.get_state() == NetClient.State.CONNECTED and get_viewport().get_camera_3d() != null:

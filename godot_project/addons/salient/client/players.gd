@@ -8,6 +8,8 @@ const INSTANTIATE_BUDGET_USEC: int = 2000
 
 var local := NetLocalPlayer.new()
 var by_id: Dictionary[int, NetPlayer] = {}
+## The local player as they were, while a kill cam shows them in a row of their own. Otherwise null.
+var double: NetPlayer
 var table := Table.new()
 ## By row: 1 for another player who has no scene, or else 0.
 var placeholder_rows := PackedByteArray()
@@ -18,6 +20,8 @@ var _link: SalientLink
 var _shown: Array[NetPlayer] = []
 var _awaiting_scene: Array[NetPlayer] = []
 var _rows_are_stale: bool = false
+## The player whose eyes a kill cam is in, or 0.
+var _killer_id: int = 0
 
 
 func _init(client: NetClient, link: SalientLink) -> void:
@@ -39,6 +43,11 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 			_change_team(by_id[event[1]])
 	if ids[0] == 0:
 		return
+	var killer_id: int = _client.kill_cam.killer_id if _client.kill_cam.playing else 0
+	if killer_id != _killer_id:
+		_killer_id = killer_id
+		_rows_are_stale = true
+		local.visible = killer_id == 0
 	if _rows_are_stale or ids.slice(0, ids.size() >> 1) != table.ids or numbers.slice(0, ids.size() >> 1) != table.teams:
 		# Those who have gone out of view keep the old table, and so their last values.
 		var weapon_names: PackedStringArray = table.weapon_names
@@ -67,6 +76,11 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 		player.add_child(player.scene)
 
 
+## Returns the node that is drawn for a player, or null.
+func find_drawn(id: int) -> NetPlayer:
+	return double if double != null and id == double.id else by_id.get(id)
+
+
 func remove(id: int) -> void:
 	var player: NetPlayer = by_id.get(id)
 	if player != null and player != local:
@@ -80,6 +94,9 @@ func clear() -> void:
 	for id: int in by_id.keys():
 		remove(id)
 	by_id = {}
+	_drop_double()
+	_killer_id = 0
+	local.visible = true
 	table = Table.new()
 	placeholder_rows = []
 	_shown = []
@@ -96,15 +113,26 @@ func clear() -> void:
 func _add_player(id: int) -> void:
 	var player: NetPlayer = by_id.get(id)
 	if player == null:
-		player = NetPlayer.new()
-		player.name = "Player%d" % id
-		player._link = _link
-		player._game = _client._net_game
-		_set_in_view(player, false)
+		player = _new_player("Player%d" % id)
 		by_id[id] = player
-		add_child(player)
 	_copy_roster_entry(player, id)
 	_rows_are_stale = true
+
+
+func _new_player(title: String) -> NetPlayer:
+	var player := NetPlayer.new()
+	player.name = title
+	player._link = _link
+	player._game = _client._net_game
+	_set_in_view(player, false)
+	add_child(player)
+	return player
+
+
+func _drop_double() -> void:
+	if double != null:
+		double.queue_free()
+		double = null
 
 
 func _change_team(player: NetPlayer) -> void:
@@ -131,6 +159,12 @@ func _assign_rows(ids: PackedInt64Array) -> void:
 	if local.team == 0:
 		local.team = table.teams[0]
 
+	if _killer_id == 0:
+		_drop_double()
+	elif double == null:
+		double = _new_player("Victim")
+		_copy_roster_entry(double, local.id)
+
 	var before: Array[NetPlayer] = _shown
 	_shown = []
 	_awaiting_scene = []
@@ -138,7 +172,7 @@ func _assign_rows(ids: PackedInt64Array) -> void:
 	placeholder_rows.resize(ids.size())
 	_rows_are_stale = false
 	for row: int in ids.size():
-		var player: NetPlayer = by_id.get(ids[row])
+		var player: NetPlayer = local if row == 0 else find_drawn(ids[row])
 		_shown.append(player)
 		if player == null:
 			continue
@@ -146,6 +180,8 @@ func _assign_rows(ids: PackedInt64Array) -> void:
 		player._row = row
 		if not player.in_view:
 			_set_in_view(player, true)
+		if row > 0:
+			player.visible = player.id != _killer_id
 		if player.scene != null:
 			continue
 		if _scene_for(player) != null:

@@ -39,6 +39,7 @@ var _used_at: String = ""
 var _sent_ticket: String = ""
 var _sent_to: String = ""
 var _sent_loadout: String = ""
+var _sent_kill_cam: bool = false
 var _sent_others := NetClient.OtherPlayers.INTERPOLATED
 
 
@@ -131,6 +132,9 @@ func send_choices() -> void:
 	if _client.loadout != _sent_loadout:
 		_sent_loadout = _client.loadout
 		_link.set_loadout(_sent_loadout)
+	if _client.show_kill_cam != _sent_kill_cam:
+		_sent_kill_cam = _client.show_kill_cam
+		_link.set_kill_cam(_sent_kill_cam)
 	if _client.other_players != _sent_others:
 		_sent_others = _client.other_players
 		_link.set_others(_sent_others as SalientLink.Mode)
@@ -239,6 +243,7 @@ func _open(address: String, port: int) -> void:
 		port = host.get_slice(":", 1).to_int() if host.get_slice(":", 1).is_valid_int() else 0
 		host = host.get_slice(":", 0)
 	_sent_loadout = _client.loadout
+	_sent_kill_cam = false
 	_sent_others = NetClient.OtherPlayers.INTERPOLATED
 	_sent_to = "%s:%d" % [host, port]
 	_sent_ticket = _choose_ticket()

@@ -22,6 +22,27 @@ func add(centre: Vector3, size: Vector3, color: Color, part: int = 0) -> void:
 		_surface.add_vertex(centre + vertices[i])
 
 
+## Adds the convex hull of a few points.
+func add_hull(points: PackedVector3Array, color: Color) -> void:
+	for a: int in points.size():
+		for b: int in a:
+			for c: int in b:
+				_add_if_outermost(points[a], points[b], points[c], points, color)
+				_add_if_outermost(points[a], points[c], points[b], points, color)
+
+
 func commit() -> ArrayMesh:
 	_surface.index()
 	return _surface.commit()
+
+
+func _add_if_outermost(a: Vector3, b: Vector3, c: Vector3, points: PackedVector3Array, color: Color) -> void:
+	var plane := Plane(a, b, c)
+	for point: Vector3 in points:
+		if plane.distance_to(point) > 0.001:
+			return
+	for corner: Vector3 in [a, b, c]:
+		_surface.set_color(color)
+		_surface.set_uv(Vector2.ZERO)
+		_surface.set_normal(plane.normal)
+		_surface.add_vertex(corner)

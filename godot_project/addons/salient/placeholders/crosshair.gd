@@ -10,6 +10,13 @@ var spread: float = 0.0:
 			spread = value
 			queue_redraw()
 
+## Where a mounted gun points, relative to the crosshair, or infinite for none.
+var gun_offset := Vector2.INF:
+	set(value):
+		if value != gun_offset:
+			gun_offset = value
+			queue_redraw()
+
 var _marker := Color.TRANSPARENT
 
 
@@ -25,6 +32,9 @@ func _draw() -> void:
 		return
 	var half_fov: float = deg_to_rad(camera.fov) / 2.0
 	var gap: float = 2.0 + tan(spread) / tan(half_fov) * get_viewport_rect().size.y / 2.0
+	if gun_offset.is_finite():
+		draw_circle(gun_offset, 14.0, Color(0.0, 0.0, 0.0, 0.6), false, 4.0)
+		draw_circle(gun_offset, 14.0, Color.GOLD, false, 2.0)
 	for quarter: int in 4:
 		var arm: Vector2 = Vector2.RIGHT.rotated(quarter * PI / 2.0)
 		draw_line(arm * gap, arm * (gap + 9.0), Color(0.0, 0.0, 0.0, 0.6), 4.0)

@@ -35,6 +35,11 @@ var _entity: NetEntity
 var _client: NetClient
 var _shared: SharedResources
 var _wheels: Array[MeshInstance3D] = []
+## A vehicle's table of the rules.
+var _rules: Dictionary = {}
+## The body and the guns of each turret.
+var _turrets: Array[MeshInstance3D] = []
+var _guns: Array[MeshInstance3D] = []
 
 
 func _init(entity: NetEntity, client: NetClient, shared: SharedResources) -> void:
@@ -44,8 +49,13 @@ func _init(entity: NetEntity, client: NetClient, shared: SharedResources) -> voi
 	if _is_fixture():
 		position = entity.bounds.get_center()
 		scale = entity.bounds.size
+	if entity.kind == NetEntity.Kind.VEHICLE:
+		_rules = client._net_game.read_vehicle(entity.variant)
 	for ground: Vector3 in entity.wheels:
 		_add_wheel(ground)
+	for turret: NetTurret in entity.turrets:
+		_turrets.append(_add_turret_part(turret, false))
+		_guns.append(_add_turret_part(turret, true))
 	paint()
 
 
@@ -68,6 +78,15 @@ func paint() -> void:
 	mesh = _shared.meshes[key]
 	var damage: float = snappedf(1.0 - _entity.health_share, 1.0 / DAMAGE_STEPS)
 	material_override = _shared.material(_entity.color.darkened(0.45 * damage) if _entity.health_share > 0.0 else WRECK)
+	for i: int in _turrets.size():
+		var turret: Dictionary = _rules["turrets"][i]
+		if not _shared.meshes.has(key + [i]):
+			_shared.meshes[key + [i]] = Models.turret(turret, _client.get_team_color(_entity.team))
+			_shared.meshes[key + [i, "guns"]] = Models.guns(turret)
+		_turrets[i].mesh = _shared.meshes[key + [i]]
+		_guns[i].mesh = _shared.meshes[key + [i, "guns"]]
+		_turrets[i].material_override = material_override
+		_guns[i].material_override = material_override
 
 
 func _is_fixture() -> bool:
@@ -79,7 +98,7 @@ func _build(team: Color) -> Mesh:
 		NetEntity.Kind.PROJECTILE:
 			return Models.projectile(_entity.variant, _entity.bounds.size)
 		NetEntity.Kind.VEHICLE:
-			return Models.vehicle(_entity.bounds, _entity.seats, team)
+			return _build_vehicle(team)
 		NetEntity.Kind.BUILDABLE:
 			return Models.buildable(_entity.variant, _entity.bounds.size, team)
 		NetEntity.Kind.DESTRUCTIBLE:
@@ -89,13 +108,36 @@ func _build(team: Color) -> Mesh:
 	return Models.mover()
 
 
+func _build_vehicle(team: Color) -> Mesh:
+	var enclosed_seats: Array = _rules["enclosed_seats"]
+	if _entity.is_fixed and enclosed_seats.is_empty():
+		return Models.nest(_entity.bounds, team)
+	if _rules["tracked"] or not enclosed_seats.is_empty():
+		return Models.armoured(_rules, _entity.bounds, _entity.wheels, team)
+	return Models.vehicle(_entity.bounds, _entity.seats, team)
+
+
+func _add_turret_part(turret: NetTurret, is_guns: bool) -> MeshInstance3D:
+	var part := NetTurretPart.new()
+	part.seat = turret.seat
+	part.follow_pitch = is_guns
+	part.position = turret.pivot
+	var model := MeshInstance3D.new()
+	part.add_child(model)
+	add_child(part)
+	return model
+
+
 func _add_wheel(ground: Vector3) -> void:
 	if _shared.wheel == null:
 		_shared.wheel = Models.wheel()
 	var radius: float = maxf(-ground.y * WHEEL_SHARE, 0.2)
+	if _rules["tracked"]:
+		radius *= 0.42
+		ground += Vector3(signf(ground.x) * 0.2, 0.05, 0.0)
 	var wheel := MeshInstance3D.new()
 	wheel.mesh = _shared.wheel
-	wheel.material_override = _shared.material(TYRE)
+	wheel.material_override = _shared.material(Models.PAINT.darkened(0.3) if _rules["tracked"] else TYRE)
 	wheel.transform = Transform3D(Basis(Vector3.BACK, PI / 2.0) * radius, ground + Vector3.UP * radius)
 	_wheels.append(wheel)
 	add_child(wheel)

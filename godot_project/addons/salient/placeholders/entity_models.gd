@@ -31,7 +31,7 @@ static func destructible() -> ArrayMesh:
 ## It is drawn larger than it is, so that it can be seen coming.
 static func projectile(title: String, size: Vector3) -> ArrayMesh:
 	var model := BoxModel.new()
-	if title == "rocket":
+	if title in ["rocket", "shell"]:
 		model.add(Vector3.ZERO, size * Vector3(1.0, 1.0, 4.0), PAINT)
 		model.add(Vector3(0.0, 0.0, size.z * 6.0), size * Vector3(1.3, 1.3, 8.0), Color(1.0, 0.75, 0.25))
 	else:
@@ -86,6 +86,69 @@ static func vehicle(box: AABB, seats: PackedVector3Array, team: Color) -> ArrayM
 	for seat: Vector3 in seats:
 		model.add(seat + Vector3(0.0, 0.14, 0.08), Vector3(0.5, 0.26, 0.5), LEATHER)
 		model.add(seat + Vector3(0.0, 0.45, 0.36), Vector3(0.5, 0.6, 0.1), LEATHER)
+	return model.commit()
+
+
+## A closed or a tracked body, which is the hull of the rules, with tracks round its wheels if it has those.
+static func armoured(rules: Dictionary, box: AABB, wheels: PackedVector3Array, team: Color) -> ArrayMesh:
+	var model := BoxModel.new()
+	var hull: Array = rules["hull"]
+	model.add_hull(hull, PAINT)
+	model.add(Vector3(0.0, box.end.y, box.end.z * 0.75), Vector3(box.size.x * 0.6, 0.04, box.size.z * 0.1), team)
+	if not rules["tracked"]:
+		return model.commit()
+	var span := AABB(wheels[0], Vector3.ZERO)
+	for ground: Vector3 in wheels:
+		span = span.expand(ground)
+	var top: float = box.position.y + 0.15
+	for x: float in [span.position.x, span.end.x]:
+		var track := PackedVector3Array()
+		for side: float in [-0.3, 0.3]:
+			for end: Vector2 in [Vector2(span.position.z, -1.0), Vector2(span.end.z, 1.0)]:
+				track.append(Vector3(x + side, span.position.y, end.x + 0.1 * end.y))
+				track.append(Vector3(x + side, top, end.x + 0.7 * end.y))
+		model.add_hull(track, DARK)
+	return model.commit()
+
+
+## A fixed mount: a ring of sandbags that fills its box, round a pit.
+static func nest(box: AABB, team: Color) -> ArrayMesh:
+	var model := BoxModel.new()
+	var bag: Vector3 = box.size / 4.0
+	for i: int in 64:
+		var cell := Vector3(i & 3, i >> 4, i >> 2 & 3)
+		if cell.y == 0.0 or cell.x in [0.0, 3.0] or cell.z in [0.0, 3.0]:
+			var shrink: float = 1.0 - 0.04 * cell.y
+			var centre: Vector3 = box.get_center() + bag * (cell - Vector3.ONE * 1.5) * Vector3(shrink, 1.0, shrink)
+			model.add(centre, bag * Vector3(shrink, 1.0, shrink), SAND.darkened(0.14 * fmod(cell.x + cell.y + cell.z, 2.0)))
+	model.add(Vector3(0.0, box.end.y, box.end.z - bag.z * 0.7), Vector3(bag.x * 1.5, 0.03, bag.z * 0.6), team)
+	return model.commit()
+
+
+## The body of one of a vehicle's turrets in the rules, about its pivot. One that has no hull is a post.
+static func turret(rules: Dictionary, team: Color) -> ArrayMesh:
+	var model := BoxModel.new()
+	var hull: Array = rules["hull"]
+	if hull.is_empty():
+		model.add(Vector3(0.0, -0.25, -0.55), Vector3(0.05, 0.5, 0.05), DARK)
+		return model.commit()
+	model.add_hull(hull, PAINT.lightened(0.1))
+	var box := AABB(Vector3.ZERO, Vector3.ZERO)
+	for point: Vector3 in hull:
+		box = box.expand(point)
+	model.add(Vector3(0.0, box.end.y + 0.03, box.end.z * 0.5), Vector3(box.size.x * 0.4, 0.06, box.size.z * 0.25), team)
+	return model.commit()
+
+
+## Its barrels, from the pivot to each muzzle.
+static func guns(rules: Dictionary) -> ArrayMesh:
+	var model := BoxModel.new()
+	var radius: float = rules["barrel_radius_m"]
+	var width: float = 2.0 * maxf(radius, 0.02)
+	for gun: Dictionary in rules["guns"]:
+		var muzzle: Vector3 = gun["muzzle"]
+		model.add(muzzle * Vector3(1.0, 1.0, 0.5), Vector3(width, width, absf(muzzle.z)), STEEL.darkened(0.4))
+		model.add(muzzle * Vector3(1.0, 1.0, 0.96), Vector3(width * 1.3, width * 1.3, absf(muzzle.z) * 0.08), DARK)
 	return model.commit()
 
 

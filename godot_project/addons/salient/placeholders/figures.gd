@@ -33,7 +33,7 @@ func update(_delta: float) -> void:
 	var player: NetLocalPlayer = _client.local_player
 	if not wanted.is_empty():
 		var seen_from_outside: bool = _client.camera_offset != Vector3.ZERO or _client.aim_at_crosshair
-		wanted[0] = int(seen_from_outside and player.scene == null and player.team != 0)
+		wanted[0] = int(seen_from_outside and player.scene == null and player.team != 0 and not _client.kill_cam.playing)
 	count = wanted.count(1)
 	var camera: Camera3D = get_viewport().get_camera_3d()
 	var buffers: Array = _client._link.pose_figures(wanted, camera.global_position if camera else player.position, player.zoom)

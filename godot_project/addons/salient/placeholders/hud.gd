@@ -29,8 +29,9 @@ func _init(client: NetClient) -> void:
 
 func update(delta: float) -> void:
 	var player: NetLocalPlayer = _client.local_player
-	_crosshair.visible = player.alive
+	_crosshair.visible = player.alive or _client.kill_cam.playing
 	_crosshair.spread = player.spread
+	_crosshair.gun_offset = _locate_gun(player)
 	_wait -= delta
 	if _wait > 0.0:
 		return
@@ -39,6 +40,14 @@ func update(delta: float) -> void:
 	_health.modulate = _client.get_team_color(player.team).lightened(0.5)
 	_ammo.text = "%s   %s" % [player.weapon.capitalize(), _count_rounds(player)]
 	_hint.text = _advise(player)
+
+
+func _locate_gun(player: NetLocalPlayer) -> Vector2:
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	if not player.on_gun or camera == null:
+		return Vector2.INF
+	var point: Vector3 = player.gun_point
+	return Vector2.INF if camera.is_position_behind(point) else camera.unproject_position(point) - _crosshair.position
 
 
 func _count_rounds(player: NetLocalPlayer) -> String:
@@ -52,10 +61,18 @@ func _count_rounds(player: NetLocalPlayer) -> String:
 func _advise(player: NetLocalPlayer) -> String:
 	if _client.controls_enabled and _client.capture_mouse and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
 		return "Click to play"
+	var killer: NetPlayer = _client.get_player(_client.kill_cam.killer_id)
+	if _client.kill_cam.playing and killer != null:
+		return "Killed by %s%s" % [killer.player_name, "\n%s: Skip" % Actions.describe(&"salient_jump") if _client.controls_enabled else ""]
 	if not player.alive:
 		return "Respawning in %d" % ceili(player.seconds_to_respawn) if player.seconds_to_respawn > 0.0 else "Waiting to spawn…"
 	if player.breath < 0.7:
 		return "Air: %d%%" % roundi(100.0 * player.breath)
+	var vehicle: NetEntity = _client.get_entity(player.vehicle_id)
+	if vehicle != null and _client.controls_enabled and not player.on_gun and vehicle.velocity.length() < 1.0:
+		for turret: NetTurret in vehicle.turrets:
+			if not vehicle.occupied_seats & 1 << turret.seat:
+				return "%s: Change seats" % Actions.describe(&"salient_switch_seat")
 	var usable: NetEntity = _client.get_entity(player.usable_id)
 	if usable != null and _client.controls_enabled:
 		return "%s: %s" % [Actions.describe(&"salient_use"), usable.variant.capitalize()]

@@ -69,7 +69,7 @@ func _on_round_fired(shot: NetShot) -> void:
 
 # A shot starts at the eyes, and its tracer at the weapon's muzzle.
 func _start_of(shot: NetShot) -> Vector3:
-	var shooter: NetPlayer = _client.get_player(shot.shooter_id)
+	var shooter: NetPlayer = _client._players.find_drawn(shot.shooter_id)
 	if shooter == null or not shooter.in_view:
 		return shot.from
 	if shooter == _client.local_player and is_instance_valid(_client.muzzle) and not shooter.on_gun:

@@ -74,7 +74,7 @@ type fakeServer struct {
 
 // greeted returns a session that has sent its Hello.
 func greeted(tb testing.TB, maps MapStore) *fakeServer {
-	return greetedWith(tb, Config{Name: "test", Maps: maps})
+	return greetedWith(tb, Config{Name: "test", Maps: maps, KillCam: true})
 }
 
 func greetedWith(tb testing.TB, config Config) *fakeServer {

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -47,14 +49,32 @@ func (f *fakeServer) messages() []wire.Message {
 		&wire.Offers{Offers: []wire.Offer{smallOffer}}, &wire.StreamFragment{Data: smallStream, Match: f.welcome.Match},
 		&wire.Audit{Paths: []string{"a/b"}}, &next, &unknown, &wire.StreamFragment{Data: theYard().stream, Match: f.welcome.Match},
 		&wire.Goodbye{Reason: schema.ReasonKicked, Detail: "bye"},
+		&wire.Notes{ToPlayersTaken: 1, Notes: []wire.Note{{Kind: schema.NoteKindToSquad, From: other, Name: "ping"}, {Kind: schema.NoteKindSquadChat, Data: []byte("a")}}},
+		&wire.KillCam{Tick: tick + 9, Killer: other, LagTicks: 12, TrackBytes: len(theTrack()), Data: theTrack()},
 	}
 }
+
+// theTrack is that of a player who fires from the yard's vehicle.
+var theTrack = sync.OnceValue(func() []byte {
+	f := theYard().world.NewFrame(0)
+	at := slices.IndexFunc(f.Entities, func(e sim.Entity) bool { return e.Kind == sim.Vehicle })
+	f.Players = []sim.Player{{Team: sim.TeamB, Generation: 1, Health: 1, HeightCm: 125, Vehicle: f.Entities[at].ID, Seat: 1}}
+	tracks := snapshot.NewTracks(snapshot.NewBaselines(theYard().world), sim.TickRate)
+	for range 7 {
+		f.Tick++
+		f.Age++
+		f.Players[0].Shots++
+		tracks.Add(f, []sim.Event{{Kind: sim.Shot, Actor: f.ID(0), Direction: geom.V(0, 0, 1)}})
+	}
+	return tracks.Encode(0, wire.MaxTrackBytes)
+})
 
 func (f *fakeServer) encode(which int) (transport.Channel, []byte) {
 	messages := f.messages()
 	m := messages[which%len(messages)]
 	if m == nil {
 		next := f.nextSnapshot()
+		next.Sounds = []wire.Sound{{Size: 1, Rounds: 3}, {Explosion: true, Size: 7, Rounds: 1}}
 		next.Tightest, m = wire.Arrival{Valid: true, Tick: next.Tick + 3, Early: 20 * time.Millisecond}, next
 	}
 	return f.writer.Encode(m)
@@ -67,6 +87,15 @@ func (f *fakeServer) checkFrame() {
 	texts := []string{f.Match().Mode, string(f.Match().Phase)}
 	for _, o := range view.Others {
 		vectors = append(vectors, o.Feet, o.Velocity)
+	}
+	if cam := f.KillCam(f.now); cam != nil {
+		vectors = append(vectors, cam.Eye, cam.Local.Feet)
+		for _, o := range cam.Others {
+			vectors = append(vectors, o.Feet)
+		}
+		for _, e := range cam.Events {
+			vectors = append(vectors, e.From, e.To)
+		}
 	}
 	for _, m := range view.Markers {
 		vectors = append(vectors, m.Feet)

@@ -105,6 +105,8 @@ type mixedMatch struct {
 	open    sim.Frame
 	secrets geom.Random
 	truths  map[sim.Tick]*sim.Frame
+	// watcherMovedAt is when the watcher last changed teams.
+	watcherMovedAt sim.Tick
 }
 
 const mixedPlayers = 6
@@ -115,6 +117,7 @@ func newMixedMatch(seed, secretSeed uint64) *mixedMatch {
 	m := &mixedMatch{pair: newPair(mixedPlayers, seed), secrets: geom.Random(secretSeed), truths: map[sim.Tick]*sim.Frame{}}
 	m.baselines = NewBaselines(mixedWorld)
 	m.open.CopyFrom(&m.frame)
+	m.watcherMovedAt = m.frame.Tick.Add(-MaxAge)
 	m.open.Entities = make([]sim.Entity, 40)
 	return m
 }
@@ -143,8 +146,12 @@ func (m *mixedMatch) changeOpenly() {
 	scramble(r, &d.Match, f.Words[:], 20, anyField)
 	for slot := range f.Players {
 		scramble(r, &d.Player, f.Players[slot].Words[:], 60, anyField)
-		if r.Below(40) == 0 {
+		// A watcher who went back to the team of their baseline would rightly learn that its fields have changed since.
+		if r.Below(40) == 0 && (slot != 0 || f.Tick.Since(m.watcherMovedAt) > MaxAge) {
 			f.Players[slot].Team = mixedTeams[r.Below(len(mixedTeams))]
+			if slot == 0 {
+				m.watcherMovedAt = f.Tick
+			}
 		}
 	}
 	for i := range f.Entities {

@@ -79,7 +79,7 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f viewV
 		}
 	}
 	o.checkStructures(s)
-	o.listClouds(s)
+	o.listClouds()
 	interest.Entities = &o.listed
 	interest.Eye = f.eye
 }

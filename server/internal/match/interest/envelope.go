@@ -59,11 +59,29 @@ func (s *Scene) reachOf(slot int) envelopeKey {
 		c.reachM += max(r.Body.LeanM-usualLeanM, 0)
 	}
 	if vehicle := s.frame.Entity(p.Vehicle); vehicle != nil {
-		box := s.world.Bounds(vehicle)
-		c.reachM += box.Max.Length()
-		c.heightM = max(c.heightM, vehicle.Position.Y+box.Max.Y-c.feet.Y)
+		radiusM, topM := s.extentOf(vehicle)
+		c.reachM += radiusM
+		c.heightM = max(c.heightM, vehicle.Position.Y+topM-c.feet.Y)
 	}
 	return c
+}
+
+// extentOf returns how far a vehicle reaches from its centre, and how high above it, with its turrets and their barrels.
+func (s *Scene) extentOf(vehicle *sim.Entity) (radiusM, topM float32) {
+	box := s.world.Bounds(vehicle)
+	radiusM, topM = box.Max.Length(), box.Max.Y
+	turrets := s.world.Rules().Vehicles[vehicle.Variant].Turrets
+	for i := range turrets {
+		turret := &turrets[i]
+		for _, point := range turret.Hull {
+			topM = max(topM, turret.Pivot.Y+point.Y)
+		}
+		for _, gun := range turret.Guns {
+			radiusM = max(radiusM, turret.Pivot.Flat().Length()+gun.Muzzle.Length())
+			topM = max(topM, turret.Pivot.Y+gun.Muzzle.Y)
+		}
+	}
+	return radiusM, topM
 }
 
 func (s *Scene) buildEnvelope(slot int) {

@@ -21,7 +21,7 @@ type fixture struct {
 	interest snapshot.Interest
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t testing.TB) *fixture {
 	t.Helper()
 	wall := geom.Triangle{A: geom.V(5, -900, -2000), B: geom.V(5, -900, 2000), C: geom.V(5, 900, 0)}
 	l, err := level.Bake(level.Source{Faces: []level.Face{{Triangle: wall}}})

@@ -28,7 +28,8 @@ var sendIntervals = [...][2]uint32{{2, 1}, {4, 2}, {4, 3}, {4, 4}}
 
 // A visibilityCache is what an observer remembers about the players of one block.
 type visibilityCache struct {
-	known, visible uint64
+	// clear has the enemies who were in sight in the last snapshot, with no smoke to hide them.
+	known, visible, clear uint64
 	// recent has who was heard or in sight in each snapshot of the last HoldTicks.
 	recent [HoldTicks / snapshot.Interval]uint64
 	// validFor is for how many more snapshots each player's bit in visible is trusted without a new test.
@@ -63,7 +64,11 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *viewV
 			o.testLineOfSight(s, blockSlots*index+i, c.distancesM[i], hostile>>i&1 != 0)
 		}
 		inSight := candidates & cache.visible
-		relevant := heard | inSight&^o.inSmoke(s, blockSlots*index, inSight&^teammates)
+		if moved {
+			cache.clear = 0
+		}
+		cache.clear = o.outOfSmoke(s, index, inSight&^teammates, cache.clear&stayed)
+		relevant := heard | inSight&teammates | cache.clear
 		cache.known = relevant
 		for i := range cache.recent {
 			cache.recent[i] &= stayed

@@ -63,6 +63,8 @@ func (c *caller) repertoire() []wire.Message {
 		&wire.Note{Kind: schema.NoteKindGame, Name: "vote", Data: []byte{1, 2}},
 		&wire.StreamRequest{Match: match, Start: true, Stream: 1},
 		&wire.StreamRequest{Match: match, Stream: 1, ReceivedBytes: wire.StreamStepBytes},
+		&wire.Note{Kind: schema.NoteKindSquadChat, Data: []byte("hi")},
+		&wire.Note{Kind: schema.NoteKindToPlayer, Name: "ping", Data: []byte{1, 2}, To: sim.NewID(0, 1)},
 		&wire.Response{Password: credential.PasswordProof{1}},
 	}
 }
@@ -163,7 +165,7 @@ func (s *tape) take(count int) []byte {
 
 // FuzzSession has four callers say anything, in any order, perhaps beside an honest player.
 func FuzzSession(f *testing.F) {
-	for message := range byte(12) {
+	for message := range byte(16) {
 		f.Add([]byte{actRedial, message, actSay, message, 0, actTick, 3, actSay, message, 1, 20, 1, actTick, 3})
 	}
 	f.Add([]byte{actRedial, 9, 64 + actRedial, 9, actInput, 1, 0, 127, 127, 0, 128, 0, 0, 2, 9, 3, 1, actTick, 7, actChange, actSay, 4, 0, actTick, 7})

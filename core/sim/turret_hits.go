@@ -85,12 +85,17 @@ type sphereSweep struct {
 	hit            bool
 }
 
-// sweepTurrets ends a sweep at the parts of an entity's turrets, if one comes first. owner goes into that Hit.
+// sweepTurrets ends a sweep at the parts of an entity's turrets, if one comes first. owner goes into that Hit. A part
+// lets out a sphere that starts in it, as a shell does whose gunner leaves the seat before it has left the barrel.
 func (w *World) sweepTurrets(probe *solid.Probe, s *sphereSweep, e *Entity, owner int) {
+	const insideM = 0.01 // less than the radius of any projectile
 	if w.passesTurrets(e, s.center, s.motion.Unit(), s.motion.Length(), s.radiusM) {
 		return
 	}
 	w.eachTurretPart(e, func(part solid.Solid) {
+		if _, aboveM := part.NearestFace(s.center); aboveM < insideM {
+			return
+		}
 		if touch, met := probe.SweepSphereAgainst(&part, s.center, s.motion, s.radiusM); met && (!s.hit || touch.DistanceM < s.first.DistanceM) {
 			s.first = touch
 			s.first.Owner = owner

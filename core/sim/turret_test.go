@@ -156,6 +156,17 @@ func TestACannonAndACoaxialGunShareASeat(t *testing.T) {
 	}
 }
 
+func TestAShellLeavesTheBarrelEvenIfItsGunnerJumpsOutAtOnce(t *testing.T) {
+	g := inTurret(t, nil)
+	g.inputs[crewman] = sim.Input{Buttons: sim.Fire, Pitch: geom.Degrees(1)}
+	events := g.run(1)
+	g.inputs[crewman].Buttons = sim.Use
+	events = append(events, g.run(5)...)
+	if count(events, sim.Launched) != 1 || count(events, sim.Exploded) != 0 || g.player(crewman).Vehicle != 0 {
+		t.Errorf("%+v", events)
+	}
+}
+
 func TestNothingThatTheCrewDoesReloadsTheCannonSooner(t *testing.T) {
 	const reloadTicks = 4 * sim.TickRate
 	for name, trick := range map[string]func(g *match) (gunner int){

@@ -143,7 +143,12 @@ func (w *World) mostExposed(x *explosion, p *Player, feet geom.Vec3) (nearest ge
 		lowestM = w.riderLiftM()
 	}
 	for _, up := range [...]float32{0.15, 0.5, 0.9} {
-		if point := feet.Raised(max(float32(height*up), lowestM)); x.fraction(point) > fraction && !w.space.Blocked(x.center, point, x.skip) {
+		point := feet.Raised(max(float32(height*up), lowestM))
+		if x.fraction(point) <= fraction || w.space.Blocked(x.center, point, x.skip) {
+			continue
+		}
+		// Feet from the past may be those of a lower stance or of a seat, and put the point beyond a ceiling or a floor.
+		if feet == p.Feet || !w.wallBetween(feet.Raised(w.coreHeightM()), point, w.currentWalls) {
 			nearest = point
 			fraction = x.fraction(point)
 		}

@@ -414,10 +414,11 @@ func (s *siege) newPlan(slot int) plan {
 	return w
 }
 
+// nearestVehicle leaves out the nests, which players come upon anyway.
 func (s *siege) nearestVehicle(feet geom.Vec3) (nearest sim.ID) {
 	leastM := float32(math.MaxFloat32)
 	for _, e := range s.Newest().Entities {
-		if distanceM := e.Position.Sub(feet).Length(); e.Kind == sim.Vehicle && distanceM < leastM {
+		if distanceM := e.Position.Sub(feet).Length(); e.Kind == sim.Vehicle && !s.rules.Vehicles[e.Variant].Fixed && distanceM < leastM {
 			nearest, leastM = e.ID, distanceM
 		}
 	}

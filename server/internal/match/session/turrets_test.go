@@ -71,23 +71,49 @@ func steerInCircles(view *client.View, c *client.Controls) {
 	c.Right = [...]float32{1, 0.7, 1}[view.Tick/45%3]
 }
 
-// A crew is the players in some vehicles, with their statistics from when all were aboard.
-type crew map[*player]client.Stats
+// A correctionCount sorts the corrections of the players in some vehicles.
+type correctionCount struct {
+	// asPassenger only moved a passenger, who is drawn in their seat and not where they are predicted. afterLoss came
+	// just after the server had to guess an input, as every copy of it was lost or late.
+	asPassenger, afterLoss, others uint64
+	snapshots                      uint64
+}
 
-// requireNoCorrections fails if the server contradicted anything of a crew but the position of a passenger, who is
-// drawn in their seat and not where they are predicted.
-func (c crew) requireNoCorrections(t *testing.T) {
-	t.Helper()
-	var snapshots, corrections, asPassenger uint64
-	for p, before := range c {
-		after := p.Stats()
-		snapshots += after.Snapshots - before.Snapshots
-		corrections += after.Corrections - before.Corrections
-		asPassenger += after.CorrectionsAsPassenger - before.CorrectionsAsPassenger
+// countCorrections counts from now on.
+func (m *match) countCorrections(crew []*player) *correctionCount {
+	var count correctionCount
+	last, missing := make([]client.Stats, len(crew)), m.server.Counters().MissingInputs
+	for i, p := range crew {
+		last[i] = p.Stats()
 	}
-	t.Logf("%d snapshots: %d corrections, and %d that only moved a passenger", snapshots, corrections-asPassenger, asPassenger)
-	if corrections != asPassenger {
-		t.Error("there must be none")
+	excusedUntil := m.now
+	m.onTick = func(*sim.Frame) {
+		if now := m.server.Counters().MissingInputs; now != missing {
+			missing = now
+			excusedUntil = m.now + 300*ms
+		}
+		for i, p := range crew {
+			stats := p.Stats()
+			asPassenger := stats.CorrectionsAsPassenger - last[i].CorrectionsAsPassenger
+			count.snapshots += stats.Snapshots - last[i].Snapshots
+			count.asPassenger += asPassenger
+			if rest := stats.Corrections - last[i].Corrections - asPassenger; m.now < excusedUntil {
+				count.afterLoss += rest
+			} else {
+				count.others += rest
+			}
+			last[i] = stats
+		}
+	}
+	return &count
+}
+
+// requireNone fails if any correction has another cause, or if lost inputs explain more than is likely at 2% loss.
+func (c *correctionCount) requireNone(t *testing.T) {
+	t.Helper()
+	t.Logf("corrections: %+v", *c)
+	if c.others != 0 || c.afterLoss > 1+c.snapshots/10000 {
+		t.Error("the crew was corrected")
 	}
 }
 
@@ -111,7 +137,8 @@ func TestSeenHitsFromTurretsAreConfirmedAndTheCrewIsNeverCorrected(t *testing.T)
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			aboard, fastestMps := crew{}, float32(0)
+			var corrections *correctionCount
+			var fastestMps float32
 			r := shootingRange{weapon: c.gun, distancesM: []float32{25, 40, 70}, laneM: 50, level: bumpyField(t)}
 			r.rules = func(all *rules.Rules) {
 				all.Loadouts[0].Weapons = []string{"rifle"}
@@ -119,22 +146,25 @@ func TestSeenHitsFromTurretsAreConfirmedAndTheCrewIsNeverCorrected(t *testing.T)
 				c.turret(&vehicleNamed(all, c.vehicle).Turrets[0])
 			}
 			r.prepare = func(m *match, shooters, _ []*player) {
-				var drivers []*player
+				var drivers, spares []*player
 				for lane, gunner := range shooters {
 					ground := geom.V(float32(lane)*r.laneM+3, 0, 2)
 					m.park(c.vehicle, ground)
 					if c.hasDriver {
 						driver := m.join(typical)
-						m.join(typical) // keeps the teams even, so that the next driver is on the first too
+						spares = append(spares, m.join(typical)) // keeps the teams even, so that the next driver is on the first too
 						m.run(time.Second)
 						m.board(driver, ground)
 						drivers = append(drivers, driver)
 					}
 					m.board(gunner, ground)
 				}
-				for _, p := range append(drivers, shooters...) {
-					aboard[p] = p.Stats()
+				for _, p := range spares {
+					p.conn.Close()
+					p.frozen = true
 				}
+				m.run(time.Second)
+				corrections = m.countCorrections(append(drivers, shooters...))
 				for _, p := range drivers {
 					p.drive = func(now time.Duration) {
 						var controls client.Controls
@@ -155,7 +185,7 @@ func TestSeenHitsFromTurretsAreConfirmedAndTheCrewIsNeverCorrected(t *testing.T)
 				fastestMps = max(fastestMps, view.Entity(view.Local.Vehicle).Velocity.Length())
 			}
 			r.run(t).require(t, 0.999)
-			aboard.requireNoCorrections(t)
+			corrections.requireNone(t)
 			if moves := c.vehicle == "tank"; moves != (fastestMps > 8) {
 				t.Errorf("the fastest that a vehicle went was %v m/s", fastestMps)
 			}
@@ -228,7 +258,7 @@ func TestChangingSeatsAndFiringTheCannonArePredicted(t *testing.T) {
 	p, ground := m.join(typical), geom.V(5, 0, 0)
 	m.park("tank", ground)
 	m.board(p, ground)
-	aboard := crew{p: p.Stats()}
+	corrections := m.countCorrections([]*player{p})
 	for range 6 {
 		p.hold(client.Controls{Forward: 1, Right: 0.4})
 		m.run(time.Second)
@@ -239,7 +269,7 @@ func TestChangingSeatsAndFiringTheCannonArePredicted(t *testing.T) {
 		m.tapAndWait(p, sim.SwitchSeat)
 	}
 	m.tapAndWait(p, sim.SwitchSeat)
-	aboard.requireNoCorrections(t)
+	corrections.requireNone(t)
 	if local := p.View(m.now).Local; p.count(client.Launched) != 6 || int(local.Spare[sim.GunSlot]) != m.world.Weapon(&local).SpareRounds-5 || local.ReloadTicks == 0 {
 		t.Errorf("%d shells were fired, which left %+v", p.count(client.Launched), local)
 	}

@@ -74,7 +74,7 @@ func TestTheLibrarysSwitchesAndNodesPlayWithNoCode(t *testing.T) {
 	p.write("arena.tscn", libraryArena)
 	output := p.start("arena.tscn").finish()
 	wantAll(t, output,
-		"capture_the_flag with a dash of 25, and no slide", "flags at [-6, 6]", "pinged 1 m ahead",
+		"capture_the_flag with a dash of 25, and no slide", "flags at [-6, 6]", "pinged 1 m ahead", "pinged the map at (5.0, 0.0, 5.0)",
 		"took a weapon, and it is hidden", "launched", "arrived at (10, 0)", "downed by the lava")
 	if strings.Contains(output, "WARNING") || strings.Contains(output, "ERROR") {
 		t.Error(output)

@@ -9,6 +9,9 @@ extends Node3D
 signal pinged(player_id: int, at: Vector3, on_enemy: bool)
 
 const _GROUP: StringName = &"_salient_ping_markers"
+## The message between players for [method ping_at]. It has three floats of 32 bits.
+const _MESSAGE: String = "library.ping"
+const _MESSAGE_BYTES: int = 12
 const _FADE_S: float = 0.5
 
 ## How long a mark stays. A player's next ping takes the place of their last.
@@ -44,6 +47,7 @@ func _ready() -> void:
 		push_warning("SalientPingMarkers: put it under a NetClient")
 		return
 	_client.get_event(&"ping.pinged").connect(_mark)
+	_client.player_message_received.connect(_on_message)
 	_client.map_changing.connect(_clear)
 	_client.server_disconnected.connect(_clear.unbind(1))
 
@@ -62,6 +66,13 @@ func _process(delta: float) -> void:
 			mark.text = "%d m\nV" % roundi(camera.global_position.distance_to(mark.global_position))
 
 
+## Marks any place for your team, as after a click on a map. It returns what [method NetClient.send_to_players] does.
+func ping_at(at: Vector3) -> Error:
+	if _client == null:
+		return ERR_UNCONFIGURED
+	return _client.send_to_players(NetClient.Audience.TEAM, _MESSAGE, PackedFloat32Array([at.x, at.y, at.z]).to_byte_array())
+
+
 ## Returns the marks that are shown now. Each has [code]player_id[/code], [code]position[/code], [code]on_enemy[/code]
 ## and [code]time_left[/code].
 func get_pings() -> Array[Dictionary]:
@@ -70,6 +81,15 @@ func get_pings() -> Array[Dictionary]:
 		var mark: _Mark = _marks[player_id]
 		pings.append({"player_id": player_id, "position": mark.global_position, "on_enemy": mark.on_enemy, "time_left": mark.time_left})
 	return pings
+
+
+# The data is another player's, and may hold anything.
+func _on_message(sender_id: int, message_name: String, data: PackedByteArray) -> void:
+	if message_name != _MESSAGE or data.size() != _MESSAGE_BYTES:
+		return
+	var at := Vector3(data.decode_float(0), data.decode_float(4), data.decode_float(8))
+	if at.is_finite() and _client.space.get_bounds().grow(1000.0).has_point(at):
+		_mark(sender_id, at, false)
 
 
 func _mark(player_id: int, at: Vector3, on_enemy: bool) -> void:

@@ -25,6 +25,9 @@ func _ready():
 	buttons = client.get_button(&"ping")
 	await until(func(): return pings.get_pings().size() == 1)
 	print("pinged %d m ahead" % roundi(-pings.get_pings()[0]["position"].z))
+	pings.ping_at(Vector3(5, 0, 5))
+	await until(func(): return pings.get_pings()[0]["position"].z > 0.0)
+	print("pinged the map at ", pings.get_pings()[0]["position"])
 
 	var gun = arena.get_node("Gun")
 	gun.taken.connect(func(kind):

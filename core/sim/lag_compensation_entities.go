@@ -203,8 +203,8 @@ type VehicleSource func(tick Tick, id ID) *Entity
 // SetVehicleSource tells a client's world where to find the past poses of the local player's vehicle.
 func (internal) SetVehicleSource(w *World, source VehicleSource) { w.vehicleSource = source }
 
-// seenHull returns the pose of the vehicle of the player in a slot, for aiming its turret. For a passenger it is that of
-// the older snapshot of their view time, which every input names, so their client and the server get the same bits.
+// seenHull returns the pose of the vehicle of the player in a slot, for aiming its turret. For a passenger it is that
+// of the older snapshot of their view time, which every input names, so their client and the server get the same bits.
 func (w *World) seenHull(slot int, e *Entity) geom.Pose {
 	f, age := w.frame, min(w.actions[slot].input.ViewTime.Age, MaxRewind)
 	if age == 0 || f.Players[slot].Driving() {

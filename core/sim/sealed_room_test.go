@@ -198,8 +198,8 @@ func (r *sealedRoom) addNests() {
 	}
 }
 
-// parkInside often puts a vehicle into the room, as near to a wall as it can be. It returns how much of the room's width
-// that takes, or 0. A gun's barrel may stick out through a wall.
+// parkInside often puts a vehicle into the room, as near to a wall as it can be. It returns how much of the room's
+// width that takes, or 0. A gun's barrel may stick out through a wall.
 func (r *sealedRoom) parkInside() (widthM float32) {
 	spawn := level.VehicleSpawn{Vehicle: "jeep", Yaw: r.Yaw}
 	halfM, size := float32(0.9), r.inner.Max.Sub(r.inner.Min)

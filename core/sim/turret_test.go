@@ -3,6 +3,7 @@ package sim_test
 import (
 	"cmp"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
@@ -153,6 +154,58 @@ func TestACannonAndACoaxialGunShareASeat(t *testing.T) {
 	g.use(crewman)
 	if p := g.player(crewman); p.OnGun() || g.world.Weapon(p).Name != "rifle" || p.Rounds[0] != own {
 		t.Errorf("got out as %+v", *p)
+	}
+}
+
+// armedJeep gives the jeep's seats after the first a turret each, with one weapon.
+func armedJeep(weapons ...string) func(r *rules.Rules) {
+	return func(r *rules.Rules) {
+		for i, weapon := range weapons {
+			r.Vehicles[0].Turrets = append(r.Vehicles[0].Turrets, rules.Turret{
+				Seat: i + 1, Pivot: r.Vehicles[0].Seats[i+1].Raised(0.95), ArcDeg: 360, UpDeg: 45, DownDeg: 45, TraverseDps: 180, ElevateDps: 180,
+				Guns: []rules.Gun{{Weapon: weapon, Muzzle: v(0, 0, -1)}},
+			})
+		}
+	}
+}
+
+func TestEveryWeaponThatDoesNotBuildWorksFromATurret(t *testing.T) {
+	for i, weapon := range rules.Default().Weapons {
+		if weapon.Builds != "" || weapon.Name == "smoke_grenade" {
+			continue
+		}
+		g := crewed(t, "jeep", nil, armedJeep(weapon.Name), func(r *rules.Rules) { r.Projectiles[0].Impact = true })
+		g.press(crewman, sim.SwitchSeat)
+		g.teleport(enemy, v(1.5, 0, 0))
+		g.train(crewman, v(1.5, 1.2, 0))
+		events := append(g.press(crewman, sim.Fire), g.run(30)...)
+		hurt := slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.Hit && e.Target == id(enemy) && int(e.Weapon) == i+1 })
+		if fired := count(events, sim.Shot) + count(events, sim.Launched); !hurt || fired != weapon.BurstRounds {
+			t.Errorf("%s: fired %d times, and hurt the enemy: %v", weapon.Name, fired, hurt)
+		}
+	}
+}
+
+func TestEachTurretHasItsOwnAimAndAmmunition(t *testing.T) {
+	g := crewed(t, "jeep", nil, armedJeep("rifle", "rifle", "machine_gun"))
+	for turret := range 3 {
+		g.press(crewman, sim.SwitchSeat)
+		g.inputs[crewman] = sim.Input{Yaw: geom.Degrees(float32(30 * (turret + 1))), Pitch: geom.Degrees(20)}
+		g.run(sim.TickRate)
+		for range turret + 1 {
+			g.press(crewman, sim.Fire)
+			g.run(10)
+		}
+	}
+	g.press(crewman, sim.SwitchSeat)
+	for turret, rounds := range []uint8{29, 28, 97} {
+		if yaw, _ := g.car(0).TurretAim(turret); abs(degrees(yaw)-float32(30*(turret+1))) > 0.1 {
+			t.Errorf("turret %d is at %v degrees", turret, degrees(yaw))
+		}
+		g.press(crewman, sim.SwitchSeat)
+		if got := g.player(crewman).Rounds[sim.GunSlot]; got != rounds {
+			t.Errorf("turret %d has %d rounds", turret, got)
+		}
 	}
 }
 

@@ -148,8 +148,8 @@ func (w *classWriter) variable(name string, f textfile.Field, help string) strin
 	return text + "])\n"
 }
 
-// firstFilled returns the first list of a type that has an entry, in a field or below it. Without one, the result is not
-// valid.
+// firstFilled returns the first list of a type that has an entry, in a field or below it. Without one, the result is
+// not valid.
 func firstFilled(in textfile.Field, list reflect.Type) textfile.Field {
 	if in.Type() == list && in.Len() > 0 {
 		return in

@@ -196,7 +196,9 @@ func TestSeenHitsFromTurretsAreConfirmedAndTheCrewIsNeverCorrected(t *testing.T)
 func TestEveryoneSeesATurretTurnSmoothlyAndItsTracersLeaveTheBarrel(t *testing.T) {
 	for _, mode := range []client.Mode{client.Interpolated, client.Predicted} {
 		m := newMatch(t, setup{level: field(t, 30), rules: harmless})
-		driver, enemy, gunner := m.join(delayed), m.join(delayed), m.join(delayed)
+		driver := m.join(delayed)
+		enemy := m.join(delayed)
+		gunner := m.join(delayed)
 		for _, p := range m.players {
 			check(t, p.SetOthers(mode))
 		}

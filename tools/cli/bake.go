@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/common/atomicfile"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
 	"github.com/salient-net/salient/tools/internal/bake/obj"
@@ -50,13 +51,13 @@ func (b *bakeCommand) Run(c console) error {
 	}
 	size := l.Bounds().Max.Sub(l.Bounds().Min)
 	_, err = fmt.Fprintf(c.stdout, `triangles  %d (%d repeated or collapsed ones dropped)
-size       %.1f x %.1f m, %.1f m high
+%ssize       %.1f x %.1f m, %.1f m high
 spawns     %d, %s
 fixtures   %s
 navigation %s
 wrote      %s, %d bytes
-`, l.TriangleCount(), len(source.Faces)-l.TriangleCount(), size.X, size.Z, size.Y, len(l.Spawns()), finish.describeSpawns(),
-		countFixtures(l.Fixtures()), finish.describeMesh(), b.Output, len(file))
+`, l.MeshTriangleCount(), len(source.Faces)-l.MeshTriangleCount(), describeGround(l), size.X, size.Z, size.Y,
+		len(l.Spawns()), finish.describeSpawns(), countFixtures(l.Fixtures()), finish.describeMesh(), b.Output, len(file))
 	return err
 }
 
@@ -108,6 +109,20 @@ func (b *bakeCommand) compare(c console, file []byte) error {
 	return err
 }
 
+// describeGround returns the summary's lines for height fields and an origin, if the map has those.
+func describeGround(l *level.Level) (lines string) {
+	if fields := len(l.HeightFields()); fields > 0 {
+		lines = fmt.Sprintf("terrain    %d cells, in height fields: %d\n", (l.TriangleCount()-l.MeshTriangleCount())/2, fields)
+	}
+	switch o := l.Origin(); {
+	case o != l.Offset().Wide():
+		lines += fmt.Sprintf("origin     (%.0f, %.0f, %.0f); that is too far for 32 bits, so Godot and scripts see it as zero\n", o.X, o.Y, o.Z)
+	case o != geom.Vec3d{}:
+		lines += fmt.Sprintf("origin     (%.0f, %.0f, %.0f)\n", o.X, o.Y, o.Z)
+	}
+	return lines
+}
+
 func countFixtures(f *level.Fixtures) string {
 	var counts []string
 	add := func(count int, kind string) {
@@ -124,6 +139,7 @@ func countFixtures(f *level.Fixtures) string {
 	add(len(f.Destructibles), "destructible")
 	add(len(f.Vehicles), "vehicle")
 	add(len(f.Sectors), "sector")
+	add(len(f.Waters), "water volume")
 	return cmp.Or(strings.Join(counts, ", "), "none")
 }
 

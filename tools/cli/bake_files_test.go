@@ -176,9 +176,8 @@ func TestWhatLooksLikeAMistakeIsNamedWithItsRemedy(t *testing.T) {
 		}
 	}
 	for want, text := range map[string]string{
-		`a.obj:2: "24,000" has a comma`:              strings.ReplaceAll(clean, ".", ","),
-		"24000 m across; give a --scale":             export{move: func(v geom.Vec3) geom.Vec3 { return v.Scale(1000) }}.String(),
-		"move its middle from (500012, 1.25, 12) to": export{move: geom.V(500_000, 0, 0).Add}.String(),
+		`a.obj:2: "24,000" has a comma`:  strings.ReplaceAll(clean, ".", ","),
+		"24000 m across; give a --scale": export{move: func(v geom.Vec3) geom.Vec3 { return v.Scale(1000) }}.String(),
 	} {
 		inFolderWith(t, map[string]string{"a.obj": text})
 		wantRefusal(t, want, "bake", "a.obj", "-o", "a.smap")
@@ -187,5 +186,31 @@ func TestWhatLooksLikeAMistakeIsNamedWithItsRemedy(t *testing.T) {
 	inFolderWith(t, map[string]string{"a.obj": export{move: centimetres}.String() + door})
 	if status, _, stderr := salient("bake", "a.obj", "-o", "a.smap"); status == 0 || !strings.Contains(stderr, "--scale 0.01") {
 		t.Errorf("a door in centimetres gave the status %d and %q", status, stderr)
+	}
+}
+
+func TestALevelFromMapDataBakesWhereItIsToTheMillimetre(t *testing.T) {
+	for _, c := range []struct {
+		x, z    float64
+		origin  geom.Vec3d
+		summary string
+	}{
+		{312_345.678, -250_020.125, geom.Vec3d{X: 312_000, Z: -250_000}, "origin     (312000, 0, -250000)\n"},
+		{691_607.861, 5_334_760.393, geom.Vec3d{X: 692_000, Z: 5_335_000}, "so Godot and scripts see it as zero"},
+	} {
+		vertex := func(x, y, z float64) string { return fmt.Sprintf("v %.3f %.3f %.3f\n", c.x+x, y, c.z+z) }
+		text := vertex(0, 520, 0) + vertex(0, 520, 30) + vertex(30, 520, 30) + vertex(30, 520, 0) + "f 1 2 3 4\no spawn\n" + vertex(1.001, 520, 2.002)
+		inFolderWith(t, map[string]string{"a.obj": text})
+		status, summary, stderr := salient("bake", "a.obj", "-o", "a.smap")
+		file, _ := os.ReadFile("a.smap")
+		l, err := level.Decode(file)
+		if status != 0 || err != nil || l.Origin() != c.origin || !strings.Contains(summary, c.summary) {
+			t.Fatal(summary, stderr, err)
+		}
+		corner := geom.Vec3d{X: c.x, Y: 520, Z: c.z}
+		if l.Bounds().Min.Wide().Add(l.Origin()).Sub(corner).Length() > 1e-4 ||
+			l.Spawns()[0].Feet.Wide().Add(l.Origin()).Sub(corner).Sub(geom.Vec3d{X: 1.001, Z: 2.002}).Length() > 1e-4 {
+			t.Errorf("it is at %v, with a spawn point at %v", l.Bounds(), l.Spawns()[0].Feet)
+		}
 	}
 }

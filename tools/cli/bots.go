@@ -99,7 +99,7 @@ func (b *botsCommand) Run(c console, g *game.Game) error {
 	skill, _ := bot.ParseSkill(b.Skill) // the flag has been checked
 	report, err := swarm.Run(ctx, swarm.Config{
 		Skill: skill,
-		Game: g, Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
+		Game:  g, Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
 		Queue: b.queue(g), UntilEnd: b.UntilEnd, Password: b.Password, ServerKey: b.ServerKey,
 		Others:   map[string]client.Mode{"interpolated": client.Interpolated, "predicted": client.Predicted}[b.Others],
 		Progress: func(line string) { fmt.Fprintln(c.stderr, line) },

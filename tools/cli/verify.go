@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/label"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
 	"github.com/salient-net/salient/tools/internal/bake/verify"
 )
@@ -67,10 +70,10 @@ func (v *verifyCommand) compare(c console) (verify.Report, error) {
 		return verify.Report{}, err
 	}
 	rays := verify.Rays(l, v.Rays, v.Seed)
-	if result, err = c.collect(ctx, v.Level, rays); err != nil {
+	if result, err = c.collect(ctx, v.Level, verify.InLevel(l, rays)); err != nil {
 		return verify.Report{}, err
 	}
-	return verify.Compare(l, rays, result.DistancesM), nil
+	return verify.CompareScene(l, scene, rays, result), nil
 }
 
 func printComparison(c console, r verify.Report) {
@@ -79,15 +82,26 @@ grazed    %d
 slipped   %d past an edge in Godot
 missed    %d in both
 behind    %d started inside or behind a surface
-differed  %d
-`, r.Agreed, r.WorstM*1000, r.Grazed, r.Slipped, r.Missed, r.Behind, r.Differed)
+`, r.Agreed, r.WorstM*1000, r.Grazed, r.Slipped, r.Missed, r.Behind)
+	if r.Holes > 0 {
+		fmt.Fprintf(c.stdout, "holes     %d met an HTerrain's collider in a painted hole\n", r.Holes)
+	}
+	fmt.Fprintf(c.stdout, "differed  %d, by over %.3g cm\n", r.Differed, r.ToleranceM*100)
 	distance := func(m float32) string {
 		if m < 0 {
 			return "a miss"
 		}
 		return fmt.Sprintf("%.3f m", m)
 	}
-	for _, d := range r.Differences {
-		fmt.Fprintf(c.stdout, "  from %.3f to %.3f: %s in the map, %s in Godot\n", d.From, d.To, distance(d.MapM), distance(d.GodotM))
+	// One node's differences come together, under one piece of advice.
+	cause := func(d verify.Difference) string {
+		return label.Printable(cmp.Or(d.Node, "a body with no node")) + ": " + d.Advice
+	}
+	slices.SortStableFunc(r.Differences, func(a, b verify.Difference) int { return cmp.Compare(cause(a), cause(b)) })
+	for i, d := range r.Differences {
+		if i == 0 || cause(d) != cause(r.Differences[i-1]) {
+			fmt.Fprintln(c.stdout, cause(d))
+		}
+		fmt.Fprintf(c.stdout, "  at %.2f, from %.3f to %.3f: %s in the map, %s in Godot\n", d.At, d.From, d.To, distance(d.MapM), distance(d.GodotM))
 	}
 }

@@ -5,6 +5,11 @@ extends RefCounted
 ## them. The command triangulates them, as it is far faster at that.
 
 const FORMAT: String = "salient collection 1"
+## The colour of a surface that has only a name. The command picks one by that.
+const _COLOR_BY_NAME: int = 1 << 24
+
+## Whether it comes from a glTF file, and not from a scene.
+var is_gltf: bool = false
 
 var _shapes: Array[Dictionary] = []
 var _surfaces: Array[Dictionary] = []
@@ -13,7 +18,7 @@ var _markers: Array[Dictionary] = []
 var _named: Array[Dictionary] = []
 var _diagnostics: Array[Dictionary] = []
 var _numbers := PackedByteArray()
-var _surface_indices: Dictionary[Material, int] = {}
+var _surface_indices: Dictionary[Variant, int] = {}
 
 
 ## Adds a shape and returns its index. [param size] is its extent along each axis.
@@ -26,8 +31,13 @@ func add_plane(plane: Plane) -> int:
 	return _add_shape({"kind": "plane", "numbers": _store(numbers.to_byte_array())})
 
 
-func add_heights(width: int, heights: PackedFloat32Array) -> int:
-	return _add_shape({"kind": "heights", "width": width, "numbers": _store(heights.to_byte_array())})
+## [param heights] are 32-bit floats, row by row. [param surfaces] are materials or names. [param paint] has the bytes of
+## the images that give its holes and choose among those surfaces, by the names that the command knows.
+func add_heights(width: int, heights: PackedByteArray, surfaces: Array = [], paint: Dictionary[String, PackedByteArray] = {}) -> int:
+	var images: Dictionary = {}
+	for image: String in paint:
+		images[image] = _store(paint[image])
+	return _add_shape({"kind": "heights", "width": width, "numbers": _store(heights), "surfaces": surfaces.map(_surface), "paint": images})
 
 
 ## [param kind] is "triangles" or "strip". With no [param indices], the points count in order.
@@ -35,12 +45,12 @@ func add_mesh(kind: String, points: PackedVector3Array, indices := PackedInt32Ar
 	return _add_shape({"kind": kind, "numbers": _store(points.to_byte_array()), "indices": _store(indices.to_byte_array())})
 
 
-## Adds one instance of a shape for each of [param transforms].
-func add_instances(path: String, shape: int, material: Material, transforms: Array[Transform3D]) -> void:
+## Adds one instance of a shape for each of [param transforms]. [param surface] is a material, a name or null.
+func add_instances(path: String, shape: int, surface: Variant, transforms: Array[Transform3D]) -> void:
 	var columns := PackedVector3Array()
 	for at: Transform3D in transforms:
 		columns.append_array([at.basis.x, at.basis.y, at.basis.z, at.origin])
-	_parts.append({"path": path, "shape": shape, "surface": _surface(material), "places": _store(columns.to_byte_array())})
+	_parts.append({"path": path, "shape": shape, "surface": _surface(surface), "places": _store(columns.to_byte_array())})
 
 
 ## Adds a spawn point or a fixture.
@@ -76,7 +86,7 @@ func save(path: String, map_name: String) -> Error:
 		return FileAccess.get_open_error()
 	var header: Dictionary = {
 		"name": map_name, "shapes": _shapes, "surfaces": _surfaces, "parts": _parts, "markers": _markers,
-		"named": _named, "notes": _diagnostics,
+		"named": _named, "notes": _diagnostics, "gltf": is_gltf,
 	}
 	var stored: bool = file.store_line(FORMAT) and file.store_line(JSON.stringify(header, "", true, true))
 	return OK if stored and file.store_buffer(_numbers) else ERR_FILE_CANT_WRITE
@@ -87,16 +97,28 @@ func _add_shape(shape: Dictionary) -> int:
 	return _shapes.size() - 1
 
 
+# The command reads four bytes at a time, so the end is padded.
 func _store(bytes: PackedByteArray) -> Array[int]:
+	var start: int = _numbers.size()
 	_numbers.append_array(bytes)
-	return [_numbers.size() - bytes.size(), _numbers.size()]
+	while _numbers.size() % 4 != 0:
+		_numbers.append(0)
+	return [start, _numbers.size()]
 
 
-func _surface(material: Material) -> int:
-	if not _surface_indices.has(material):
-		_surface_indices[material] = _surfaces.size()
-		_surfaces.append({"name": _name_of(material), "color": _color_of(material).clamp().to_rgba32() >> 8})
-	return _surface_indices[material]
+func _surface(surface: Variant) -> int:
+	var material: Material = surface if surface is Material else null
+	var is_name: bool = surface is String or surface is StringName
+	var key: Variant = material
+	if is_name:
+		key = str(surface)
+	if not _surface_indices.has(key):
+		_surface_indices[key] = _surfaces.size()
+		if is_name:
+			_surfaces.append({"name": key, "color": _COLOR_BY_NAME})
+		else:
+			_surfaces.append({"name": _name_of(material), "color": _color_of(material).clamp().to_rgba32() >> 8})
+	return _surface_indices[key]
 
 
 static func _name_of(material: Material) -> String:

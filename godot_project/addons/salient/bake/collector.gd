@@ -9,6 +9,7 @@ const Collection := preload("collection.gd")
 const Geometry := preload("geometry.gd")
 const Motion := preload("motion.gd")
 const Scope := preload("scope.gd")
+const Terrain := preload("terrain.gd")
 const Visibility := preload("visibility.gd")
 
 ## How a node is baked, as decided by its ancestors.
@@ -34,6 +35,7 @@ static var _generated_name := RegEx.create_from_string(r"@(\w+)@\d+")
 
 var _collection := Collection.new()
 var _geometry := Geometry.new(_collection)
+var _terrain := Terrain.new(_collection, _geometry)
 var _visibility := Visibility.new()
 var _listed_movers: Dictionary[Node, bool] = {}
 var _root: Node
@@ -45,6 +47,7 @@ func save(root: Node, map_name: String, file: String) -> Error:
 	_root = root
 	if motion == null:
 		motion = Motion.new(root)
+	_collection.is_gltf = not has_groups
 	_read_settings()
 	_visit(root, Role.SCENERY)
 	return _collection.save(file, map_name)
@@ -78,7 +81,7 @@ func _read_settings() -> void:
 		if not node.has_method(&"_salient_settings") or not _can_call(node):
 			continue
 		if chosen != null:
-			_collection.warn(_path(node), "only the first bake settings count, which are %s" % _path(chosen))
+			_collection.warn(path_of(node), "only the first bake settings count, which are %s" % path_of(chosen))
 			continue
 		chosen = node
 		var settings: Dictionary = node.call(&"_salient_settings")
@@ -89,7 +92,7 @@ func _read_settings() -> void:
 func _visit(node: Node, role: Role) -> void:
 	if Scope.excludes(node):
 		if node.is_in_group(Scope.IGNORE_GROUP):
-			_collection.skip(_path(node), "it is in the group %s" % Scope.IGNORE_GROUP)
+			_collection.skip(path_of(node), "it is in the group %s" % Scope.IGNORE_GROUP)
 		return
 	if node.has_meta(MARKED_NAME):
 		_add_named(node as Node3D)
@@ -99,11 +102,15 @@ func _visit(node: Node, role: Role) -> void:
 	elif role != Role.MOVING:
 		role = maxi(role, _add(node, role)) as Role
 	for child: Node in Scope.children(node):
-		_visit(child, role)
+		if not Terrain.is_own_body(node, child):
+			_visit(child, role)
 
 
 # Collects one node, and returns the role of its children.
 func _add(node: Node, role: Role) -> Role:
+	if Terrain.has_own_collision(node):
+		_add_terrain(node)
+		return Role.VISUAL
 	if node is CollisionObject3D:
 		return _add_body(node as CollisionObject3D)
 	if node is Camera3D:
@@ -113,7 +120,7 @@ func _add(node: Node, role: Role) -> Role:
 	elif node is GridMap:
 		_add_grid(node as GridMap, role)
 	elif node is SoftBody3D:
-		_collection.warn(_path(node), "a SoftBody3D moves, so it cannot be baked")
+		_collection.warn(path_of(node), "a SoftBody3D moves, so it cannot be baked")
 	elif node is MeshInstance3D:
 		_add_mesh(node as MeshInstance3D, role)
 	elif node is MultiMeshInstance3D:
@@ -121,9 +128,10 @@ func _add(node: Node, role: Role) -> Role:
 	elif node is CollisionShape3D or node is CollisionPolygon3D:
 		_check_shape(node)
 	elif node is InstancePlaceholder:
-		_collection.warn(_path(node), "it is a placeholder; turn off Load as Placeholder to bake its scene")
+		_collection.warn(path_of(node), "it is a placeholder; turn off Load as Placeholder to bake its scene")
 	elif node is Node3D and ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_EXTENSION:
-		_collection.warn(_path(node), "%s comes from an extension, whose own geometry cannot be read" % node.get_class())
+		_collection.warn(path_of(node), "%s comes from an extension, whose own geometry cannot be read; hand that over with %s() in a @tool script" % [
+			node.get_class(), Terrain.METHOD])
 	return Role.SCENERY
 
 
@@ -131,7 +139,7 @@ func _add(node: Node, role: Role) -> Role:
 func _can_call(node: Node) -> bool:
 	var script: Script = node.get_script()
 	if Engine.is_editor_hint() and not script.is_tool():
-		_collection.warn(_path(node), "the editor cannot read it, so it is left out; put @tool at the top of %s" % script.resource_path.get_file())
+		_collection.warn(path_of(node), "the editor cannot read it, so it is left out; put @tool at the top of %s" % script.resource_path.get_file())
 		return false
 	return true
 
@@ -142,35 +150,51 @@ func _add_marker(node: Node) -> Role:
 	var mover: Node = motion.mover_of(node)
 	if mover != null:
 		node.call(&"_salient_keep_first_placement")
-		_collection.warn(_path(node), "%s, but the map keeps it where it starts" % motion.cause_of(mover))
+		_collection.warn(path_of(node), "%s, but the map keeps it where it starts" % motion.cause_of(mover))
 	var marker: Dictionary = node.call(&"_salient_marker")
 	if marker.has("name"):
 		marker["name"] = _stable_name(str(marker["name"]))
-	_collection.add_marker(_path(node), marker)
+	_collection.add_marker(path_of(node), marker)
 	var flaws: PackedStringArray = node.call(&"_salient_flaws")
 	for flaw: String in flaws:
-		_collection.warn(_path(node), flaw)
+		_collection.warn(path_of(node), flaw)
 	return Role.MOVING if moves(node) else Role.VISUAL
 
 
 func _add_named(node: Node3D) -> void:
 	var mesh: Mesh = (node as MeshInstance3D).mesh if node is MeshInstance3D else null
 	var corners: PackedVector3Array = node.global_transform * (mesh.get_faces() if mesh != null else PackedVector3Array([Vector3.ZERO]))
-	_collection.add_named_marker(_path(node), str(node.get_meta(MARKED_NAME)), corners, Geometry.material_of(mesh, 0, node))
-	_collection.skip(_path(node), "its name makes it a marker")
+	_collection.add_named_marker(path_of(node), str(node.get_meta(MARKED_NAME)), corners, Geometry.material_of(mesh, 0, node))
+	_collection.skip(path_of(node), "its name makes it a marker")
+
+
+func _add_terrain(node: Node) -> void:
+	var script: Script = Terrain.script_of(node)
+	if not Terrain.is_readable(node):
+		_collection.warn(path_of(node), "its collision cannot be read, so it is left out; put @tool at the top of %s" % script.resource_path.get_file())
+	elif not _stays(node):
+		return
+	elif node.has_method(Terrain.METHOD):
+		_terrain.add_handed_over(path_of(node), node)
+	elif Terrain.is_colliding(node):
+		var layer: int = node.get(&"collision_layer")
+		if _on_layers(node, layer):
+			_terrain.add_addon(path_of(node), node as Node3D)
+	elif _is_bare(node as Node3D, null, Role.SCENERY):
+		_terrain.add_addon(path_of(node), node as Node3D)
 
 
 func _add_body(body: CollisionObject3D) -> Role:
 	if body is Area3D:
-		_collection.skip(_path(body), "an Area3D is not solid; the server senses players with a SalientTrigger")
+		_collection.skip(path_of(body), "an Area3D is not solid; the server senses players with a SalientTrigger")
 		return Role.VISUAL
 	if moves(body):
-		_collection.warn(_path(body), "%s moves, so it cannot be baked; see SalientDoor and SalientLift" % body.get_class())
+		_collection.warn(path_of(body), "%s moves, so it cannot be baked; see SalientDoor and SalientLift" % body.get_class())
 		return Role.MOVING
 	if body.get_shape_owners().is_empty():
 		return Role.SCENERY
 	if body.disable_mode == CollisionObject3D.DISABLE_MODE_REMOVE and _is_disabled(body):
-		_collection.skip(_path(body), "its process mode is Disabled")
+		_collection.skip(path_of(body), "its process mode is Disabled")
 	elif _on_layers(body, body.collision_layer):
 		var near: Array[Node] = Scope.children(body)
 		if body != _root:
@@ -188,21 +212,21 @@ func _add_shapes(body: CollisionObject3D, id: int, body_material: Material) -> v
 	if Scope.excludes(holder):
 		return
 	if body.is_shape_owner_disabled(id):
-		_collection.skip(_path(holder), "it is disabled")
+		_collection.skip(path_of(holder), "it is disabled")
 		return
 	if not _stays(holder):
 		return
 	if body.shape_owner_get_shape_count(id) == 0:
-		_collection.warn(_path(holder), "it has no shape")
+		_collection.warn(path_of(holder), "it has no shape")
 	var at: Transform3D = body.global_transform * body.shape_owner_get_transform(id)
 	var material: Material = _first_material(Scope.children(holder), body_material)
 	for i: int in body.shape_owner_get_shape_count(id):
-		_geometry.add_shape_instances(_path(holder), body.shape_owner_get_shape(id, i), material, [at])
+		_geometry.add_shape_instances(path_of(holder), body.shape_owner_get_shape(id, i), material, [at])
 
 
 func _check_shape(node: Node) -> void:
 	if node.get_parent() is not CollisionObject3D:
-		_collection.warn(_path(node), "a collision shape counts only as the child of a StaticBody3D")
+		_collection.warn(path_of(node), "a collision shape counts only as the child of a StaticBody3D")
 
 
 func _add_csg(csg: CSGShape3D, role: Role) -> void:
@@ -220,7 +244,7 @@ func _add_csg(csg: CSGShape3D, role: Role) -> void:
 		operand.hide()
 	if left_out:
 		csg.call(&"_update_shape")
-	_geometry.add_mesh_instances(_path(csg), _csg_mesh(csg), csg, [csg.global_transform])
+	_geometry.add_mesh_instances(path_of(csg), _csg_mesh(csg), csg, [csg.global_transform])
 	for operand: CSGShape3D in left_out:
 		operand.show()
 
@@ -230,7 +254,7 @@ func _add_csg(csg: CSGShape3D, role: Role) -> void:
 func _check_csg_operands(root: CSGShape3D, shape: CSGShape3D, left_out: Array[CSGShape3D]) -> void:
 	if not root.use_collision and shape.operation != CSGShape3D.OPERATION_SUBTRACTION:
 		var material: Material = root.material_override if shape == root and root.material_override != null else shape.get(&"material")
-		_warn_if_transparent(shape, [material], _path(shape))
+		_warn_if_transparent(shape, [material], path_of(shape))
 	for child: Node in shape.get_children():
 		var operand := child as CSGShape3D
 		if operand == null or not operand.visible:
@@ -250,9 +274,9 @@ func _add_mesh(node: MeshInstance3D, role: Role) -> void:
 	if not _is_bare(node, node.mesh, role):
 		return
 	if node.skin != null:
-		_collection.warn(_path(node), "a skinned mesh moves, so it cannot be baked")
+		_collection.warn(path_of(node), "a skinned mesh moves, so it cannot be baked")
 	else:
-		_geometry.add_mesh_instances(_path(node), node.mesh, node, [node.global_transform])
+		_geometry.add_mesh_instances(path_of(node), node.mesh, node, [node.global_transform])
 
 
 func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
@@ -263,15 +287,15 @@ func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
 		transforms.append(node.global_transform * at)
 	if transforms.is_empty():
 		var headless: bool = DisplayServer.get_name() == "headless"
-		_collection.warn(_path(node), "it has no 3D instances" + ("; headless, only those set through MultiMesh.buffer count" if headless else ""))
+		_collection.warn(path_of(node), "it has no 3D instances" + ("; headless, only those set through MultiMesh.buffer count" if headless else ""))
 	else:
-		_geometry.add_mesh_instances(_path(node), node.multimesh.mesh, node, transforms)
+		_geometry.add_mesh_instances(path_of(node), node.multimesh.mesh, node, transforms)
 
 
 func _add_grid(grid: GridMap, role: Role) -> void:
 	var library: MeshLibrary = grid.mesh_library
 	if library == null:
-		_collection.warn(_path(grid), "it has no MeshLibrary")
+		_collection.warn(path_of(grid), "it has no MeshLibrary")
 		return
 	if not _on_layers(grid, grid.collision_layer) or not _stays(grid):
 		return
@@ -284,7 +308,7 @@ func _add_grid(grid: GridMap, role: Role) -> void:
 		var of_item: Array = cells.get_or_add(grid.get_cell_item(cell), [])
 		of_item.append(grid.global_transform * at)
 	for item: int in cells:
-		var path: String = "%s (item %d)" % [_path(grid), item]
+		var path: String = "%s (item %d)" % [path_of(grid), item]
 		if item not in library.get_item_list():
 			_collection.warn(path, "its MeshLibrary has no such item")
 			continue
@@ -310,7 +334,7 @@ static func _offset(transforms: Array, by: Transform3D) -> Array[Transform3D]:
 
 
 # Whether a node that has no collision in Godot is baked as it is drawn.
-func _is_bare(node: Node3D, mesh: Mesh, role: Role, path: String = _path(node)) -> bool:
+func _is_bare(node: Node3D, mesh: Mesh, role: Role, path: String = path_of(node)) -> bool:
 	if role != Role.SCENERY:
 		return false
 	for child: Node in Scope.children(node):
@@ -341,7 +365,7 @@ func _stays(node: Node) -> bool:
 	var mover: Node = motion.mover_of(node)
 	if mover != null and not _listed_movers.has(mover):
 		_listed_movers[mover] = true
-		_collection.warn(_path(mover), "%s, so it is left out. If that is right, add it to the group %s; if it stays still, to %s; for a solid that moves, use a SalientDoor or a SalientLift" % [
+		_collection.warn(path_of(mover), "%s, so it is left out. If that is right, add it to the group %s; if it stays still, to %s; for a solid that moves, use a SalientDoor or a SalientLift" % [
 			motion.cause_of(mover), Scope.IGNORE_GROUP, Scope.SOLID_GROUP])
 	return mover == null
 
@@ -359,7 +383,7 @@ func _warn_if_transparent(node: Node3D, materials: Array[Material], path: String
 
 func _on_layers(node: Node, of_node: int) -> bool:
 	if of_node & layers == 0:
-		_collection.skip(_path(node), "it is on no collision layer that is baked")
+		_collection.skip(path_of(node), "it is on no collision layer that is baked")
 	return of_node & layers != 0
 
 
@@ -378,7 +402,8 @@ static func _first_material(nodes: Array[Node], otherwise: Material) -> Material
 	return otherwise
 
 
-func _path(node: Node) -> String:
+## Returns the path by which the bake's messages name a node.
+func path_of(node: Node) -> String:
 	return _stable_name(String(node.name) if node == _root else String(_root.get_path_to(node)))
 
 

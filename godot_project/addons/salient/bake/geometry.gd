@@ -15,13 +15,14 @@ func _init(collection: Collection) -> void:
 	_collection = collection
 
 
-func add_shape_instances(path: String, shape: Shape3D, material: Material, transforms: Array[Transform3D]) -> void:
+## [param surface] is a material, a name or null.
+func add_shape_instances(path: String, shape: Shape3D, surface: Variant, transforms: Array[Transform3D]) -> void:
 	if not _shapes.has(shape):
 		_shapes[shape] = _add_shape(shape)
 	if _shapes[shape] == NONE:
 		_collection.warn(path, "its %s has no surface to stand on" % shape.get_class())
 	else:
-		_collection.add_instances(path, _shapes[shape], material, transforms)
+		_collection.add_instances(path, _shapes[shape], surface, transforms)
 
 
 ## [param node] draws the mesh, and may override its materials.
@@ -71,7 +72,7 @@ func _add_shape(shape: Shape3D) -> int:
 		return _collection.add_solid("cylinder", Vector3(2.0 * cylinder.radius, cylinder.height, 2.0 * cylinder.radius))
 	if shape is HeightMapShape3D:
 		var heights: HeightMapShape3D = shape
-		return _collection.add_heights(heights.map_width, heights.map_data)
+		return _collection.add_heights(heights.map_width, heights.map_data.to_byte_array())
 	if shape is WorldBoundaryShape3D:
 		return _collection.add_plane((shape as WorldBoundaryShape3D).plane)
 	if shape is ConcavePolygonShape3D:

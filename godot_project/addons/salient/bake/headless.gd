@@ -11,7 +11,7 @@ var _problem: String = ""
 var _needs_import: bool = false
 
 
-## [param arguments] are LEVEL COLLECTION, and perhaps RAYS DISTANCES. Returns "done", or "import"
+## [param arguments] are LEVEL COLLECTION, and perhaps RAYS HITS. Returns "done", or "import"
 ## or "failed" with the reason.
 func run(tree: SceneTree, arguments: PackedStringArray) -> String:
 	var level: Node = _open(arguments[0])
@@ -28,9 +28,9 @@ func run(tree: SceneTree, arguments: PackedStringArray) -> String:
 		var rays := PackedVector3Array()
 		for i: int in range(0, numbers.size(), 3):
 			rays.append(Vector3(numbers[i], numbers[i + 1], numbers[i + 2]))
-		var distances: PackedFloat32Array = await Probe.cast(level, collector, rays)
+		var hits: PackedByteArray = await Probe.cast(level, collector, rays)
 		var file: FileAccess = FileAccess.open(arguments[3], FileAccess.WRITE)
-		error = OK if file != null and file.store_buffer(distances.to_byte_array()) else ERR_FILE_CANT_WRITE
+		error = OK if file != null and file.store_buffer(hits) else ERR_FILE_CANT_WRITE
 	return "done" if error == OK else "failed cannot write to the temporary folder: " + error_string(error)
 
 

@@ -11,7 +11,7 @@ const Teams := preload("../client/teams.gd")
 const COLORS: Dictionary[String, Color] = {
 	"spawn0": Color("12b048"), "spawn1": Color("1f6fff"), "spawn2": Color("f0281e"), "ladder": Color("d9a300"),
 	"trigger": Color("00a8c4"), "sector": Color("a53df0"), "mover": Color("ff7700"), "vehicle": Color("7d9c00"),
-	"destructible": Color("f02880"),
+	"destructible": Color("f02880"), "water": Color("0d5fb8"),
 }
 const FILL_ALPHA: float = 0.2
 ## A box has a handle on each face.

@@ -5,7 +5,7 @@ extends Node3D
 ## The simulation keeps them upright, so only a node's position, scale and rotation about Y count. Meshes
 ## under one are only visuals, and are not solid.
 
-const _MAX_COORDINATE: float = 4096.0
+const _MAX_COORDINATE: float = 1_000_000.0
 const _MAX_NAME_BYTES: int = 64
 
 # Its transform when it entered a game's tree, and whether the bake uses that instead of the current one.
@@ -71,7 +71,7 @@ func _fields() -> Dictionary:
 func _faults() -> PackedStringArray:
 	var away: Vector3 = _placement().origin.abs()
 	if away[away.max_axis_index()] > _MAX_COORDINATE:
-		return ["it is not within %d m of the origin" % _MAX_COORDINATE]
+		return ["it is not within %d km of the origin" % (_MAX_COORDINATE / 1000.0)]
 	return []
 
 

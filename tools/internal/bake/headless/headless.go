@@ -64,6 +64,8 @@ type Result struct {
 	Collection []byte
 	// DistancesM has how far each ray got, or -1 for a miss.
 	DistancesM []float32
+	// Colliders has the path of the node that each ray hit, or nothing.
+	Colliders []string
 	// Errors are those that Godot printed on the way. Any of them may mean that something is missing.
 	Errors []string
 }
@@ -195,7 +197,7 @@ func (j job) collect(ctx context.Context, project string) (result Result, needsI
 	default:
 		result.Collection, err = sceneimport.Read(file)
 		if err == nil && len(j.rays) > 0 {
-			result.DistancesM, err = readDistances(distances, len(j.rays))
+			err = result.readHits(distances, len(j.rays))
 		}
 		return result, false, err
 	}

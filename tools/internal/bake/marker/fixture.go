@@ -17,6 +17,7 @@ const (
 	bridgeTiltDeg = 70
 	liftRiseM     = 3
 	wallHealth    = 300
+	waterColor    = 0x3d7a99
 	// These speeds are of the mover's fastest point.
 	doorMps, bridgeMps, liftMps = 3, 2.5, 1.5
 )
@@ -35,8 +36,15 @@ type fixtureMarker struct {
 // A fixtureBuilder turns markers into fixtures, and adds them to a source that already has its faces and surfaces.
 type fixtureBuilder struct {
 	source *level.Source
-	// scenery is baked when the first ladder needs it.
+	// scenery is baked when the first fixture needs it.
 	scenery *level.Level
+}
+
+func (builder *fixtureBuilder) bakedScenery() (_ *level.Level, err error) {
+	if s := builder.source; builder.scenery == nil {
+		builder.scenery, err = level.Bake(level.Source{Faces: s.Faces, HeightFields: s.HeightFields, Surfaces: s.Surfaces})
+	}
+	return builder.scenery, err
 }
 
 func (builder *fixtureBuilder) add(m *fixtureMarker) error {
@@ -62,6 +70,15 @@ func (builder *fixtureBuilder) add(m *fixtureMarker) error {
 		return appendChecked(&f.Ladders, ladder, "ladders", level.MaxLadders)
 	case "trigger":
 		return appendChecked(&f.Triggers, level.Trigger{Name: name, Block: block}, "triggers", level.MaxTriggers)
+	case "water":
+		box, err := builder.water(m, block)
+		if err != nil {
+			return err
+		}
+		if color == label.PlainColor {
+			color = waterColor
+		}
+		return appendChecked(&f.Waters, level.Water{Name: name, Block: box, Color: color}, "bodies of water", level.MaxWaters)
 	case "destructible":
 		hp := m.valueOr(health, wallHealth)
 		if hp < 1 || hp > math.MaxUint16 || hp != float32(uint16(hp)) {

@@ -33,6 +33,7 @@ const (
 var settingsOf = map[string][]setting{
 	"ladder":       nil,
 	"trigger":      nil,
+	"water":        {travelUp},
 	"door":         {turn, travelUp, travelX, travelZ, duration, pause, flip, locked},
 	"lift":         {travelUp, travelX, travelZ, duration, pause, locked},
 	"bridge":       {turn, travelUp, travelX, travelZ, duration, pause, flip, locked},
@@ -67,7 +68,7 @@ func parseFixtureName(text string) (fixtureName, error) {
 	}
 	allowed, known := settingsOf[f.kind]
 	if !known {
-		return f, errors.New("after " + fixturePrefix + " must come ladder, trigger, door, lift, bridge, destructible or vehicle")
+		return f, errors.New("after " + fixturePrefix + " must come ladder, trigger, door, lift, bridge, destructible, vehicle or water")
 	}
 	var name []string
 	for _, word := range words[1:] {

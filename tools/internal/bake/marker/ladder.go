@@ -20,18 +20,16 @@ const (
 // ladder makes a ladder of a block. The wall is on whichever side has a floor at the top. The wall's own faces
 // cannot tell the side: they are two-sided, and the marker may be sunk into them.
 func (builder *fixtureBuilder) ladder(b level.Block) (best level.Ladder, err error) {
-	if builder.scenery == nil {
-		builder.scenery, err = level.Bake(level.Source{Faces: builder.source.Faces, Surfaces: builder.source.Surfaces})
-		if err != nil {
-			return best, err
-		}
+	scenery, err := builder.bakedScenery()
+	if err != nil {
+		return best, err
 	}
 	bottom, top := b.Center.Y-b.Half.Y, b.Center.Y+b.Half.Y
 	for _, yaw := range []geom.Angle{b.Yaw, b.Yaw + geom.HalfTurn} {
 		inward := geom.Direction(yaw, 0)
 		face := b.Center.AddScaled(inward, b.Half.Z).Flat()
 		over := face.AddScaled(inward, landingM).Raised(top + shortM)
-		floor, ok := builder.scenery.Raycast(over, geom.V(0, -1, 0), shortM+railsM)
+		floor, ok := scenery.Raycast(over, geom.V(0, -1, 0), shortM+railsM)
 		if heightM := over.Y - floor.DistanceM - bottom; ok && heightM > best.HeightM {
 			best = level.Ladder{Foot: face.Raised(bottom), Yaw: yaw, HeightM: heightM, WidthM: 2 * b.Half.X}
 		}
@@ -42,7 +40,7 @@ func (builder *fixtureBuilder) ladder(b level.Block) (best level.Ladder, err err
 	inward := geom.Direction(best.Yaw, 0)
 	depthM := 2*b.Half.Z + standOffM
 	before := best.Foot.AddScaled(inward, -depthM)
-	if wall, ok := builder.scenery.Raycast(before.Raised(best.HeightM/2), inward, depthM+standOffM); ok {
+	if wall, ok := scenery.Raycast(before.Raised(best.HeightM/2), inward, depthM+standOffM); ok {
 		best.Foot = before.AddScaled(inward, wall.DistanceM)
 	}
 	return best, nil

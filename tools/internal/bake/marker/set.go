@@ -11,7 +11,7 @@ import (
 
 const (
 	// maxFixtures rejects an oversized file early. The limit of each kind is checked after all are read.
-	maxFixtures = level.MaxLadders + level.MaxTriggers + level.MaxMovers + level.MaxDestructibles + level.MaxVehicleSpawns
+	maxFixtures = level.MaxLadders + level.MaxTriggers + level.MaxMovers + level.MaxDestructibles + level.MaxVehicleSpawns + level.MaxWaters
 	// maxCorners is the limit on face corners, for all the fixtures together.
 	maxCorners = 4_000_000
 )

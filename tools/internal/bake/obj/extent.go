@@ -7,8 +7,8 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// An extent tracks a level's bounds, and the first point that is too far from the origin. The bounds show whether
-// the cause is the scale or the position.
+// An extent tracks a level's bounds, and the first point that is too far from the map's origin. The bounds show whether
+// another origin would hold the level.
 type extent struct {
 	bounds geom.Box
 	// stray is the first point that was too far out, and location is where the file used it.
@@ -27,17 +27,33 @@ func (r *extent) admit(location func() string, points ...geom.Vec3) bool {
 	return r.location == ""
 }
 
-func (r *extent) check() error {
+// An originError says that the file must be read again, relative to another origin.
+type originError struct{ origin geom.Vec3d }
+
+func (e originError) Error() string {
+	return fmt.Sprintf("the level lies round (%.0f, %.0f, %.0f)", e.origin.X, e.origin.Y, e.origin.Z)
+}
+
+// check takes the origin that the points were relative to.
+func (r *extent) check(origin geom.Vec3d) error {
 	if r.location == "" {
 		return nil
 	}
-	size := r.bounds.Max.Sub(r.bounds.Min)
-	middle := r.bounds.Center()
+	low, high := r.bounds.Min.Wide(), r.bounds.Max.Wide()
+	size := high.Sub(low)
 	across := max(size.X, size.Y, size.Z)
-	remedy := "give a --scale that makes metres: 0.01 for centimetres, 0.001 for millimetres"
-	if across <= level.MaxCoordinateM && !middle.Within(across) {
-		remedy = fmt.Sprintf("move its middle from (%.7g, %.7g, %.7g) to the origin, or if it is not in metres give a --scale", middle.X, middle.Y, middle.Z)
+	stray := r.stray.Wide().Add(origin)
+	switch {
+	case across > 2*level.MaxCoordinateM || origin != geom.Vec3d{}:
+		return fmt.Errorf("%s: with (%.9g, %.9g, %.9g) the level is %.7g m across; give a --scale that makes metres "+
+			"(0.01 for centimetres, 0.001 for millimetres), or cut it down to %d m",
+			r.location, stray.X, stray.Y, stray.Z, across, 2*level.MaxCoordinateM)
+	case !low.Within(level.MaxOriginM) || !high.Within(level.MaxOriginM):
+		return fmt.Errorf("%s: (%.7g, %.7g, %.7g) is over %d km from the origin; move the level nearer, or if it is not in metres give a --scale",
+			r.location, stray.X, stray.Y, stray.Z, level.MaxOriginM/1000)
 	}
-	return fmt.Errorf("%s: (%.7g, %.7g, %.7g) is over %d m from the origin, in a level %.7g m across; %s",
-		r.location, r.stray.X, r.stray.Y, r.stray.Z, level.MaxCoordinateM, across, remedy)
+	// The bounds were rounded to 32 bits.
+	const rounding = 1.0 / (1 << 23)
+	margin := high.Max(low.Neg()).Scale(rounding)
+	return originError{level.OriginFor(low.Sub(margin), high.Add(margin))}
 }

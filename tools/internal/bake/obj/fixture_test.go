@@ -142,11 +142,32 @@ func TestABadFixtureIsNamedWithItsLine(t *testing.T) {
 		{"o salient_door\no floor\n", 6, "no vertices"},
 		{"g salient_door\nf 1 2 3\n", 6, "half size"},
 		{strings.Repeat("o salient_vehicle_jeep\nv 0 0 0\n", 257), 6 + 2*256, "more than 256 vehicles"},
-		{strings.Repeat("o salient_door\n", 7000), 6 + 6656, "more than 6656 fixtures"},
+		{strings.Repeat("o salient_door\n", 7000), 6 + 6912, "more than 6656 fixtures"},
 	} {
-		_, err := read(strings.NewReader(square+c.text), "a.obj", 1, quiet)
+		_, err := read(strings.NewReader(square+c.text), "a.obj", 1, unmoved, quiet)
 		if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("a.obj:%d: ", c.line)) || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.40q: got %v, want line %d and %q", c.text, err, c.line, c.cause)
+		}
+	}
+}
+
+func TestWaterIsItsBoxOrReachesFromItsSheetToTheBed(t *testing.T) {
+	const bed = "v -9 -3 -9\nv -9 -3 9\nv 9 -1 9\nv 9 -1 -9\nf 1 2 3 4\n"
+	sheet := level.Block{Center: v(0, 2, 0), Half: v(9, 0, 4)}
+	for _, c := range []struct {
+		name   string
+		block  level.Block
+		depthM float32
+	}{
+		{"salient_water_lake", level.Block{Center: v(0, 1, 0), Half: v(9, 1, 4)}, 2},
+		{"salient_water_lake", sheet, 5.1},
+		{"Salient_Water_lake_1.5m.001", sheet, 1.5},
+		{"salient_water_lake", level.Block{Center: v(90, 2, 0), Half: sheet.Half}, 10},
+	} {
+		source := parse(t, bed+object(c.name, c.block))
+		w := source.Fixtures.Waters[0]
+		if off := 2*w.Half.Y - c.depthM; len(source.Faces) != 2 || w.Name != "lake" || w.Half.X != 9 || max(off, -off, w.SurfaceY()-2, 2-w.SurfaceY()) > 0.02 {
+			t.Errorf("%+v gives %+v", c, w)
 		}
 	}
 }

@@ -19,7 +19,7 @@ func FuzzWhateverIsReadBakes(f *testing.F) {
 		f.Add(square + "o salient_" + name + box + "f -1 -2 -3\n")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		source, err := read(strings.NewReader(text), filepath.Join("no such folder", "a.obj"), 1, quiet)
+		source, err := read(strings.NewReader(text), filepath.Join("no such folder", "a.obj"), 1, unmoved, quiet)
 		if err != nil {
 			if strings.ContainsAny(err.Error(), "\r\n") {
 				t.Fatalf("the error is not one line: %q", err)

@@ -16,7 +16,7 @@ func BenchmarkGrowth(b *testing.B) {
 			}
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := read(bytes.NewReader(text), "a.obj", 1, quiet); err != nil {
+				if _, err := read(bytes.NewReader(text), "a.obj", 1, unmoved, quiet); err != nil {
 					b.Fatal(err)
 				}
 			}

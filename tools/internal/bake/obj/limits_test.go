@@ -24,7 +24,7 @@ func TestMaterialLibrariesPastTheLimitsAreSkipped(t *testing.T) {
 		for i := range c.missing {
 			fmt.Fprintf(&text, "mtllib %d.mtl\n", i)
 		}
-		source, err := read(strings.NewReader(text.String()+"mtllib "+c.name+"\nusemtl paint\n"+square), "a.obj", 1, quiet)
+		source, err := read(strings.NewReader(text.String()+"mtllib "+c.name+"\nusemtl paint\n"+square), "a.obj", 1, unmoved, quiet)
 		if err != nil || (source.Surfaces[0].Color == red) != c.painted {
 			t.Errorf("%s after %d others gave %v, %v", c.name, c.missing, source.Surfaces, err)
 		}

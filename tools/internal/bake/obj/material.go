@@ -2,7 +2,6 @@ package obj
 
 import (
 	"fmt"
-	"hash/crc32"
 	"math"
 	"path"
 	"path/filepath"
@@ -22,12 +21,6 @@ const (
 	// once the level's limit is reached.
 	plainName, spareName = "default", "other"
 )
-
-// fallbackColors are muted, so that any few of them look well together.
-var fallbackColors = [...]uint32{
-	0xb8a888, 0x9c8f7c, 0xa9705a, 0x8a9a78, 0x7f8f9c, 0xc4b9a3,
-	0x8c7358, 0x99a3a0, 0xb59a68, 0x76826a, 0xa38a85, 0x8b8b94,
-}
 
 // materials numbers the materials in the order in which faces first use them.
 type materials struct {
@@ -77,7 +70,7 @@ func (m *materials) addLibrary(text string) {
 func (m *materials) surfaces(objPath string, warn func(location, text string)) []level.Surface {
 	surfaces := make([]level.Surface, len(m.names))
 	for i, name := range m.names {
-		surfaces[i] = level.Surface{Name: label.Of(name), Color: fallbackColors[crc32.ChecksumIEEE([]byte(name))%uint32(len(fallbackColors))]}
+		surfaces[i] = level.Surface{Name: label.Of(name), Color: label.ColorOf(name)}
 		if name == "" {
 			surfaces[i] = level.Surface{Name: plainName, Color: label.PlainColor}
 		}

@@ -39,7 +39,12 @@ func Load(path string, scale float64, warn func(location, text string)) (level.S
 		return level.Source{}, fmt.Errorf("%s: %w", path, err)
 	}
 	defer f.Close()
-	return read(f, path, scale, warn)
+	source, err := read(f, path, scale, geom.Vec3d{}, warn)
+	// Where the level lies is known only at the end, and by then its vertices have been rounded to 32 bits.
+	if far, ok := errors.AsType[originError](err); ok {
+		return read(io.NewSectionReader(f, 0, maxFileBytes), path, scale, far.origin, warn)
+	}
+	return source, err
 }
 
 // open refuses folders, pipes and devices, any of which could block or never end. Its errors leave out the path.
@@ -63,6 +68,7 @@ func open(path string, maxBytes int64) (f *os.File, err error) {
 type parser struct {
 	path      string
 	scale     float64
+	origin    geom.Vec3d
 	lines     *lines
 	vertices  []geom.Vec3
 	faces     []level.Face
@@ -80,19 +86,20 @@ type parser struct {
 
 func (p *parser) location() string { return fmt.Sprintf("%s:%d", p.path, p.lines.number) }
 
-func read(r io.Reader, path string, scale float64, warn func(location, text string)) (level.Source, error) {
+func read(r io.Reader, path string, scale float64, origin geom.Vec3d, warn func(location, text string)) (level.Source, error) {
 	lines, err := newLines(r)
 	if err != nil {
 		return level.Source{}, fmt.Errorf("%s: %w", path, err)
 	}
-	p := parser{path: path, scale: scale, lines: lines, extent: extent{bounds: geom.EmptyBox()}}
+	p := parser{path: path, scale: scale, origin: origin, lines: lines}
+	p.extent.bounds = geom.Box{}.Grown(-farthestM)
 	for err == nil && lines.next() {
 		err = p.statement(lines.text)
 	}
 	if err := cmp.Or(err, lines.err); err != nil {
 		return level.Source{}, fmt.Errorf("%s: %w", p.location(), err)
 	}
-	if err := p.extent.check(); err != nil {
+	if err := p.extent.check(origin); err != nil {
 		return level.Source{}, err
 	}
 	if len(p.faces) == 0 {
@@ -102,6 +109,7 @@ func read(r io.Reader, path string, scale float64, warn func(location, text stri
 	source := level.Source{
 		Name:     label.Of(file[:len(file)-len(filepath.Ext(file))]),
 		Faces:    p.faces,
+		Origin:   origin,
 		Surfaces: p.materials.surfaces(path, warn),
 	}
 	if p.curved != "" {
@@ -159,7 +167,7 @@ func (p *parser) vertex(rest []byte) error {
 		if err != nil {
 			return err
 		}
-		position[axis] = float32(geom.Clamp(value*p.scale, -farthestM, farthestM))
+		position[axis] = float32(geom.Clamp(float64(value*p.scale)-p.origin.Axis(axis), -farthestM, farthestM))
 	}
 	// Only vertices that are used must be within range: a curve or a stray vertex may be anywhere.
 	v := geom.V(position[0], position[1], position[2])

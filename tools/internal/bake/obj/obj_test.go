@@ -24,11 +24,13 @@ const (
 	square  = corners + "f 1 2 3 4\n"
 )
 
+var unmoved geom.Vec3d
+
 func quiet(_, _ string) {}
 
 func parse(t *testing.T, text string) level.Source {
 	t.Helper()
-	source, err := read(strings.NewReader(text), "a.obj", 1, quiet)
+	source, err := read(strings.NewReader(text), "a.obj", 1, unmoved, quiet)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +67,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		// One byte at a time puts the end of the buffer at every place in a line.
 		for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
-			got, err := read(r, "a.obj", 1, quiet)
+			got, err := read(r, "a.obj", 1, unmoved, quiet)
 			if diff := cmp.Diff(want, got.Faces); err != nil || diff != "" {
 				t.Errorf("%s: %v\n%s", name, err, diff)
 			}
@@ -86,8 +88,8 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		{"v,1,2,3", "a.obj:1:", "needs a space"},
 		{corners + "f1 2 3", "a.obj:5:", "needs a space"},
 		{square + "v 0 0 50000\nf 1 2 5\n", "a.obj:7:", "50000 m across; give a --scale"},
-		{square + "o spawn\nv 1e300 0 0\n", "a.obj:7:", "over 4096 m from the origin"},
-		{"v 500000 0 0\nv 500200 0 0\nv 500000 0 80\nf 1 2 3\n", "a.obj:4:", "200 m across; move its middle from (500100, 0, 40)"},
+		{square + "o spawn\nv 1e300 0 0\n", "a.obj:7:", "the level is 1e+30 m across"},
+		{"v 5e8 0 0\nv 500000200 0 0\nv 5e8 0 80\nf 1 2 3\n", "a.obj:4:", "over 100000 km from the origin; move the level nearer"},
 		{corners + "f 1 2 5", "a.obj:5:", "vertex 5, but only 4"},
 		{corners + "f 1 2 -5", "a.obj:5:", "vertex -5"},
 		{corners + "f 0 1 2", "a.obj:5:", "count from 1"},
@@ -103,7 +105,7 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		{"glTF\x02\x00\x00\x00", "a.obj:", "glTF"},
 		{"\x7fELF\x00\x00", "a.obj:", "binary"},
 	} {
-		_, err := read(strings.NewReader(c.text), "a.obj", 1, quiet)
+		_, err := read(strings.NewReader(c.text), "a.obj", 1, unmoved, quiet)
 		if err == nil || !strings.HasPrefix(err.Error(), c.where+" ") || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.40q: got %v, want %s and %q", c.text, err, c.where, c.cause)
 		}
@@ -111,7 +113,7 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 }
 
 func TestScaleAppliesBeforeTheLimit(t *testing.T) {
-	source, err := read(strings.NewReader("v 0 0 0\nv 50000 0 0\nv 0 0 100\nf 1 2 3"), "a.obj", 0.01, quiet)
+	source, err := read(strings.NewReader("v 0 0 0\nv 50000 0 0\nv 0 0 100\nf 1 2 3"), "a.obj", 0.01, unmoved, quiet)
 	if err != nil || source.Faces[0].B != geom.V(500, 0, 0) {
 		t.Errorf("got %v, %v", source.Faces, err)
 	}
@@ -192,7 +194,7 @@ func TestAFileThatNeverEndsIsRefusedInBoundedMemory(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := read(io.MultiReader(strings.NewReader(c.start), &endless{text: c.repeated}), "a.obj", 1, quiet)
+		_, err := read(io.MultiReader(strings.NewReader(c.start), &endless{text: c.repeated}), "a.obj", 1, unmoved, quiet)
 		runtime.ReadMemStats(&after)
 		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), c.cause) || used > c.maxMiB {
 			t.Errorf("%.20q: got %v after %d MiB", c.repeated, err, used)
@@ -229,7 +231,7 @@ func TestAColourWithDecimalCommasWarnsOnce(t *testing.T) {
 	}
 	var warnings []string
 	text := "mtllib a.mtl\nusemtl red\n" + square + "usemtl grass\nf 1 2 3\nusemtl stone\nf 1 2 3\n"
-	source, err := read(strings.NewReader(text), "a.obj", 1, func(location, text string) { warnings = append(warnings, location+": "+text) })
+	source, err := read(strings.NewReader(text), "a.obj", 1, unmoved, func(location, text string) { warnings = append(warnings, location+": "+text) })
 	if err != nil || source.Surfaces[0].Color != 0xff0000 {
 		t.Fatalf("%v, %v", source.Surfaces, err)
 	}
@@ -300,7 +302,7 @@ func BenchmarkRead(b *testing.B) {
 	}
 	b.SetBytes(int64(text.Len()))
 	for b.Loop() {
-		if _, err := read(strings.NewReader(text.String()), "a.obj", 1, quiet); err != nil {
+		if _, err := read(strings.NewReader(text.String()), "a.obj", 1, unmoved, quiet); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/salient-net/salient/core/rules"
 )
 
+const maxFieldTriangles = 1 << 20
+
 // ground is the triangles of a level that are flat enough to stand on.
 type ground struct {
 	level            *level.Level
@@ -21,12 +23,17 @@ func newGround(l *level.Level, r rules.Rules) *ground {
 	g := &ground{level: l, radiusM: r.Body.RadiusM, heightM: r.Stand.HeightM}
 	total := 0.0
 	_, leastUp := geom.Degrees(r.Body.SlopeLimitDeg).SinCos()
-	for i := range l.TriangleCount() {
+	// Of a large height field, only every so many triangles are listed. The stride is odd, to take both halves of cells.
+	stride := (l.TriangleCount()-l.MeshTriangleCount())/maxFieldTriangles | 1
+	for i, step := 0, 1; i < l.TriangleCount(); i += step {
+		if i >= l.MeshTriangleCount() {
+			step = stride
+		}
 		t := l.Triangle(i)
 		if up := t.Normal().Y; max(up, -up) >= leastUp {
 			// The weight is the square root of the area. By area, an open field would get all the walkers; by
 			// count, a detailed ornament would.
-			total += geom.Sqrt(t.B.Sub(t.A).Wide().Cross(t.C.Sub(t.A).Wide()).Length())
+			total += float64(step) * geom.Sqrt(t.B.Sub(t.A).Wide().Cross(t.C.Sub(t.A).Wide()).Length())
 			g.triangles = append(g.triangles, i)
 			g.totals = append(g.totals, total)
 		}

@@ -29,15 +29,16 @@ const (
 // A Location is where a fault happened.
 type Location struct {
 	Fault Fault `json:"fault"`
-	// Feet is in the map's metres. For a fault within one tick, it is the position at the start of that tick.
-	Feet  [3]float32 `json:"feet"`
+	// Feet is in metres, in the level's own coordinates. For a fault within one tick, it is the position at the start of
+	// that tick.
+	Feet  [3]float64 `json:"feet"`
 	Count int        `json:"count"`
 	// Walker and Tick say which walker first had the fault there, and when.
 	Walker int `json:"walker"`
 	Tick   int `json:"tick"`
 }
 
-func (p Location) feet() geom.Vec3 { return geom.V(p.Feet[0], p.Feet[1], p.Feet[2]) }
+func (p Location) feet() geom.Vec3d { return geom.Vec3d{X: p.Feet[0], Y: p.Feet[1], Z: p.Feet[2]} }
 
 // A Report is the result of a run.
 type Report struct {

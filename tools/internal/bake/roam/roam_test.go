@@ -129,7 +129,7 @@ func TestAShaftTooTightToMoveInIsFound(t *testing.T) {
 	shaft := v(6, -12, 0)
 	s := scene{}.floor(v(0, 0, 0), 3, 3).pit(shaft, 0.4, 0.4).walls(shaft, v(0.4, 4, 0.4), v(3, 12, 3))
 	r := s.roam(t, (*sim.World).Move)
-	if len(r.Locations) != 1 || r.Locations[0].Fault != Wedged || r.Locations[0].feet().Sub(shaft).Flat().Length() > 0.1 {
+	if len(r.Locations) != 1 || r.Locations[0].Fault != Wedged || r.Locations[0].feet().Narrow().Sub(shaft).Flat().Length() > 0.1 {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -101,5 +101,6 @@ func (w *walker) checkStep(before *sim.Player) Fault {
 
 func (w *walker) record(fault Fault, feet geom.Vec3) {
 	w.report.Faults++
-	w.report.list(Location{Fault: fault, Feet: [3]float32{feet.X, feet.Y, feet.Z}, Count: 1, Walker: w.number, Tick: w.tick})
+	at := feet.Wide().Add(w.world.Level().Origin())
+	w.report.list(Location{Fault: fault, Feet: [3]float64{at.X, at.Y, at.Z}, Count: 1, Walker: w.number, Tick: w.tick})
 }

@@ -14,20 +14,28 @@ type namedObject struct {
 	Path, Name string
 	Corners    span
 	Surface    int
+	corners    array
 }
 
-func (s *Scene) addNamed(f *file, scale float64) error {
-	var markers marker.Set
-	for _, n := range f.Named {
-		numbers, err := f.array(n.Corners, 3)
+func (f *file) readNamed() (err error) {
+	for i := range f.Named {
+		n := &f.Named[i]
+		n.corners, err = f.array(n.Corners, 3)
 		if err != nil || n.Surface < 0 || n.Surface >= len(f.Surfaces) {
 			return errDamaged
 		}
-		corners := make([]geom.Vec3, numbers.len()/3)
+	}
+	return nil
+}
+
+func (s *Scene) addNamed(f *file) error {
+	var markers marker.Set
+	for _, n := range f.Named {
+		corners := make([]geom.Vec3, n.corners.len()/3)
 		for i := range corners {
-			corner := numbers.vec(i).Scale(scale)
+			corner := s.inMap(n.corners.vec(i))
 			if !corner.Within(level.MaxCoordinateM) {
-				return fmt.Errorf("%.80q is not within %d m of the origin", n.Name, level.MaxCoordinateM)
+				return fmt.Errorf("%.80q is not %s; a map is at most %d m across", n.Name, s.reach(), 2*level.MaxCoordinateM)
 			}
 			corners[i] = corner.Narrow()
 		}

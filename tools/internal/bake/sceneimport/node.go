@@ -15,7 +15,8 @@ import (
 type node struct {
 	Path, Kind, Name string
 	// At is a block's centre, and the foot of anything else.
-	At, Size, Travel, Hinge geom.Vec3
+	At                  vec
+	Size, Travel, Hinge geom.Vec3
 	// Yaw is in radians, and Swing and Tilt in degrees.
 	Yaw                         float64
 	Swing, Tilt, Seconds, Pause float32
@@ -26,9 +27,13 @@ type node struct {
 	Values                      []level.Value
 }
 
-func (s *Scene) addNode(m node, scale float32) error {
+func (s *Scene) addNode(m node) error {
+	scale := float32(s.scale)
 	name := label.Of(m.Name)
-	at := m.At.Scale(scale)
+	at := s.inMap(m.At).Narrow()
+	if !at.Within(level.MaxCoordinateM) {
+		return fmt.Errorf("it is not %s; a map is at most %d m across, so move it nearer to the rest", s.reach(), 2*level.MaxCoordinateM)
+	}
 	size := m.Size.Scale(scale)
 	yaw := geom.Radians(m.Yaw)
 	block := level.Block{Center: at, Half: size.Scale(0.5), Yaw: yaw}
@@ -37,7 +42,8 @@ func (s *Scene) addNode(m node, scale float32) error {
 	case "spawn":
 		s.spawnPaths = append(s.spawnPaths, m.Path)
 		spawn := level.Spawn{Feet: at, Yaw: yaw, Team: uint8(m.Team), Name: strings.TrimSpace(m.SpawnName)}
-		return add(&s.Spawns, spawn, level.MaxSpawns, "spawn points", m.checkSpawn(at), level.CheckSpawnName(spawn.Name))
+		return add(&s.Spawns, spawn, level.MaxSpawns, "spawn points", checkWhole("team", m.Team, 0, level.MaxTeams),
+			level.CheckSpawnName(spawn.Name))
 	case "ladder":
 		ladder := level.Ladder{Foot: at, Yaw: yaw, HeightM: size.Y, WidthM: size.X}
 		return add(&f.Ladders, ladder, level.MaxLadders, "ladders", ladder.Check())
@@ -45,7 +51,7 @@ func (s *Scene) addNode(m node, scale float32) error {
 		trigger := level.Trigger{Name: name, Block: block, Values: m.Values}
 		for i, value := range trigger.Values {
 			if value.Kind == level.PointValue {
-				trigger.Values[i].Vector = value.Vector.Scale(scale)
+				trigger.Values[i].Vector = s.inMap(value.Vector.Wide()).Narrow()
 			}
 		}
 		return add(&f.Triggers, trigger, level.MaxTriggers, "triggers", trigger.Check())
@@ -89,13 +95,6 @@ func checkWhole(field string, value, low, high int) error {
 		return fmt.Errorf("its %s is %d, and must be from %d to %d", field, value, low, high)
 	}
 	return nil
-}
-
-func (m node) checkSpawn(at geom.Vec3) error {
-	if !at.Within(level.MaxCoordinateM) {
-		return fmt.Errorf("it is not within %d m of the origin", level.MaxCoordinateM)
-	}
-	return checkWhole("team", m.Team, 0, level.MaxTeams)
 }
 
 // CheckSpawns warns of each spawn point at which a player would be stuck, or fall out of the baked level.

@@ -12,12 +12,15 @@ const planeMarginM = 256
 
 // planeBounds returns the box to which infinite planes are clipped.
 func (s *Scene) planeBounds() geom.Box {
-	var bounds geom.Box // the origin, for a level of nothing but planes
-	for i, face := range s.Faces {
-		if i == 0 {
-			bounds = face.Bounds()
-		}
+	bounds := geom.EmptyBox()
+	for _, face := range s.Faces {
 		bounds = bounds.Union(face.Bounds())
+	}
+	for i := range s.HeightFields {
+		bounds = bounds.Union(s.HeightFields[i].Bounds())
+	}
+	if bounds == geom.EmptyBox() { // the level has nothing but planes
+		bounds = geom.Box{}
 	}
 	// The limit is a metre short, so that rounding puts no corner out of range.
 	limit := geom.Box{}.Grown(level.MaxCoordinateM - 1)

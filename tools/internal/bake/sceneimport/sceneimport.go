@@ -26,6 +26,8 @@ const (
 	maxFileBytes = 1 << 30
 	// maxValues limits the number of JSON values, and so the memory that parsing takes. A solid node has from 5 to 10.
 	maxValues = 4_000_000
+	// colorByName is the colour of a surface that has only a name.
+	colorByName = 1 << 24
 )
 
 var errDamaged = errors.New("what Godot collected is damaged")
@@ -48,6 +50,12 @@ type Scene struct {
 	spawnPaths []string
 	// examined counts the triangles so far, with those that were left out.
 	examined int
+	// samples counts those of HeightFields.
+	samples int
+	scale   float64
+	// fieldParts has the part of each of HeightFields.
+	fieldParts []*placedPart
+	faceRuns   []faceRun
 }
 
 // A part is one shape, instanced with any number of transforms.
@@ -59,6 +67,7 @@ type part struct {
 
 type file struct {
 	Name        string
+	GLTF        bool
 	Shapes      []shape
 	Surfaces    []level.Surface
 	Parts       []part
@@ -81,7 +90,7 @@ func Read(path string) ([]byte, error) {
 // Parse reads a collection, and multiplies every length by scale. The scene has its diagnostics even if there is
 // an error.
 func Parse(content []byte, scale float64) (*Scene, error) {
-	s := &Scene{}
+	s := &Scene{scale: scale}
 	content, ok := bytes.CutPrefix(content, []byte(format))
 	if !ok {
 		return s, errors.New("the addon's scripts and its salient command are of different versions; install the addon again")
@@ -96,18 +105,21 @@ func Parse(content []byte, scale float64) (*Scene, error) {
 	}
 	s.Name = label.Of(f.Name)
 	s.Diagnostics = f.Diagnostics
-	if err := s.addParts(&f, scale); err != nil {
+	if err := f.readNamed(); err != nil {
+		return s, err
+	}
+	if err := s.addParts(&f); err != nil {
 		return s, err
 	}
 	for _, m := range f.Markers {
-		if err := s.addNode(m, float32(scale)); err != nil {
+		if err := s.addNode(m); err != nil {
 			return s, fmt.Errorf("%s: %w", label.Printable(m.Path), err)
 		}
 	}
-	if len(s.Faces) == 0 {
+	if len(s.Faces) == 0 && len(s.HeightFields) == 0 {
 		return s, errors.New("nothing in the scene is solid; add a floor, such as a CSGBox3D or a StaticBody3D with a shape")
 	}
-	return s, s.addNamed(&f, scale)
+	return s, s.addNamed(&f)
 }
 
 func (s *Scene) warn(path, format string, values ...any) {
@@ -120,6 +132,9 @@ func (s *Scene) warn(path, format string, values ...any) {
 
 // surface returns an index into Surfaces. Once there is no room, the rest share the last.
 func (s *Scene) surface(of level.Surface) uint8 {
+	if of.Color == colorByName {
+		of.Color = label.ColorOf(of.Name)
+	}
 	of = level.Surface{Name: label.Of(of.Name), Color: of.Color & 0xffffff}
 	if of.Name == "" {
 		of.Name = fmt.Sprintf("#%06x", of.Color)

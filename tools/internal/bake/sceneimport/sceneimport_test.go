@@ -48,14 +48,6 @@ func TestABallsFacetsFaceOutAndSagNoMoreThanStated(t *testing.T) {
 	}
 }
 
-func TestAHeightMapHasHolesWhereGodotsHas(t *testing.T) {
-	for _, hole := range []float32{float32(math.NaN()), math.MaxFloat32} {
-		if s := parse(t, one("heights", `,"width":3`, []float32{0, 0, 0, 0, hole, 0, 0, 0, 0}, identity)); len(s.Faces) != 2 || len(s.Diagnostics) != 0 {
-			t.Errorf("got %v and the notes %v", s.Faces, s.Diagnostics)
-		}
-	}
-}
-
 func TestSurfacesBeyondTheLimitShareTheLast(t *testing.T) {
 	var s Scene
 	for color := range uint32(300) {
@@ -103,8 +95,8 @@ func TestASceneIsRefusedBeforeItCostsFarMoreThanItsSize(t *testing.T) {
 	// Holes add no faces, but still count towards the limit on work.
 	f := file{Shapes: []shape{{Kind: "heights", Width: 3, Numbers: span{48, 84}}}, Surfaces: make([]level.Surface, 1), numbers: content[len(content)-84:]}
 	f.Parts = []part{{Path: "Hills", Transforms: span{0, 48}}}
-	s := Scene{examined: maxExamined - 7}
-	if err := s.addParts(&f, 1); err == nil || !strings.HasPrefix(err.Error(), "Hills: with it the scene has over 32000000") {
+	s := Scene{examined: maxExamined - 7, scale: 1}
+	if err := s.addParts(&f); err == nil || !strings.HasPrefix(err.Error(), "Hills: it has too many cells to bake as triangles") {
 		t.Errorf("got %v", err)
 	}
 }

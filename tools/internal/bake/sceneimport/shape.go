@@ -2,8 +2,6 @@ package sceneimport
 
 import (
 	"iter"
-	"math"
-	"slices"
 
 	"github.com/salient-net/salient/core/geom"
 )
@@ -15,18 +13,42 @@ type shape struct {
 	Numbers, Indices span
 	// Width is how many heights a row has.
 	Width int
+	// A height map may have several of the file's Surfaces. Paint has, by name, the images that choose among them.
+	Surfaces []int
+	Paint    map[string]span
 }
 
 // A triangulator returns a shape's triangles under a transform. They are clockwise seen from outside, unless the
 // transform mirrors.
 type triangulator func(at transform) iter.Seq[triangle]
 
-// triangulator returns the triangulator for a shape. planeBounds is read only later, when a plane is triangulated.
-func (f *file) triangulator(s shape, planeBounds *geom.Box) (triangulator, error) {
+// A solid is a shape that has been read.
+type solid struct {
+	triangulate triangulator
+	// heights is set for a height map, and endless for a plane.
+	heights *heightMap
+	endless bool
+}
+
+// solid reads a shape. planeBounds is read only later, when a plane is triangulated.
+func (f *file) solid(s shape, planeBounds *geom.Box) (solid, error) {
 	numbers, err := f.array(s.Numbers, 1)
+	if err != nil {
+		return solid{}, err
+	}
+	if s.Kind == "heights" && s.Width > 0 && numbers.len()%s.Width == 0 {
+		h, err := f.heightMap(s, numbers)
+		if err != nil {
+			return solid{}, err
+		}
+		return solid{triangulate: transformed(h.triangles()), heights: h}, nil
+	}
+	triangulate, err := f.triangulator(s, numbers, planeBounds)
+	return solid{triangulate: triangulate, endless: s.Kind == "plane"}, err
+}
+
+func (f *file) triangulator(s shape, numbers array, planeBounds *geom.Box) (triangulator, error) {
 	switch count := numbers.len(); {
-	case err != nil:
-		return nil, err
 	case s.Kind == "box" && count == 3:
 		return transformed(box(numbers.vec(0).Scale(0.5))), nil
 	case (s.Kind == "capsule" || s.Kind == "cylinder") && count == 3:
@@ -37,8 +59,6 @@ func (f *file) triangulator(s shape, planeBounds *geom.Box) (triangulator, error
 		return func(at transform) iter.Seq[triangle] {
 			return plane(numbers.vec(0), numbers.float(3), at, *planeBounds)
 		}, nil
-	case s.Kind == "heights" && s.Width > 0 && count%s.Width == 0:
-		return transformed(heightMap(numbers, s.Width)), nil
 	case (s.Kind == "triangles" || s.Kind == "strip") && count%3 == 0:
 		return f.mesh(numbers, s.Indices, s.Kind == "strip")
 	}
@@ -96,37 +116,6 @@ func triangles(count int, point func(int) vec, strip bool) iter.Seq[triangle] {
 			}
 			if !yield(t) {
 				return
-			}
-		}
-	}
-}
-
-// heightMap splits each cell along the diagonal that Godot's physics uses. A height that is NaN, or
-// the largest float, makes a hole: triangles with no area, so that they count as work.
-func heightMap(heights array, width int) iter.Seq[triangle] {
-	depth := heights.len() / width
-	if width == 1 { // it has no cells, however long it is
-		depth = 0
-	}
-	point := func(x, z int) vec {
-		return vec{X: float64(2*x-width+1) / 2, Y: heights.float(z*width + x), Z: float64(2*z-depth+1) / 2}
-	}
-	hole := func(p vec) bool { return !(p.Y < math.MaxFloat32) }
-	return func(yield func(triangle) bool) {
-		for z := range depth - 1 {
-			for x := range width - 1 {
-				a := point(x, z)
-				b := point(x+1, z)
-				c := point(x, z+1)
-				d := point(x+1, z+1)
-				for _, t := range [2]triangle{{a, b, c}, {b, d, c}} {
-					if slices.ContainsFunc(t[:], hole) {
-						t = triangle{}
-					}
-					if !yield(t) {
-						return
-					}
-				}
 			}
 		}
 	}

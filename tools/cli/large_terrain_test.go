@@ -99,7 +99,7 @@ func reportServing(b *testing.B, file string, areaKm2 float64) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	navigator := nav.NewNavigator(mesh)
+	navigator := nav.NewNavigator(mesh, world)
 	b.ReportMetric((heapBytes()-before)/1e6/areaKm2, "MB/km²")
 	b.ReportMetric(float64(len(download))/1e6, "MB/download")
 	b.ReportMetric(float64(len(l.Navigation()))/1e6, "MB/mesh")

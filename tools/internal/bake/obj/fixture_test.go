@@ -142,7 +142,7 @@ func TestABadFixtureIsNamedWithItsLine(t *testing.T) {
 		{"o salient_door\no floor\n", 6, "no vertices"},
 		{"g salient_door\nf 1 2 3\n", 6, "half size"},
 		{strings.Repeat("o salient_vehicle_jeep\nv 0 0 0\n", 257), 6 + 2*256, "more than 256 vehicles"},
-		{strings.Repeat("o salient_door\n", 7000), 6 + 6912, "more than 6656 fixtures"},
+		{strings.Repeat("o salient_door\n", 7000), 6 + 6912, "more than 6912 fixtures"},
 	} {
 		_, err := read(strings.NewReader(square+c.text), "a.obj", 1, unmoved, quiet)
 		if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("a.obj:%d: ", c.line)) || !strings.Contains(err.Error(), c.cause) {

@@ -69,17 +69,17 @@ func (v *verifyCommand) compare(c console) (verify.Report, error) {
 	if err != nil {
 		return verify.Report{}, err
 	}
-	rays := verify.Rays(l, v.Rays, v.Seed)
-	if result, err = c.collect(ctx, v.Level, verify.InLevel(l, rays)); err != nil {
+	trial := verify.NewTrial(l, v.Rays, v.Seed)
+	if result, err = c.collect(ctx, v.Level, trial.ForGodot); err != nil {
 		return verify.Report{}, err
 	}
-	return verify.CompareScene(l, scene, rays, result), nil
+	return trial.Compare(scene, result), nil
 }
 
 func printComparison(c console, r verify.Report) {
 	fmt.Fprintf(c.stdout, `agreed    %d, the worst by %.2f mm
 grazed    %d
-slipped   %d past an edge in Godot
+slipped   %d past an edge, or through a height map, in Godot
 missed    %d in both
 behind    %d started inside or behind a surface
 `, r.Agreed, r.WorstM*1000, r.Grazed, r.Slipped, r.Missed, r.Behind)

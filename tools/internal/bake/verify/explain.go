@@ -3,7 +3,6 @@ package verify
 import (
 	"math"
 
-	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
@@ -21,36 +20,67 @@ func ToleranceOf(l *level.Level) float32 {
 	return max(ToleranceM, roundings*(math.Nextafter32(farthest, math.MaxFloat32)-farthest))
 }
 
-// InLevel returns rays of the map in the level's own coordinates, for Godot. It moves each in the map by the rounding that
-// this brings, so that both cast the same ray.
-func InLevel(l *level.Level, rays []headless.Ray) []headless.Ray {
-	move := func(p *geom.Vec3) geom.Vec3 {
-		own := p.Wide().Add(l.Origin()).Narrow()
-		*p = own.Wide().Sub(l.Origin()).Narrow()
-		return own
-	}
-	moved := make([]headless.Ray, len(rays))
-	for i := range rays {
-		moved[i] = headless.Ray{From: move(&rays[i].From), To: move(&rays[i].To)}
-	}
-	return moved
+// A Trial is the rays of one comparison of a scene.
+type Trial struct {
+	level *level.Level
+	// rays are in the map, and ForGodot has the same in the level's own coordinates. Then come the second opinions.
+	rays     []headless.Ray
+	ForGodot []headless.Ray
+	// Godot Physics lets some long rays through a height map. So where a ray hits a height field in the map, a short one
+	// gives a second opinion. This has the index of that, or zero.
+	secondOpinions []int
 }
 
-// CompareScene is Compare for the level that was baked from a scene. Each difference names its node, and says what to do.
-func CompareScene(l *level.Level, scene *sceneimport.Scene, rays []headless.Ray, godot headless.Result) Report {
+// NewTrial chooses the rays.
+func NewTrial(l *level.Level, count int, seed uint64) *Trial {
+	t := &Trial{level: l, secondOpinions: make([]int, count)}
+	for _, ray := range Rays(l, count, seed) {
+		t.add(ray)
+	}
+	for i, ray := range t.rays[:count] {
+		direction := ray.To.Sub(ray.From).Unit()
+		if hit, ok := l.Raycast(ray.From, direction, ray.To.Sub(ray.From).Length()); ok && hit.Triangle >= l.MeshTriangleCount() {
+			at, away := ray.From.AddScaled(direction, hit.DistanceM), hit.Normal.Scale(4*ToleranceOf(l))
+			t.secondOpinions[i] = len(t.rays)
+			t.add(headless.Ray{From: at.Add(away), To: at.Sub(away)})
+		}
+	}
+	return t
+}
+
+// add rounds a ray as the level's own coordinates do, so that the map and Godot cast the same one.
+func (t *Trial) add(ray headless.Ray) {
+	origin := t.level.Origin()
+	own := headless.Ray{From: ray.From.Wide().Add(origin).Narrow(), To: ray.To.Wide().Add(origin).Narrow()}
+	t.ForGodot = append(t.ForGodot, own)
+	t.rays = append(t.rays, headless.Ray{From: own.From.Wide().Sub(origin).Narrow(), To: own.To.Wide().Sub(origin).Narrow()})
+}
+
+// Compare takes what Godot found for ForGodot, in the scene that the level was baked from. Each difference names its node,
+// and says what to do.
+func (t *Trial) Compare(scene *sceneimport.Scene, godot headless.Result) Report {
+	l := t.level
+	one := func(i int) Report { return Compare(l, t.rays[i:i+1], godot.DistancesM[i:]) }
 	var kept []headless.Ray
 	var distancesM []float32
 	var colliders []string
-	for i, ray := range rays {
-		hit := ray.From.AddScaled(ray.To.Sub(ray.From).Unit(), godot.DistancesM[i])
-		if !scene.IsPaintedHole(godot.Colliders[i], hit) {
+	var holes, slipped int
+	for i, second := range t.secondOpinions {
+		ray, alone := t.rays[i], one(i)
+		switch {
+		case scene.IsPaintedHole(godot.Colliders[i], ray.From.AddScaled(ray.To.Sub(ray.From).Unit(), godot.DistancesM[i])):
+			holes++
+		case alone.Differed > 0 && !alone.Differences[0].isInGodotAlone() && second > 0 && one(second).Agreed > 0:
+			slipped++
+		default:
 			kept = append(kept, ray)
 			distancesM = append(distancesM, godot.DistancesM[i])
 			colliders = append(colliders, godot.Colliders[i])
 		}
 	}
 	r := Compare(l, kept, distancesM)
-	r.Rays, r.Holes = len(rays), len(rays)-len(kept)
+	r.Rays, r.Holes = len(t.secondOpinions), holes
+	r.Slipped += slipped
 	for i := range r.Differences {
 		d := &r.Differences[i]
 		if d.isInGodotAlone() {

@@ -26,8 +26,8 @@ func (p project) verified(name string) (*level.Level, *sceneimport.Scene, verify
 	}
 	scene := must(sceneimport.Parse(collect(nil).Collection, 1))(p.t)
 	l := must(level.Bake(scene.Source))(p.t)
-	rays := verify.Rays(l, 6000, 1)
-	return l, scene, verify.CompareScene(l, scene, rays, collect(verify.InLevel(l, rays)))
+	trial := verify.NewTrial(l, 6000, 1)
+	return l, scene, trial.Compare(scene, collect(trial.ForGodot))
 }
 
 // wantSurfaces checks what a ray meets from above at each X and Z. An empty name is a hole.

@@ -9,7 +9,7 @@ import (
 // that is for the sender's team, their squad or one teammate is passed on, and the rest are withheld.
 type PlayerMessageFilter interface {
 	// FilterPlayerMessage may change message.Data, message.Recipients and message.Withhold, and must not keep them.
-	// It is not called in the results.
+	// It is not called in the results, when every message is withheld.
 	FilterPlayerMessage(m *Match, message *PlayerMessage)
 }
 

@@ -68,9 +68,11 @@ func (r *Replicator) ShowKill(kill *sim.Event) {
 	cam, slot := &r.replicas.Of(r.roster.Player(kill.Target)).killCam, kill.Actor.Slot()
 	cam.track = append(cam.track[:0], r.tracks.Encode(slot, wire.MaxTrackBytes)...)
 	cam.sent = 0
+	seen := r.inputs.Current()[slot].ViewTime
+	lagTicks := int(seen.Age) - (int(seen.Span)*int(seen.Blend)+sim.FullBlend/2)/sim.FullBlend
 	cam.header = wire.KillCam{
 		Tick: r.history.Newest().Tick, Killer: kill.Actor, TrackBytes: len(cam.track),
-		LagTicks: min(int(r.inputs.Current()[slot].ViewTime.Age), wire.MaxKillCamLag),
+		LagTicks: min(max(lagTicks, 0), wire.MaxKillCamLag),
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -56,7 +57,7 @@ func (p *killCamPlayback) draw(now time.Duration, newest *snapshot.Snapshot) *Ki
 	return &p.frame
 }
 
-// drawKiller sets the view's Local and Eye, and returns the killer's vehicle, whose ID is zero if there is none.
+// drawKiller sets the view's Local, Eye and Muzzle, and returns the killer's vehicle, whose ID is zero if there is none.
 func (p *killCamPlayback) drawKiller(t pastTime) (vehicle sim.Entity) {
 	at := max(sort.Search(len(p.track), func(i int) bool { return p.track[i].Tick.Since(t.tick) > 0 })-1, 0)
 	from, to := &p.track[at], &p.track[min(at+1, len(p.track)-1)]
@@ -72,6 +73,7 @@ func (p *killCamPlayback) drawKiller(t pastTime) (vehicle sim.Entity) {
 	view.Local.Pitch = from.Player.Pitch.Lerp(to.Player.Pitch, share)
 	p.world.Declaration().Player.Blend(view.Local.Words[:], to.Player.Words[:], share)
 	view.Eye = p.world.Eye(&from.Player).Lerp(p.world.Eye(&to.Player), share)
+	view.Muzzle = sim.Muzzle{From: view.Eye, Direction: geom.Direction(view.Local.Aim())}
 	if from.Vehicle.ID == 0 {
 		return sim.Entity{}
 	}

@@ -46,7 +46,8 @@ const (
 	Missed
 	// SquadChat is TeamChat for the writer's squad alone.
 	SquadChat
-	// PlayerMessage: the player From sent Name with Data to an Audience. One's own come back, but for those to one player.
+	// PlayerMessage: the player From sent Name with Data to an Audience. One's own come back, but for those to one
+	// player.
 	PlayerMessage
 )
 

@@ -20,7 +20,8 @@ type TrackPoint struct {
 	Shot sim.Muzzle
 }
 
-// DecodeTrack reads what Tracks.Encode wrote, for a track that ends at a tick. It has at least two points, oldest first.
+// DecodeTrack reads what Tracks.Encode wrote, for a track that ends at a tick. It has at least two points, oldest
+// first.
 func DecodeTrack(world *sim.World, end sim.Tick, data []byte) ([]TrackPoint, error) {
 	r := bitio.NewReader(data)
 	count := r.Uint(0)
@@ -51,7 +52,9 @@ type trackReader struct {
 }
 
 func (t *trackReader) read(point *TrackPoint, isFirst bool) error {
-	r, base, now, age := t.r, t.last, &t.last, 0
+	r := t.r
+	base, now := t.last, &t.last
+	age := 0
 	if !isFirst {
 		age = Interval - int(min(r.Uint(0), Interval))
 		if age == 0 {

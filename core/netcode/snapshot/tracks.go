@@ -76,7 +76,8 @@ func NewTracks(baselines *Baselines, ticks int) *Tracks {
 	return &Tracks{words: words, capacity: min(ticks, MaxTrackTicks)/Interval + 1, lastWords: make([]uint32, words.words())}
 }
 
-// Add takes the newest frame and its events. Every frame must be added, in order, and must not change until the next is.
+// Add takes the newest frame and its events. Every frame must be added, in order, and must not change until the next
+// is.
 func (t *Tracks) Add(frame *sim.Frame, events []sim.Event) {
 	t.frame = frame
 	for len(t.tracks) < len(frame.Players) {

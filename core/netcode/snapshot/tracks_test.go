@@ -10,8 +10,8 @@ import (
 	"github.com/salient-net/salient/core/sim/decl"
 )
 
-// trackOf plays some ticks of a player of mixedWorld who runs, shoots, and rides for a while. secretSeed decides all that
-// an enemy may not know of them. It returns their track, and the truth of each tick.
+// trackOf plays some ticks of a player of mixedWorld who runs, shoots, and rides for a while. secretSeed decides all
+// that an enemy may not know of them. It returns their track, and the truth of each tick.
 func trackOf(ticks, maxBytes int, secretSeed uint64) (data []byte, truths map[sim.Tick]sim.Frame, end sim.Tick) {
 	random, secrets := geom.Random(1), geom.Random(secretSeed)
 	layout := &mixedWorld.Declaration().Player

@@ -28,7 +28,8 @@ type Event struct {
 	Kind          schema.EventKind
 	Tick          sim.Tick
 	Actor, Target sim.ID
-	// Amount is a damage, a radius in centimetres, a kill's distance in decimetres, or the team in Joined and in a game's event.
+	// Amount is a damage, a radius in centimetres, a kill's distance in decimetres, or the team in Joined and in a
+	// game's event.
 	Amount   uint16
 	Zone     sim.Zone
 	Cause    sim.Cause

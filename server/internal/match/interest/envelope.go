@@ -66,7 +66,8 @@ func (s *Scene) reachOf(slot int) envelopeKey {
 	return c
 }
 
-// extentOf returns how far a vehicle reaches from its centre, and how high above it, with its turrets and their barrels.
+// extentOf returns how far a vehicle reaches from its centre, and how high above it, with its turrets and their
+// barrels.
 func (s *Scene) extentOf(vehicle *sim.Entity) (radiusM, topM float32) {
 	box := s.world.Bounds(vehicle)
 	radiusM, topM = box.Max.Length(), box.Max.Y

@@ -71,8 +71,8 @@ func (o *Observer) findClouds(s *Scene, f *viewVolume) {
 	}
 }
 
-// outOfSmoke returns those of some players of a block whom no smoke hides. wasClear has those who were clear in the last
-// snapshot.
+// outOfSmoke returns those of some players of a block whom no smoke hides. wasClear has those who were clear in the
+// last snapshot.
 func (o *Observer) outOfSmoke(s *Scene, block int, players, wasClear uint64) uint64 {
 	if o.smoke.covered == 0 {
 		return players

@@ -54,8 +54,8 @@ type Message struct {
 	// Audience is who a PlayerMessage is for. With match.ToPlayer, that is To.
 	Audience match.Audience
 	To       sim.ID
-	// Withhold may be set on chat or a PlayerMessage, and then no player gets it. It starts set for a PlayerMessage that
-	// is for all players, or for an enemy.
+	// Withhold may be set on chat or a PlayerMessage, and then no player gets it. It starts set for a PlayerMessage
+	// that is for all players, or for an enemy.
 	Withhold bool
 }
 

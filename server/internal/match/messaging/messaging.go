@@ -38,8 +38,8 @@ type Config struct {
 	Mail func(post Post, received []Message)
 	// FilterChat, if set, comes after Mail. It gets each line that was not withheld, and may change or withhold it.
 	FilterChat func(line *Message)
-	// FilterPlayerMessage, if set, comes after Mail too. It gets each message to players, with those whom it is for, and
-	// returns those who are to get it. It may change or withhold the message, or pass one that would be withheld.
+	// FilterPlayerMessage, if set, comes after Mail too. It gets each message to players, with those whom it is for,
+	// and returns those who are to get it. It may change or withhold the message, or pass one that would be withheld.
 	FilterPlayerMessage func(m *Message, recipients []sim.ID) []sim.ID
 }
 

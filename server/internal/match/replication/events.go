@@ -93,8 +93,9 @@ func (r *Replicator) hearGunfire(happened []sim.Event) {
 	}
 }
 
-// addKillDistance adds the distance to the killer's own copy of a kill that has just been broadcast, if they did it with
-// a bullet or a blow. To anyone else it would say where the killer is, and after a blast where the victim was hiding.
+// addKillDistance adds the distance to the killer's own copy of a kill that has just been broadcast, if they did it
+// with a bullet or a blow. To anyone else it would say where the killer is, and after a blast where the victim was
+// hiding.
 func (r *Replicator) addKillDistance(frame *sim.Frame, e *sim.Event) {
 	if e.Kind != sim.Killed || e.Cause != sim.ByBullet && e.Cause != sim.ByMelee {
 		return

@@ -103,7 +103,9 @@ func TestOnlyAGunGivesAwayItsHolderThroughAWall(t *testing.T) {
 var ambience = flag.Duration("ambience", 0, "measure the bandwidth of distant sounds and kill cams with 128 bots, for this long")
 
 func TestDistantSoundsAndKillCamsTakeLittleBandwidth(t *testing.T) {
-	players, length, name := 24, 6*time.Second, "courtyard"
+	players := 24
+	length := 6 * time.Second
+	name := "courtyard"
 	quiet := func(r *rules.Rules) { // or everyone in the courtyard would know of everyone
 		r.Interest.RangeM = 25
 		r.Interest.NoiseM = 0

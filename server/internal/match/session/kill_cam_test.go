@@ -209,6 +209,35 @@ func TestAKillCamHasTheKillersVehicle(t *testing.T) {
 	}
 }
 
+func TestAKillCamHasATanksTurretItsShellAndTheExplosion(t *testing.T) {
+	l := furnished(t, 60, level.Fixtures{Vehicles: []level.VehicleSpawn{{Vehicle: "tank", Ground: geom.V(0, 0, -63), Yaw: geom.QuarterTurn}}})
+	a := newAmbush(t, setup{level: l})
+	a.run(time.Second)
+	a.tap(a.killer, sim.Use, client.Controls{Pitch: geom.Degrees(-20)})
+	a.run(300 * ms)
+	a.tap(a.killer, sim.SwitchSeat, client.Controls{})
+	a.killer.playByTick(func(tick int, view *client.View) (controls client.Controls) {
+		controls.Yaw, controls.Pitch = geom.Aim(geom.V(0, 1, 0).Sub(view.Muzzle.From))
+		if view.Muzzle.Direction.Dot(geom.Direction(controls.Yaw, controls.Pitch)) > 0.99999 && tick%2 == 0 {
+			controls.Buttons = sim.Fire
+		}
+		return controls
+	})
+	a.until("the victim is shelled", 12*time.Second, func() bool { return a.killedAt != 0 })
+	a.run(3 * time.Second)
+	aims := map[geom.Angle]bool{}
+	shells, explosions := 0, 0
+	for _, frame := range a.frames {
+		yaw, _ := frame.Entity(frame.Local.Vehicle).TurretAim(0)
+		aims[yaw] = true
+		shells += len(frame.Entities) - 1
+		explosions += len(slices.DeleteFunc(frame.Events, func(e client.Event) bool { return e.Kind != client.Exploded }))
+	}
+	if len(aims) < 30 || shells == 0 || explosions != 1 {
+		t.Errorf("%d frames have %d aims of the turret, a shell %d times, and %d explosions", len(a.frames), len(aims), shells, explosions)
+	}
+}
+
 func TestAKillCamEndsWhenSkippedOrAtARespawn(t *testing.T) {
 	for name, end := range map[string]func(a *ambush){
 		"skipped":   func(a *ambush) { a.victim.SkipKillCam() },

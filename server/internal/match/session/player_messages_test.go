@@ -19,8 +19,8 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// converse has slot 0 send one message to each audience, and a line to their squad. Slots 2 and 4 are their teammates, and
-// only slot 2 is in their squad. It returns what each client got, and checks that its packets had no more.
+// converse has slot 0 send one message to each audience, and a line to their squad. Slots 2 and 4 are their teammates,
+// and only slot 2 is in their squad. It returns what each client got, and checks that its packets had no more.
 func converse(t *testing.T, s setup) (got []string) {
 	s.level = field(t, 20)
 	m := newMatch(t, s)

@@ -17,7 +17,7 @@ import (
 )
 
 func defaults() Settings {
-	return Settings{Name: "usual", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, DownloadMbps: 32, LogFormat: "text", Match: mode.DefaultSettings()}
+	return Settings{Name: "usual", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, DownloadMbps: 32, LogFormat: "text", BotSkill: "normal", Match: mode.DefaultSettings()}
 }
 
 func load(environ []string, args ...string) (*Request, error) {
@@ -48,7 +48,7 @@ var sameValues = cmp.Options{cmpopts.IgnoreUnexported(Settings{}), cmpopts.Equat
 func TestTheFrozenFileOpens(t *testing.T) {
 	in := func(name string) string { return filepath.Join("testdata", name) }
 	want := Settings{
-		Name: `Zoë's "night" shift`, Listen: "127.0.0.1:7800", Password: "secret-1", MaxPlayers: 100, FillBots: 40,
+		Name: `Zoë's "night" shift`, Listen: "127.0.0.1:7800", Password: "secret-1", MaxPlayers: 100, FillBots: 40, BotSkill: "normal",
 		Map: "courtyard", Rotation: []string{"valley", in("maps/harbour.smap")}, Mode: "warfare", Rules: in("rules.toml"),
 		Offer: []string{"next=" + in("a,b.bin")}, Manifest: in("game.manifest"), DownKbps: 150, DownloadMbps: 32, Workers: 2, Record: in("last.replay"),
 		Watch: "127.0.0.1:7801", WatchPassword: "secret-2", WatchDelay: 90 * time.Second, State: in("state"), Admin: "127.0.0.1:7802",

@@ -160,7 +160,7 @@ func TestASaveDuringPlayReloadsAndMistakesAreShownWithTheirLines(t *testing.T) {
 // What the frozen samples in testdata/saved mean, with the values that they leave out. Never change these.
 const (
 	savedRules = "version = 2\n[body]\nhealth = 60\n[weapons.rifle]\ndamage = 41\n"
-	savedGame  = `[{"fill_bots":0,"match":{"length_s":1200,"min_players":2,"results_s":15,"score_limit":0,"team_balance":true,"teams":0,` +
+	savedGame  = `[{"bot_skill":"normal","fill_bots":0,"match":{"length_s":1200,"min_players":2,"results_s":15,"score_limit":0,"team_balance":true,"teams":0,` +
 		`"warmup_s":15},"max_players":128,"name":"Saved"},[{"exports":{"height":2.5},"path":"res://saved/hop.gd"}],[],["res://arena.tscn"]]`
 )
 

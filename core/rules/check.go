@@ -13,11 +13,22 @@ var validName = regexp.MustCompile(`^[a-z0-9_]{1,32}$`)
 
 // Validate names the first thing that is wrong.
 func (r Rules) Validate() error {
+	if err := r.checkValues(); err != nil {
+		return err
+	}
+	return r.checkSize()
+}
+
+func (r Rules) checkValues() error {
 	for _, check := range []func() error{textfile.FieldOf(&r).Check, r.checkNames, r.checkBody, r.checkWeapons, r.checkVehicles, r.checkSurfaces, r.checkReferences} {
 		if err := check(); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func (r *Rules) checkSize() error {
 	if size := len(r.ShortTOML()); size > MaxBytes {
 		return textfile.Errorf("", "the rules take %d bytes to send; the limit is %d", size, MaxBytes)
 	}

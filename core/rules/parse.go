@@ -51,7 +51,14 @@ func Parse(name string, document []byte) (Rules, error) {
 			return Rules{}, err
 		}
 	}
-	return r.with(root, version)
+	r, err = r.with(root, version)
+	if err != nil {
+		return Rules{}, err
+	}
+	if err := r.checkSize(); err != nil {
+		return Rules{}, root.Locate(err)
+	}
+	return r, nil
 }
 
 // ParseWhole reads what Rules.TOML wrote. Unlike Parse, it does not use this build's defaults.
@@ -85,7 +92,7 @@ func (r Rules) with(root *textfile.Node, version int) (Rules, error) {
 		err = r.applySelections(selections)
 	}
 	if err == nil {
-		err = r.Validate()
+		err = r.checkValues()
 	}
 	if err != nil {
 		return Rules{}, root.Locate(err)

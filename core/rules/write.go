@@ -25,25 +25,22 @@ func (r Rules) write(short bool) (out []byte) {
 		if section.IsNamedList() {
 			tables = section.Children()
 		}
+		// first has the line of each key of the first table.
+		var first [][]byte
 		for i, table := range tables {
-			keys := table.Children()
-			if short && i > 0 {
-				keys = differing(keys, tables[0].Children())
+			out = fmt.Appendf(out, "[%s]\n", table.Key)
+			for j, key := range table.Children() {
+				start := len(out)
+				out = append(appendKey(out, key), '\n')
+				if i == 0 {
+					first = append(first, out[start:])
+				} else if short && bytes.Equal(out[start:], first[j]) {
+					out = out[:start]
+				}
 			}
-			out = append(appendKeys(fmt.Appendf(out, "[%s]\n", table.Key), keys, '\n'), '\n')
 		}
 	}
 	return r.Game.appendTOML(out)
-}
-
-// differing returns the keys that are written otherwise than those of another entry.
-func differing(keys, others []textfile.Field) (changed []textfile.Field) {
-	for i, key := range keys {
-		if !bytes.Equal(appendValue(nil, key), appendValue(nil, others[i])) {
-			changed = append(changed, key)
-		}
-	}
-	return changed
 }
 
 func appendKeys(out []byte, keys []textfile.Field, separator byte) []byte {
@@ -51,9 +48,13 @@ func appendKeys(out []byte, keys []textfile.Field, separator byte) []byte {
 		if i > 0 {
 			out = append(out, separator)
 		}
-		out = appendValue(append(append(out, quoteKey(f.Name)...), '='), f)
+		out = appendKey(out, f)
 	}
 	return out
+}
+
+func appendKey(out []byte, f textfile.Field) []byte {
+	return appendValue(append(append(out, quoteKey(f.Name)...), '='), f)
 }
 
 func appendValue(out []byte, f textfile.Field) []byte {

@@ -26,7 +26,8 @@ func mentions(manual, name string) bool {
 func TestEveryPublicMemberHasHelpAndStandsInTheManual(t *testing.T) {
 	declaration := regexp.MustCompile(`^(?:@.* |static )?(var|const|enum|signal|func) ([A-Za-z]\w*)`)
 	for scripts, pages := range map[string][]string{
-		"net_*.gd": {"reference/godot.md"}, "salient_*.gd": {"reference/godot.md"}, "nodes/*.gd": {"reference/maps.md", "guides/baking-maps.md"},
+		"effects/net_*.gd": {"reference/effects.md"},
+		"net_*.gd":         {"reference/godot.md"}, "salient_*.gd": {"reference/godot.md"}, "nodes/*.gd": {"reference/maps.md", "guides/baking-maps.md"},
 	} {
 		var manual string
 		for _, page := range pages {

@@ -7,7 +7,7 @@ func _play() -> void:
 	await frames(3)
 	expect(client.get_state() == NetClient.State.DISCONNECTED and menu("Local").has_focus(), "the menu to wait")
 	var used: Array = current_scene.find_children("*", "", true, false).map(func(node: Node) -> Variant: return node.get_script())
-	var kinds: Array = ProjectSettings.get_global_class_list().filter(func(kind: Dictionary) -> bool: return "/nodes/" in kind["path"])
+	var kinds: Array = ProjectSettings.get_global_class_list().filter(func(kind: Dictionary) -> bool: return "/salient/nodes/" in kind["path"])
 	expect(not kinds.is_empty(), "level nodes")
 	for kind: Dictionary in kinds:
 		var path: String = kind["path"]

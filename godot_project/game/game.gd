@@ -19,6 +19,7 @@ const LOCAL_OPTIONS: Array[String] = ["--bots", "--mode", "--teams"]
 var _level_mode: String = ""
 
 @onready var _client: NetClient = $NetClient
+@onready var _effects: NetEffects = $NetClient/Effects
 @onready var _lobby: NetLobby = $NetLobby
 @onready var _menu: Menu = $Ui/Menu
 @onready var _browser: Browser = $Ui/Browser
@@ -111,6 +112,7 @@ func _watch(source: String, password: String) -> void:
 	var viewer: Node = (load(VIEWER) as PackedScene).instantiate()
 	var replay: NetReplay = viewer.get_node(^"NetReplay")
 	replay.read_command_line = false
+	(viewer.get_node(^"NetReplay/Effects") as NetEffects).volume = _effects.volume
 	replay.source = source
 	replay.watch_password = password
 	_replace_scene(viewer)

@@ -19,6 +19,7 @@ const LOCAL_MATCHES: Dictionary[String, Array] = {
 }
 
 @export var graphics: Graphics
+@export var effects: NetEffects
 
 @onready var _status: Label = %Status
 @onready var _progress: ProgressBar = %Progress
@@ -33,6 +34,7 @@ const LOCAL_MATCHES: Dictionary[String, Array] = {
 @onready var _team: MenuButton = %Team
 @onready var _game_keys: Label = %GameKeys
 @onready var _fine: CheckButton = %Fine
+@onready var _volume: Slider = %Volume
 @onready var _local: Button = %Local
 @onready var _join: Button = %Join
 @onready var _resume: Button = %Resume
@@ -55,6 +57,8 @@ func _ready() -> void:
 	_open("")
 
 	mouse.value_changed.connect(func(value: float) -> void: client.mouse_sensitivity = value)
+	_volume.value_changed.connect(_set_volume)
+	_volume.drag_ended.connect(effects.play.bind(&"shot.rifle").unbind(1))
 	_fine.toggled.connect(graphics.set_fine)
 	_local.pressed.connect(_request_local_match)
 	_join.pressed.connect(_request_join)
@@ -99,6 +103,7 @@ func copy_fields(from: Menu) -> void:
 	_lobby.text = from._lobby.text
 	_mode.selected = from._mode.selected
 	_fine.button_pressed = from._fine.button_pressed
+	_volume.value = from._volume.value
 
 
 func show_lobby(url: String) -> void:
@@ -143,11 +148,16 @@ func _describe_game_keys() -> String:
 	return "  ·  ".join(entries)
 
 
+# The square spreads the slider's travel evenly over what is heard.
+func _set_volume(value: float) -> void:
+	effects.volume = value * value
+
+
 func _list_teams() -> void:
 	var list: PopupMenu = _team.get_popup()
 	list.clear()
 	for team: int in range(1, client.match_state.team_count + 1):
-		list.add_item(TEAM_NAMES[team], team)
+		list.add_item(team_name(team), team)
 		list.set_item_disabled(-1, team == client.local_player.team)
 
 

@@ -1,38 +1,57 @@
 extends "res://ui/view.gd"
-## While the player is dead: who did it, the wait, and the choice of the next spawn and loadout.
+## The deploy screen: the map, and the choice of team, squad, role and spawn for the next life. It is shown while the
+## player is dead, with who did it and the wait, and at any other time on the map key.
+
+const DeployMap := preload("res://ui/deploy_map.gd")
 
 const MAX_SPAWNS: int = 11
 
+@export var pings: SalientPingMarkers
+
 ## Whether the player has died since joining, rather than waiting for a first spawn.
 var _has_died: bool = false
-var _offers: Array[Dictionary] = []
-## The name and the near_id of the spawn that was asked for.
-var _spawn: Array = ["", 0]
+## Whether the player has opened the screen with its key.
+var _is_opened: bool = false
+var _death: String = ""
+## What the rows of buttons were last made from.
+var _listed: Array = []
 
+@onready var _map: DeployMap = %Map
 @onready var _cause: Label = %Cause
 @onready var _wait: Label = %Wait
+@onready var _teams: Control = %Teams
+@onready var _squads: Control = %Squads
 @onready var _loadouts: Control = %Loadouts
+@onready var _kit: Label = %Kit
 @onready var _spawns: Control = %Spawns
 
 
 func _ready() -> void:
+	_map.client = client
+	_map.pings = pings
+	_map.spawn_clicked.connect(_choose_spawn)
+	_map.ping_requested.connect(pings.ping_at)
 	client.connected_to_server.connect(_on_connected)
 	client.player_killed.connect(_on_player_killed)
-	client.match_changed.connect(_list_spawns)
 
 
 func _process(_delta: float) -> void:
 	var player: NetLocalPlayer = client.local_player
-	visible = not player.alive and (_has_died or player.seconds_to_respawn > 0.0) and not is_over()
+	var is_waiting: bool = not player.alive and (_has_died or player.seconds_to_respawn > 0.0)
+	visible = is_playing() and (is_waiting or _is_opened) and not is_over() and not client.kill_cam.playing
 	if not visible:
 		return
-	if client.match_state.mode == "warfare" and client.match_state.phase == NetMatch.Phase.PLAYING:
-		_wait.text = "Ready for the next wave in %d" % ceili(player.seconds_to_respawn) if player.seconds_to_respawn > 0.0 else "Waiting for the next wave…"
-	else:
-		_wait.text = "Respawning in %d" % ceili(player.seconds_to_respawn) if player.seconds_to_respawn > 0.0 else "Respawning…"
-	var chosen: int = client.get_loadout_names().find(next_loadout())
-	for button: Button in _loadouts.get_children():
-		button.set_pressed_no_signal(button.get_index() == chosen)
+	_cause.text = _death if is_waiting else "Your next life"
+	_wait.text = _describe_wait(player) if is_waiting else "[%s] closes the map" % Actions.describe(&"demo_map")
+	_list_choices()
+
+
+func _shortcut_input(event: InputEvent) -> void:
+	if not is_playing() or get_viewport().gui_get_focus_owner() is LineEdit:
+		return
+	if event.is_action_pressed(&"demo_map") and get_parent_control().visible:
+		_is_opened = not _is_opened
+		get_viewport().set_input_as_handled()
 
 
 # The controls are off while the mouse is free, so their keys are read here.
@@ -52,53 +71,95 @@ func _unhandled_input(event: InputEvent) -> void:
 	get_viewport().set_input_as_handled()
 
 
-func _on_connected() -> void:
-	_has_died = false
-	_spawn[1] = 0
-	_list_spawns()
-	_cause.text = "Waiting to spawn"
-	trim(_loadouts, 0)
-	for loadout: String in client.get_loadout_names():
-		var button := Button.new()
-		var number: int = _loadouts.get_child_count() + 1
-		button.text = ("%d   " % number if number <= 9 else "") + loadout.capitalize()
-		button.toggle_mode = true
-		button.focus_mode = FOCUS_NONE
-		button.custom_minimum_size = Vector2(150.0, 52.0)
-		button.pressed.connect(client.set.bind(&"loadout", loadout))
-		_loadouts.add_child(button)
+func _describe_wait(player: NetLocalPlayer) -> String:
+	var seconds: int = ceili(player.seconds_to_respawn)
+	if client.match_state.mode == "warfare" and client.match_state.phase == NetMatch.Phase.PLAYING:
+		return "Ready for the next wave in %d" % seconds if seconds > 0 else "Waiting for the next wave…"
+	return "Respawning in %d" % seconds if seconds > 0 else "Respawning…"
 
 
-func _list_spawns() -> void:
+# The buttons are made again only after a change, or a click could be lost.
+func _list_choices() -> void:
+	var state: NetMatch = client.match_state
+	var player: NetLocalPlayer = client.local_player
+	var teams: Array = range(1, state.team_count + 1).map(team_name)
+	var squads: Array[PackedInt64Array] = state.get_squads(player.team)
 	var offers: Array[Dictionary] = client.get_spawn_offers().slice(0, MAX_SPAWNS)
-	if offers == _offers:
+	var listed: Array = [teams, player.team, squads, next_loadout(), offers, _map.chosen_spawn]
+	if listed == _listed or Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT):
 		return
-	_offers = offers
-	trim(_spawns, 0)
+	_listed = listed
+	for row: Control in [_teams, _squads, _loadouts, _spawns]:
+		trim(row, 0)
+	for team: int in range(1, state.team_count + 1):
+		_add_button(_teams, team_name(team), team == player.team, client.request_team.bind(team))
+	_list_squads(squads)
+	_list_loadouts()
+	_list_spawns(offers)
+	for row: Control in [_teams, _squads, _spawns]:
+		row.get_parent_control().visible = row.get_child_count() > 0
+
+
+func _list_squads(squads: Array[PackedInt64Array]) -> void:
+	var own: int = client.match_state.get_squad_of(client.local_player)
+	if own == 0:
+		return
+	for i: int in squads.size():
+		var button: Button = _add_button(_squads, "%d (%d)" % [i + 1, squads[i].size()], i + 1 == own, client.join_squad.bind(i + 1))
+		button.tooltip_text = "\n".join(Array(squads[i]).map(name_of))
+	_add_button(_squads, "New", false, client.join_squad.bind(squads.size() + 1))
+
+
+func _list_loadouts() -> void:
+	for loadout: String in client.get_loadout_names():
+		var number: int = _loadouts.get_child_count() + 1
+		var title: String = ("%d  " % number if number <= 9 else "") + loadout.capitalize()
+		_add_button(_loadouts, title, loadout == next_loadout(), client.set.bind(&"loadout", loadout))
+	var weapons: Array = client.get_rule("loadouts.%s.weapons" % next_loadout())
+	_kit.text = ", ".join(weapons.map(func(weapon: String) -> String: return weapon.capitalize()))
+
+
+func _list_spawns(offers: Array[Dictionary]) -> void:
 	if offers.is_empty():
 		return
-	var group := ButtonGroup.new()
+	var sectors: Array = client.match_state.sectors.map(func(sector: NetSector) -> String: return sector.sector_name)
 	for offer: Dictionary in [{"name": "", "near_id": 0, "blocked": false}] + offers:
 		var title: String = offer["name"]
-		var choice: Array = [title, offer["near_id"]]
-		var button := Button.new()
-		button.text = title.capitalize() if title else "Spawn anywhere"
-		button.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-		button.toggle_mode = true
-		button.button_group = group
-		button.button_pressed = choice == _spawn
-		button.disabled = offer["blocked"]
-		button.focus_mode = FOCUS_NONE
-		button.pressed.connect(_choose_spawn.bind(choice))
-		_spawns.add_child(button)
+		title = "Anywhere" if title.is_empty() else title if title in sectors else title.capitalize()
+		var is_chosen: bool = [offer["name"], offer["near_id"]] == _map.chosen_spawn
+		_add_button(_spawns, title, is_chosen, _choose_spawn.bind(offer)).disabled = offer["blocked"]
 
 
-func _choose_spawn(choice: Array) -> void:
-	_spawn = choice.duplicate()
-	client.request_spawn.callv(choice)
+func _add_button(row: Control, title: String, is_chosen: bool, action: Callable) -> Button:
+	var button := Button.new()
+	button.text = title
+	button.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	button.focus_mode = FOCUS_NONE
+	button.add_theme_font_size_override(&"font_size", 15)
+	if is_chosen:
+		for style: StringName in [&"normal", &"hover"]:
+			button.add_theme_stylebox_override(style, get_theme_stylebox(&"pressed", &"Button"))
+	else:
+		button.pressed.connect(action)
+	row.add_child(button)
+	return button
+
+
+func _choose_spawn(offer: Dictionary) -> void:
+	_map.chosen_spawn = [offer["name"], offer["near_id"]]
+	client.request_spawn.callv(_map.chosen_spawn)
+
+
+func _on_connected() -> void:
+	_has_died = false
+	_is_opened = false
+	_death = "Waiting to spawn"
+	_listed = []
+	_map.chosen_spawn = [_map.chosen_spawn[0], 0]
+	_map.reset()
 
 
 func _on_player_killed(attacker_id: int, victim_id: int) -> void:
 	if victim_id == client.local_player.id:
 		_has_died = true
-		_cause.text = "You died" if attacker_id == 0 or attacker_id == victim_id else "Killed by " + name_of(attacker_id)
+		_death = "You died" if attacker_id == 0 or attacker_id == victim_id else "Killed by " + name_of(attacker_id)

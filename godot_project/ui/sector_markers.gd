@@ -1,5 +1,5 @@
 extends "res://ui/view.gd"
-## A badge over each sector, through walls too. Those at the front are larger, and say how far they are.
+## A badge over each sector, through walls too. Those at the front are larger, and have their names and distances.
 
 const ABOVE_CENTRE := Vector3(0.0, 3.0, 0.0)
 const FONT_SIZE: int = 14
@@ -25,27 +25,26 @@ func _draw() -> void:
 		if camera.is_position_behind(place):
 			continue
 		var at: Vector2 = camera.unproject_position(place)
-		var room := Rect2(at, Vector2(90.0, 50.0))
+		var room := Rect2(at, Vector2(170.0, 50.0))
 		if not taken.any(room.intersects):
 			taken.append(room)
-			_draw_badge(at, letter(i), sectors[i], camera.global_position.distance_to(sectors[i].position))
+			_draw_badge(at, sectors[i], camera.global_position.distance_to(sectors[i].position))
 
 
 func _weight(sector: NetSector) -> int:
 	return int(sector.is_open_to(1) or sector.is_open_to(2)) + int(sector.taker_team != 0) + 2 * int(sector.is_open_to(client.local_player.team))
 
 
-func _draw_badge(at: Vector2, title: String, sector: NetSector, distance: float) -> void:
+func _draw_badge(at: Vector2, sector: NetSector, distance: float) -> void:
 	var front: bool = _weight(sector) > 0
-	var radius: float = 14.0 if front else 10.0
+	var radius: float = 9.0 if front else 6.0
 	var alpha: float = 0.9 if front else 0.5
 	draw_circle(at, radius, Color(client.get_team_color(sector.owner_team).darkened(0.25 if sector.owner_team != 0 else 0.6), alpha))
 	if sector.progress > 0.0:
 		draw_arc(at, radius + 3.0, -PI / 2.0, TAU * sector.progress - PI / 2.0, 32, client.get_team_color(sector.taker_team), 5.0)
-	write(at + Vector2(0.0, radius * 0.42), title, roundi(radius * 1.2), Color(Color.WHITE, alpha))
+	draw_circle(at, radius, Color(Color.WHITE, alpha), false, 1.5)
 	if front:
-		var task: String = task_at(sector)
-		var text: String = "%s  %d m" % [task if task else sector.sector_name.capitalize(), roundi(distance)]
+		var text: String = ("%s %s  %d m" % [task_at(sector), sector.sector_name, roundi(distance)]).strip_edges()
 		var width: float = get_theme_default_font().get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE).x + 12.0
 		draw_style_box(get_theme_stylebox(&"panel", &"Plate"), Rect2(at - Vector2(width / 2.0, radius + 27.0), Vector2(width, 20.0)))
 		write(at - Vector2(0.0, radius + 12.0), text, FONT_SIZE)

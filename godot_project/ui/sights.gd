@@ -21,12 +21,13 @@ func _ready() -> void:
 	client.player_hit.connect(_on_player_hit)
 	client.player_killed.connect(_on_player_killed)
 	client.entity_hit.connect(_crosshair.mark.bind(Color.GOLD).unbind(3))
+	client.get_event(&"downed.went_down").connect(_on_went_down)
 	client.spawned.connect(func(_yaw: float) -> void: _damage_indicators.clear())
 
 
 func _process(delta: float) -> void:
 	var player: NetLocalPlayer = client.local_player
-	_crosshair.visible = player.alive and (player.vehicle_id == 0 or player.seat != 0)
+	_crosshair.visible = player.alive and _can_shoot(player)
 	_crosshair.spread = player.spread
 	_hurt.modulate.a = move_toward(_hurt.modulate.a, 0.0, delta * 1.5)
 	_hurt.visible = _hurt.modulate.a > 0.0
@@ -44,7 +45,7 @@ func _draw() -> void:
 	if not player.alive:
 		return
 	var middle: Vector2 = size / 2.0
-	if player.zoom >= Viewmodel.SCOPE_ZOOM:
+	if player.zoom >= Viewmodel.SCOPE_ZOOM and not player.enclosed:
 		var lens: float = size.y * 0.46
 		draw_arc(middle, lens + size.x / 2.0, 0.0, TAU, 96, Color.BLACK, size.x)
 		for arm: Vector2 in [Vector2.LEFT, Vector2.RIGHT, Vector2.UP, Vector2.DOWN]:
@@ -55,6 +56,12 @@ func _draw() -> void:
 			var towards: Vector3 = (attacker.position - player.position).rotated(Vector3.UP, -client.look.y)
 			var angle: float = atan2(towards.z, towards.x)
 			draw_arc(middle, INDICATOR_RADIUS, angle - 0.3, angle + 0.3, 12, Color(1.0, 0.15, 0.1, _damage_indicators[id] / INDICATOR_SECONDS), 8.0)
+
+
+func _can_shoot(player: NetLocalPlayer) -> bool:
+	if player.vehicle_id != 0:
+		return player.on_gun or player.seat != 0 and not player.enclosed
+	return not player.swimming and not Mechanics.is_downed(client, player)
 
 
 func _on_player_hit(attacker_id: int, victim_id: int, _damage: int) -> void:
@@ -70,4 +77,11 @@ func _on_player_killed(attacker_id: int, victim_id: int) -> void:
 	if attacker_id == client.local_player.id and victim_id != attacker_id:
 		_crosshair.mark(Color.RED)
 		_kill.text = "You killed " + name_of(victim_id)
+		_kill_left = KILL_SECONDS
+
+
+func _on_went_down(victim_id: int, attacker_id: int) -> void:
+	if attacker_id == client.local_player.id and victim_id != attacker_id:
+		_crosshair.mark(Color.RED)
+		_kill.text = "You downed " + name_of(victim_id)
 		_kill_left = KILL_SECONDS

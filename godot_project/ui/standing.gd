@@ -1,7 +1,10 @@
 extends "res://ui/view.gd"
 ## The clock between the scores of the leading teams or players, and under it a strip of the sectors.
 
-const BOX := Vector2(52.0, 28.0)
+const BOX := Vector2(112.0, 24.0)
+## With many sectors the boxes are narrower, so that the strip is no wider than this.
+const STRIP_WIDTH: float = 600.0
+const FONT_SIZE: int = 13
 const GAP: float = 6.0
 const STRIP_TOP: float = 52.0
 ## Updates of a capture come only every few seconds, so its bar is smoothed at this rate.
@@ -38,17 +41,18 @@ func _process(delta: float) -> void:
 
 func _draw() -> void:
 	var sectors: Array[NetSector] = client.match_state.sectors
-	var left: float = (size.x - sectors.size() * (BOX.x + GAP) + GAP) / 2.0
+	var width: float = minf(BOX.x, STRIP_WIDTH / maxi(sectors.size(), 1) - GAP)
+	var left: float = (size.x - sectors.size() * (width + GAP) + GAP) / 2.0
 	for i: int in mini(sectors.size(), _progress.size()):
 		var sector: NetSector = sectors[i]
-		var box := Rect2(Vector2(left + i * (BOX.x + GAP), STRIP_TOP), BOX)
+		var box := Rect2(Vector2(left + i * (width + GAP), STRIP_TOP), Vector2(width, BOX.y))
 		var contested: bool = sector.is_open_to(1) or sector.is_open_to(2)
 		draw_rect(box, Color(client.get_team_color(sector.owner_team).darkened(0.25 if sector.owner_team != 0 else 0.6), 0.9 if contested else 0.55))
-		draw_rect(Rect2(box.position, Vector2(BOX.x * _progress[i], BOX.y)), client.get_team_color(sector.taker_team))
+		draw_rect(Rect2(box.position, Vector2(width * _progress[i], BOX.y)), client.get_team_color(sector.taker_team))
 		if contested:
 			draw_rect(box, Color.WHITE, false, 2.0)
-		write(box.get_center() + Vector2(0.0, 6.0), letter(i), 17)
-		write(box.get_center() + Vector2(0.0, 30.0), task_at(sector), 13)
+		draw_string(get_theme_default_font(), box.position + Vector2(2.0, 17.0), sector.sector_name, HORIZONTAL_ALIGNMENT_CENTER, width - 4.0, FONT_SIZE)
+		write(box.get_center() + Vector2(0.0, 28.0), task_at(sector), FONT_SIZE)
 		if _is_inside(sector) and not is_over():
 			write(Vector2(size.x / 2.0, STRIP_TOP + 70.0), _describe(sector), 18)
 
@@ -69,7 +73,7 @@ func _show_teams() -> void:
 		if _scores[i].visible:
 			var team: int = teams[i - first]
 			var score: String = str(client.match_state.get_score(team))
-			_show_score(_scores[i], score if teams.size() <= 2 else "%s %s" % [TEAM_NAMES[team], score], color_of_team(team), 0.0)
+			_show_score(_scores[i], score if teams.size() <= 2 else "%s %s" % [team_name(team), score], color_of_team(team), 0.0)
 
 
 # The player and their best rival, or for a spectator the two leaders.
@@ -99,10 +103,10 @@ func _is_inside(sector: NetSector) -> bool:
 	return client.local_player.team != 0 and client.local_player.alive and Vector2(offset.x, offset.z).length() < sector.radius
 
 
-static func _describe(sector: NetSector) -> String:
+func _describe(sector: NetSector) -> String:
 	if sector.taker_team == 0:
-		return sector.sector_name.capitalize()
-	return "%s is taking %s: %d%%" % [TEAM_NAMES[sector.taker_team], sector.sector_name.capitalize(), roundi(100.0 * sector.progress)]
+		return sector.sector_name
+	return "%s is taking %s: %d%%" % [team_name(sector.taker_team), sector.sector_name, roundi(100.0 * sector.progress)]
 
 
 static func _time_text(state: NetMatch) -> String:

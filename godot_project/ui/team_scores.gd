@@ -27,7 +27,7 @@ func show_team(client: NetClient, team: int, color: Color, players: Array[NetPla
 	_client = client
 	_has_squads = not client.match_state.get_squads(team).is_empty()
 	var is_solo: bool = team == NetPlayer.SOLO
-	_title.text = View.TEAM_NAMES[team] + ("" if is_solo else "   %d" % client.match_state.get_score(team))
+	_title.text = "Free-for-all" if is_solo else "%s   %d" % [client.match_state.get_team_name(team), client.match_state.get_score(team)]
 	_title.self_modulate = color
 	_title.add_theme_font_size_override(&"font_size", 24 if _list_length > 8 else 16)
 	# Each player's place in the order.

@@ -4,13 +4,12 @@ extends Control
 ## Names and chat are other people's text. They go in Labels, which read no markup.
 
 const Actions := preload("res://addons/salient/client/actions.gd")
+const Mechanics := preload("res://game/mechanics.gd")
 
-## By NetPlayer.team, after the addon's default colours.
-const TEAM_NAMES: Array[String] = [
-	"No team", "Blue", "Red", "Green", "Purple", "Orange", "Cyan", "Pink", "Yellow", "Lime", "Brown", "Teal", "Magenta", "Navy",
-	"Olive", "Maroon", "Mint", "Free-for-all",
-]
-const CAUSES: Dictionary[int, String] = {NetDamage.Cause.BLAST: "Blast", NetDamage.Cause.FALL: "Fall", NetDamage.Cause.VEHICLE: "Vehicle"}
+const CAUSES: Dictionary[int, String] = {
+	NetDamage.Cause.BLAST: "Blast", NetDamage.Cause.FALL: "Fall", NetDamage.Cause.VEHICLE: "Vehicle",
+	NetDamage.Cause.DROWNING: "Drowned", NetDamage.Cause.MELEE: "Melee",
+}
 const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 const SQUAD_COLOR := Color(0.55, 1.0, 0.5)
 
@@ -20,6 +19,11 @@ const SQUAD_COLOR := Color(0.55, 1.0, 0.5)
 func name_of(player_id: int) -> String:
 	var player: NetPlayer = client.get_player(player_id)
 	return player.player_name if player else "Someone"
+
+
+## Returns the server's name for a team, which its lines of chat use too.
+func team_name(team: int) -> String:
+	return "Free-for-all" if team == NetPlayer.SOLO else client.match_state.get_team_name(team)
 
 
 ## Returns a team's colour, light enough for text.
@@ -50,7 +54,7 @@ func describe_result() -> String:
 	var state: NetMatch = client.match_state
 	if state.winner_id != 0:
 		return "You win" if state.winner_id == client.local_player.id and client is not NetReplay else "%s wins" % state.winner_name
-	return "%s wins" % TEAM_NAMES[state.winner] if state.winner != 0 else "A draw"
+	return "%s wins" % team_name(state.winner) if state.winner != 0 else "A draw"
 
 
 func color_of_result() -> Color:
@@ -58,11 +62,11 @@ func color_of_result() -> Color:
 	return color_of(state.winner_id) if state.winner_id != 0 else color_of_team(state.winner)
 
 
-## Says what dealt the latest kill, such as "Rifle, head", or nothing.
+## Says what dealt the latest kill, such as "Rifle, head shot", or nothing.
 func describe_damage() -> String:
 	var damage: NetDamage = client.last_damage
 	var text: String = damage.weapon.capitalize() if damage.weapon else CAUSES.get(damage.cause, "")
-	return text + ", head" if text and damage.zone == NetDamage.Zone.HEAD else text
+	return text + ", head shot" if text and damage.zone == NetDamage.Zone.HEAD else text
 
 
 ## Returns the match's teams, with the highest score first.
@@ -108,9 +112,11 @@ func write(at: Vector2, text: String, font_size: int, color: Color = Color.WHITE
 	draw_string(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, color)
 
 
-## Returns the letter of the sector at an index.
-static func letter(index: int) -> String:
-	return char(0x41 + index)
+## Draws the cross that marks a downed teammate.
+func draw_cross(at: Vector2, radius: float) -> void:
+	draw_circle(at, radius * 1.4, Color.WHITE)
+	for arm: Vector2 in [Vector2(radius, 0.0), Vector2(0.0, radius)]:
+		draw_line(at - arm, at + arm, Color.RED, radius * 0.7)
 
 
 static func minutes(seconds: int) -> String:

@@ -13,8 +13,8 @@ type drawnFrame struct {
 	view View
 	// count is how many views have been built in this match.
 	count uint64
-	// moment is what remote players and entities were drawn at, and at is when that was chosen. With the mode Predicted,
-	// its blend is that of the last two predicted frames.
+	// moment is what remote players and entities were drawn at, and at is when that was chosen. With the mode
+	// Predicted, its blend is that of the last two predicted frames.
 	moment snapshotBlend
 	at     time.Duration
 	// playerMoments is by slot. It differs from moment for a player whom one of the two snapshots left out.

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// maxTracers is how many shots one player gets at once, so that a slow frame does not release a whole burst together.
+	// maxTracers is how many shots one player gets at once, so that a slow frame does not release a whole burst
+	// together.
 	maxTracers = 3
 	// maxLateImpacts is how many impacts may wait for their rounds to arrive. More are dropped.
 	maxLateImpacts = 4096

@@ -147,7 +147,8 @@ func (w *World) mostExposed(x *explosion, p *Player, feet geom.Vec3) (nearest ge
 		if x.fraction(point) <= fraction || w.space.Blocked(x.center, point, x.skip) {
 			continue
 		}
-		// Feet from the past may be those of a lower stance or of a seat, and put the point beyond a ceiling or a floor.
+		// Feet from the past may be those of a lower stance or of a seat, and put the point beyond a ceiling or a
+		// floor.
 		if feet == p.Feet || !w.wallBetween(feet.Raised(w.coreHeightM()), point, w.currentWalls) {
 			nearest = point
 			fraction = x.fraction(point)

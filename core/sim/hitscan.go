@@ -233,8 +233,8 @@ func (w *World) traceBatch(worker, batch int) {
 	}
 }
 
-// traceClaimedPlayers tries the players whom the shooter's client saw its bullets hit, each at the moment that they were
-// drawn in. It reports whether one is hit. No other player can then block the bullet.
+// traceClaimedPlayers tries the players whom the shooter's client saw its bullets hit, each at the moment that they
+// were drawn in. It reports whether one is hit. No other player can then block the bullet.
 func (w *World) traceClaimedPlayers(b *bullet) bool {
 	if b.viewTime.ClaimedTarget != 0 {
 		w.traceRewoundPlayer(b, int(b.viewTime.ClaimedTarget)-1, &b.viewTime)

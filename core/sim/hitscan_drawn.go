@@ -32,7 +32,8 @@ type DrawnWorld struct {
 	DrawnScene
 	// Predicted is the newest predicted frame, for the local player's rounds, and else nil.
 	Predicted *Frame
-	// Walls, unless nil, reports whether a ray meets an entity that is a wall, at the moment that a target was drawn in.
+	// Walls, unless nil, reports whether a ray meets an entity that is a wall, at the moment that a target was drawn
+	// in.
 	Walls func(target ID, from, direction geom.Vec3, rangeM float32) bool
 }
 

@@ -6,8 +6,8 @@ import (
 )
 
 // A projectile that explodes on impact is lag compensated as a round in flight is: from its launch on, it meets players
-// and entities where its owner sees them. It finds them as a hook's queries do, so the owner's prediction explodes it in
-// the same tick and place.
+// and entities where its owner sees them. It finds them as a hook's queries do, so the owner's prediction explodes it
+// in the same tick and place.
 
 // rewindsFor returns the slot of the player to whose view time a projectile is rewound, or -1.
 func (w *World) rewindsFor(e *Entity) int {

@@ -71,7 +71,8 @@ func (w *World) appendRounds(rounds []Round, shooter *Player, shot *Event, seed 
 	return rounds
 }
 
-// offsetAfter returns how far from its muzzle a round is after some ticks. It is the closed formula, so no error adds up.
+// offsetAfter returns how far from its muzzle a round is after some ticks. It is the closed formula, so no error adds
+// up.
 func (r *Round) offsetAfter(weapon *weapon, ticks uint16) geom.Vec3d {
 	seconds := float64(ticks) / TickRate
 	dropM := float64(float64(float64(weapon.DropMps2)*seconds) * float64(seconds/2))

@@ -188,7 +188,9 @@ func TestABlastThrowsItsOwnerAndEnemiesButNoTeammate(t *testing.T) {
 	g.add(2, sim.TeamA, v(2, 0, 0))
 	g.run(2)
 	events := append(g.pull(v(0, 0, -0.2)), g.run(2)...)
-	owner, enemy, teammate := g.player(0), g.player(1), g.player(2)
+	owner := g.player(0)
+	enemy := g.player(1)
+	teammate := g.player(2)
 	if count(events, sim.Exploded) != 1 || owner.Velocity.Y < 6 || enemy.Velocity.Z > -3 || teammate.Velocity.Length() != 0 {
 		t.Errorf("they have %v, %v and %v", owner.Velocity, enemy.Velocity, teammate.Velocity)
 	}

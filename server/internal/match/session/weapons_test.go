@@ -79,8 +79,8 @@ func TestSeenMeleeBlowsAreConfirmed(t *testing.T) {
 
 var crowd = flag.Int("crowd", 12, "how many bots fight in the crowd that tests pellets and rounds in flight")
 
-// Unlike on a shooting range, targets here die, hide behind each other and the level, and may not fit in a snapshot. The
-// flag -hits is for a crowd of 128, and a smaller one waits for its share.
+// Unlike on a shooting range, targets here die, hide behind each other and the level, and may not fit in a snapshot.
+// The flag -hits is for a crowd of 128, and a smaller one waits for its share.
 func TestSeenHitsAreConfirmedInACrowdAndItsReplayVerifies(t *testing.T) {
 	for weapon, share := range map[string]float64{"shotgun": 0.999, "burst_rifle": 0.995} {
 		t.Run(weapon, func(t *testing.T) {

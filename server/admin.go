@@ -1,9 +1,12 @@
 package server
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/ops/admin"
 )
@@ -31,11 +34,28 @@ func (a adminAdapter) Players() (players []admin.Player) {
 			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss, Loading: i >= len(playing),
 		}
 		if body := frame.Player(p.ID); body != nil {
-			player.Feet = [3]float32{body.Feet.X, body.Feet.Y, body.Feet.Z}
+			feet := body.Feet.Wide().Add(a.origin())
+			player.Feet = [3]float64{toMillimetres(feet.X), toMillimetres(feet.Y), toMillimetres(feet.Z)}
 		}
 		players = append(players, player)
 	}
 	return players
+}
+
+// origin returns where the map's zero is in the level's own coordinates, which admins see. The caller holds the lock.
+func (a adminAdapter) origin() geom.Vec3d { return a.rotation.current.World().Level().Origin() }
+
+func toMillimetres(metres float64) float64 { return math.Round(metres*1000) / 1000 }
+
+func (a adminAdapter) Teleport(id sim.ID, feet geom.Vec3d) error {
+	return a.whileOpen(func() error {
+		origin := a.origin()
+		err := a.session.Teleport(id, feet.Sub(origin).Narrow())
+		if err != nil && origin != (geom.Vec3d{}) {
+			return fmt.Errorf("%w (the map's own zero is at %.0f, %.0f, %.0f)", err, origin.X, origin.Y, origin.Z)
+		}
+		return err
+	})
 }
 
 func (a adminAdapter) Say(player sim.ID, team sim.Team, text string) error {

@@ -120,7 +120,7 @@ func (a *adminCommand) request(route string) (request map[string]any, err error)
 		target = a.Say.Player
 		err = addOption(request, "team", a.Say.Team)
 	case "teleport":
-		var feet []float32
+		var feet []float64
 		if json.Unmarshal([]byte("["+a.Teleport.To+"]"), &feet) != nil || len(feet) != 3 {
 			return nil, fmt.Errorf("--to is %q, and must be three numbers, such as 10,0.5,-20", a.Teleport.To)
 		}

@@ -49,7 +49,7 @@ func (s *fixture) Kick(id sim.ID, why string) error { return s.record("kick", id
 func (s *fixture) Say(p sim.ID, t sim.Team, txt string) error {
 	return s.record("say", p, uint8(t), txt)
 }
-func (s *fixture) Teleport(id sim.ID, to geom.Vec3) error {
+func (s *fixture) Teleport(id sim.ID, to geom.Vec3d) error {
 	return s.record("move", id, to.X, to.Y, to.Z)
 }
 func (s *fixture) Drain() { _ = s.record("drain") }
@@ -177,7 +177,7 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`POST say {"text":"hi","team":"q"}`, 400, "team must be", ""},
 		{`POST say {"text":"` + strings.Repeat("x", maxBodyBytes) + `"}`, 400, "over the limit", ""},
 		{`POST teleport {"player":2,"feet":[1,2]}`, 400, "[x, y, z]", ""},
-		{`POST teleport {"player":2,"feet":[1,2,1e99]}`, 400, "feet cannot be", ""},
+		{`POST teleport {"player":2,"feet":[1,2,1e99]}`, 400, "[x, y, z]", ""},
 		{`POST map {"map":"vally"}`, 400, "no such map", ""},
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -14,7 +14,8 @@ type Match interface {
 	Kick(id sim.ID, reason string) error
 	// Say sends a line to a player or, if that is zero, to a team or, if that is zero too, to everyone.
 	Say(player sim.ID, team sim.Team, text string) error
-	Teleport(id sim.ID, feet geom.Vec3) error
+	// Teleport takes the level's own coordinates, as Player has them.
+	Teleport(id sim.ID, feet geom.Vec3d) error
 	ChangeMap(name string) error
 	Reload() (changed bool, err error)
 	Drain()
@@ -50,7 +51,7 @@ type Player struct {
 	Address     netip.AddrPort `json:"address"`
 	RoundTripMs float64        `json:"round_trip_ms"`
 	Loss        float64        `json:"loss"`
-	Feet        [3]float32     `json:"feet"`
+	Feet        [3]float64     `json:"feet"`
 }
 
 // TeamName spells a team as the API does: from "a" to "p", "solo" in a free-for-all, and empty for none.

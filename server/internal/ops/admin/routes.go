@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -230,15 +232,15 @@ func (a *API) say(r struct {
 
 func (a *API) teleport(r struct {
 	Player sim.ID    `json:"player"`
-	Feet   []float32 `json:"feet"`
+	Feet   []float64 `json:"feet"`
 }) (object, error) {
 	if err := a.checkPlaying(r.Player); err != nil {
 		return nil, err
 	}
-	if len(r.Feet) != 3 {
+	if len(r.Feet) != 3 || max(slices.Max(r.Feet), -slices.Min(r.Feet)) > math.MaxFloat32 {
 		return nil, errors.New("feet must be a point in metres, as [x, y, z]")
 	}
-	return object{}, a.match.Teleport(r.Player, geom.Vec3{X: r.Feet[0], Y: r.Feet[1], Z: r.Feet[2]})
+	return object{}, a.match.Teleport(r.Player, geom.Vec3d{X: r.Feet[0], Y: r.Feet[1], Z: r.Feet[2]})
 }
 
 func (a *API) changeMap(r struct {

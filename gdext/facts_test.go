@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording"
+	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/link"
@@ -80,6 +83,11 @@ func TestAScriptGetsTheFactsForItsEffectsAndAReplayHasThemToo(t *testing.T) {
 	run.Finish(`NetClient: OldPlayer still reads input`, `NetClient: OldPlayer/Camera is a camera of the old player`, `get_rule: .* has no key "damag"`)
 	s.Close()
 
+	file := readText(t, record)
+	recorded, err := replay.Open(strings.NewReader(file), int64(len(file)))
+	must(t, err)
+	_, err = recorded.Verify(recording.BuildOf(nil), 0)
+	must(t, err)
 	seen := replayFacts(t, record)
 	for _, fact := range []string{
 		"lean", "swimming", "enclosed", "turned turret", "smoke", "impact on wood", "impact on a player", "pellets", "stopped in flight",

@@ -37,7 +37,8 @@ func padded(buffer []float32) []float32 {
 	return slices.Grow(buffer, length-len(buffer))[:length]
 }
 
-// playerFact makes a method that works out something about the drawn player with an id. It returns zero if there is none.
+// playerFact makes a method that works out something about the drawn player with an id. It returns zero if there is
+// none.
 func playerFact[T any](fact func(*salientLink, *client.Other) T) func(*salientLink, sim.ID) T {
 	return func(c *salientLink, id sim.ID) (value T) {
 		if o := drawn.Player(c.frame, id); o != nil {

@@ -41,8 +41,8 @@ func (c *salientLink) terrainTiles(viewer godot.Vector3, exactRangeM float32) (i
 	return ids
 }
 
-// terrainTileArrays returns a tile's mesh in the map's coordinates, or nothing if it has no triangle. An exact one has no
-// skirt and no indices.
+// terrainTileArrays returns a tile's mesh in the map's coordinates, or nothing if it has no triangle. An exact one has
+// no skirt and no indices.
 func (c *salientLink) terrainTileArrays(tile terrain.Tile, exact bool) godot.Array {
 	var mesh terrain.Mesh
 	if t := c.terrain(); t != nil {

@@ -85,7 +85,7 @@ func _act() -> void:
 
 
 func _turn_off() -> void:
-	for switch: String in ["controls_enabled", "camera_enabled", "show_placeholders", "show_effects", "show_hud", "add_daylight"]:
+	for switch: String in ["controls_enabled", "camera_enabled", "show_placeholders", "show_effects", "show_smoke", "show_hud", "add_daylight"]:
 		var before: int = _client.get_node(^"Parts").get_child_count()
 		_client.set(switch, false)
 		await frames(2)

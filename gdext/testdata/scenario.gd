@@ -32,7 +32,7 @@ func new_client() -> NetClient:
 	var client := NetClient.new()
 	for switch: String in [
 		"auto_connect", "auto_reconnect", "read_command_line", "controls_enabled", "camera_enabled", "show_placeholders",
-		"show_effects", "show_hud", "show_status", "add_daylight",
+		"show_effects", "show_smoke", "show_hud", "show_status", "add_daylight",
 	]:
 		client.set(switch, false)
 	client.map_display = NetClient.MapDisplay.NEVER

@@ -74,8 +74,8 @@ func (n *listNames) onlyTable() []byte {
 		list(n.weapons), list(n.projectiles), list(n.buildables), list(n.vehicles), list(n.loadouts))
 }
 
-// standInRules is for a replay whose rules this build cannot read. It has the catalog's names and shapes, and the defaults
-// for the rest.
+// standInRules is for a replay whose rules this build cannot read. It has the catalog's names and shapes, and the
+// defaults for the rest.
 func standInRules(h *replay.Header) rules.Rules {
 	r, c := rules.Default(), &h.Catalog
 	first := r

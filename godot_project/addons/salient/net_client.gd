@@ -86,8 +86,8 @@ signal trigger_left(trigger_name: String)
 signal chat_received(sender_id: int, sender_name: String, text: String, team_only: bool)
 ## A line of chat within your squad, your own included.
 signal squad_chat_received(sender_id: int, sender_name: String, text: String)
-## What a player sent with [method send_to_players], yourself included, or to you with [method send_to_player]. The server
-## vouches for [param sender_id] alone: check the rest, and never decode objects from the bytes.
+## What a player sent with [method send_to_players], yourself included, or to you with [method send_to_player]. The
+## server vouches for [param sender_id] alone: check the rest, and never decode objects from the bytes.
 signal player_message_received(sender_id: int, message_name: String, data: PackedByteArray)
 ## A message from the game's code on the server. Those named [code]salient.*[/code] go to
 ## [member match_state] instead. Never decode objects from the bytes, as

@@ -60,10 +60,12 @@ func _init(entity: NetEntity, client: NetClient, shared: SharedResources) -> voi
 
 
 func _ready() -> void:
-	set_process(not _wheels.is_empty())
+	set_process(not _wheels.is_empty() or not _guns.is_empty())
 
 
 func _process(delta: float) -> void:
+	for i: int in _guns.size():
+		_guns[i].visible = not _is_sighted_along(_entity.turrets[i])
 	var distance: float = _entity.velocity.dot(_entity.basis.z) * delta
 	if distance != 0.0:
 		for wheel: MeshInstance3D in _wheels:
@@ -87,6 +89,12 @@ func paint() -> void:
 		_guns[i].mesh = _shared.meshes[key + [i, "guns"]]
 		_turrets[i].material_override = material_override
 		_guns[i].material_override = material_override
+
+
+# An enclosed gunner's eye is just over the barrels, which would cover half of the view.
+func _is_sighted_along(turret: NetTurret) -> bool:
+	var player: NetLocalPlayer = _client.local_player
+	return player.enclosed and player.vehicle_id == _entity.id and player.seat == turret.seat and _client.camera_offset == Vector3.ZERO
 
 
 func _is_fixture() -> bool:

@@ -39,6 +39,7 @@ func update(delta: float) -> void:
 	_health.text = "+ %d" % player.health
 	_health.modulate = _client.get_team_color(player.team).lightened(0.5)
 	_ammo.text = "%s   %s" % [player.weapon.capitalize(), _count_rounds(player)]
+	_ammo.visible = player.alive and (player.on_gun or player.vehicle_id == 0 or player.seat != 0 and not player.enclosed)
 	_hint.text = _advise(player)
 
 

@@ -21,6 +21,10 @@ const (
 	spawnsPerTeam = 96
 	// teamAreaPercent of the ground, at each end, goes to one team. The rest lies between them.
 	teamAreaPercent = 35
+	// Between the teams lies at least wantedApartM, or wantedApartShare of the ground's length.
+	wantedApartM, wantedApartShare = 12, 0.55
+	// fewestSpawns is how many points a team keeps, if it has them, however near or exposed that leaves them.
+	fewestSpawns = 8
 	// leastHidden is the fewest points of a team that are worth having for being out of sight, in place of many in sight.
 	leastHidden = 24
 	// openM is the longest view that counts in choosing which way a spawn point faces.
@@ -99,7 +103,7 @@ func placeTeams(points []geom.Vec3, s sight) [2][]geom.Vec3 {
 			best = hidden
 		}
 	}
-	if len(best[0]) < min(leastHidden, (len(open[0])+2)/3) {
+	if len(best[0]) < min(leastHidden, max(len(open[0])/3, fewestSpawns), len(open[0])) {
 		return open
 	}
 	return best
@@ -114,7 +118,12 @@ func endsAlong(points []geom.Vec3, axis geom.Angle) [2][]geom.Vec3 {
 	count := max(len(points)*teamAreaPercent/100, 1)
 	ends := [2][]geom.Vec3{points[:count], points[len(points)-count:]}
 	slices.Reverse(ends[1])
-	return ends
+	// On a small level the ends are cut shorter, or the teams would share a room or a platform.
+	gap := func(i int) float32 { return ends[1][i].Sub(ends[0][i]).Dot(direction) }
+	for count > fewestSpawns && gap(count-1) < min(wantedApartM, float32(gap(0)*wantedApartShare)) {
+		count--
+	}
+	return [2][]geom.Vec3{ends[0][:count], ends[1][:count]}
 }
 
 // levelled cuts two teams' points to the same number.

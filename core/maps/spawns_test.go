@@ -124,6 +124,16 @@ func TestPlatformsThatAJumpJoinsAreOnePlayingArea(t *testing.T) {
 	}
 }
 
+func TestTeamsDoNotShareASmallPlatform(t *testing.T) {
+	// The middle one has most of the ground.
+	l, report := complete(t, slices.Concat(block(-9, -1, -2, -5, 0, 2), block(-3, -1, -5, 3, 0, 5), block(5, -1, -2, 9, 0, 2)))
+	for _, spawn := range l.Spawns() {
+		if spawn.Feet.Flat().Within(3) || report.ApartM < 8 {
+			t.Fatalf("a spawn is at %v, and the teams are %v m apart", spawn.Feet, report.ApartM)
+		}
+	}
+}
+
 func TestALevelWithMarkedSpawnsAndNoGroundBakesWithAWarning(t *testing.T) {
 	wall, err := quad(geom.V(0, 0, 0), geom.V(20, 0, 0), geom.V(20, 20, 0), geom.V(0, 20, 0)).bake(t).WithSpawns([]level.Spawn{{}})
 	if err != nil {

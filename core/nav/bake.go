@@ -18,7 +18,7 @@ import (
 )
 
 // BakerVersion changes whenever the same level would bake to another mesh. A cache of meshes must depend on it.
-const BakerVersion = 1
+const BakerVersion = 2
 
 // maxWorkers bounds the memory of a bake.
 const maxWorkers = 16

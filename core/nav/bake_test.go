@@ -33,7 +33,7 @@ func TestAMeshIsTheSameEverywhere(t *testing.T) {
 	for _, workers := range []int{1, 3} {
 		mesh, err := nav.Bake(t.Context(), sample(t), nav.Options{Workers: workers})
 		check(t, err)
-		if got := fmt.Sprintf("%d %.8x", nav.BakerVersion, sha256.Sum256(mesh.Encode())); got != "1 9bb1ff174a6d0e4e" {
+		if got := fmt.Sprintf("%d %.8x", nav.BakerVersion, sha256.Sum256(mesh.Encode())); got != "2 3db103a9c1c89b6b" {
 			t.Errorf("with %d workers, the version and the hash are %s", workers, got)
 		}
 		again, err := nav.Decode(t.Context(), mesh.Encode(), sample(t))

@@ -108,6 +108,7 @@ func (n *Navigator) Update(all []sim.Entity) {
 	fixtures := n.mesh.level.Fixtures()
 	n.tick++
 	n.nodesLeft = n.NodesPerTick
+	n.longestWait, n.nextWait = n.nextWait, 0
 	n.frame.Entities = all
 	n.doors = n.doors[:0]
 	n.movers = slices.Grow(n.movers[:0], len(fixtures.Movers))[:len(fixtures.Movers)]

@@ -15,6 +15,8 @@ const (
 	dockM = 0.6
 	// minDeckM is half the width of the narrowest block that is walked on.
 	minDeckM = 0.3
+	// maxWaitS is the longest that a mover may take from one departure to the next, for anyone to wait for it.
+	maxWaitS = 120
 	// hazardTicks is how long a player stands in a trigger, to see what it does.
 	hazardTicks = 2 * sim.TickRate
 )
@@ -22,12 +24,14 @@ const (
 // A fixtureFinder finds what the map's ladders, movers, destructibles and triggers do for routes, by trying them.
 type fixtureFinder struct {
 	prover
+	ctx     context.Context
 	links   []Link
 	hazards []obstacle
 }
 
 func (f *fixtureFinder) find(ctx context.Context) {
 	fixtures := f.mesh.level.Fixtures()
+	f.ctx = ctx
 	each := func(count int, try func(fixture uint16)) {
 		for i := 0; i < count && ctx.Err() == nil; i++ {
 			f.Update(nil)
@@ -40,14 +44,12 @@ func (f *fixtureFinder) find(ctx context.Context) {
 	each(len(fixtures.Triggers), f.tryTrigger)
 }
 
-// try adds a link if it works, and reports whether it does.
-func (f *fixtureFinder) try(link Link) bool {
-	works := f.works(&link)
-	if works {
+// try adds a link if it works.
+func (f *fixtureFinder) try(link Link) {
+	if f.ctx.Err() == nil && f.works(&link) {
 		f.links = append(f.links, link)
 	}
 	f.Update(nil)
-	return works
 }
 
 // floorNear returns a place that is near a point, on its floor or up to some way under it, and a little off the border.
@@ -111,6 +113,9 @@ func (f *fixtureFinder) isNearby(from, to geom.Vec3) bool {
 
 func (f *fixtureFinder) tryMover(fixture uint16) {
 	m := &f.mesh.level.Fixtures().Movers[fixture]
+	if m.Seconds+m.PauseS > maxWaitS {
+		return
+	}
 	var docks [2][]geom.Vec3
 	for end := range docks {
 		e := moverAt(f.world, fixture, end == 1)

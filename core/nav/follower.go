@@ -14,6 +14,10 @@ const (
 	goalSlackM, goalSlackShare = 0.5, 0.15
 	// replanTicks is the least time between two plans, and retryTicks that between two tries for a goal with no route.
 	replanTicks, retryTicks = 15, 3 * sim.TickRate
+	// queueTicks is by how much one follower may have waited less than another, and still search first.
+	queueTicks = 30
+	// retryNodes of a search that fails put off the next try by a tick.
+	retryNodes = 50
 	// abandonedTicks is how long a search stays lent to a follower that does not steer.
 	abandonedTicks = 2
 	// routeNodes is what the work on one waypoint takes from the budget.
@@ -42,10 +46,11 @@ type Follower struct {
 	wantsPlan bool
 	planAt    int
 	search    *search
+	// waited is for how many ticks there has been no search to spare.
+	waited int
 
 	traversal traversal
-	// shunned has the last few links that have failed.
-	shunned [4]*Link
+	setbacks  setbacks
 	// life and previous are the player's in the last tick.
 	life     uint8
 	previous geom.Vec3
@@ -92,6 +97,7 @@ func (f *Follower) Steer(n *Navigator, p *sim.Player) Steering {
 		return f.leaveLadder(n, p, Steering{Status: Planning, Yaw: p.Yaw})
 	}
 	s := f.walk(n, p)
+	// Arrived and NoRoute are about the goal that the route was planned for.
 	if s.Status != Moving && (f.search != nil || f.goal.Sub(f.plannedGoal).Length() > slackM) {
 		s.Status = Planning
 	}
@@ -129,8 +135,7 @@ func (f *Follower) traverse(n *Navigator, p *sim.Player) (_ Steering, isBusy boo
 	case crossed:
 		f.passWaypoint(n)
 	case failed:
-		copy(f.shunned[1:], f.shunned[:])
-		f.shunned[0] = f.traversal.link
+		f.setbacks.addLink(f.traversal.link)
 		f.dropRoute()
 	}
 	f.traversal.link = nil
@@ -143,8 +148,12 @@ func (f *Follower) plan(n *Navigator, p *sim.Player) {
 		f.releaseSearch()
 		f.wantsPlan = true
 	}
-	if f.search == nil && f.wantsPlan && n.tick >= f.planAt && n.nodesLeft > 0 && (isSupported(p) || p.Vehicle != 0) {
-		f.beginSearch(n, p)
+	if f.search == nil && f.wantsPlan && n.tick >= f.planAt && (isSupported(p) || p.Vehicle != 0) {
+		f.waited++
+		if n.nodesLeft > 0 && f.waited+queueTicks > n.longestWait {
+			f.beginSearch(n, p)
+		}
+		n.nextWait = max(n.nextWait, f.waited)
 	}
 	if f.search == nil {
 		return
@@ -158,6 +167,7 @@ func (f *Follower) plan(n *Navigator, p *sim.Player) {
 	}
 	f.route = n.appendRoute(f.route[:0], f.search)
 	f.arrives = f.search.found
+	f.retryAt = n.tick + retryTicks + len(f.search.nodes)/retryNodes
 	f.releaseSearch()
 	n.nodesLeft -= routeNodes * len(f.route)
 	f.planAt = n.tick + replanTicks
@@ -171,6 +181,7 @@ func (f *Follower) beginSearch(n *Navigator, p *sim.Player) {
 			continue
 		}
 		f.wantsPlan = false
+		f.waited = 0
 		f.plannedGoal = f.goal
 		f.changes = n.changes
 		start, ok := n.locate(p.Feet, snapM)
@@ -181,7 +192,7 @@ func (f *Follower) beginSearch(n *Navigator, p *sim.Player) {
 		}
 		n.beginTowards(s, start, f.goal, f.Agent)
 		s.owner = f
-		s.shunned = f.shunned[:]
+		s.setbacks = &f.setbacks
 		f.search = s
 		return
 	}

@@ -36,6 +36,46 @@ func TestSeededWalksArrive(t *testing.T) {
 	}
 }
 
+// clutter adds slabs, thin ramps and open stairs that cut through each other at all angles.
+func clutter(s *scene.Scene, random *geom.Random) {
+	for range 70 {
+		s.Origin = v(random.Between(-14, 14), random.Between(-1, 1)*random.Between(0, 4), random.Between(-14, 14))
+		s.Yaw = random.Angle()
+		x, z := random.Between(0.1, 3), random.Between(0.5, 4)
+		switch random.Below(4) {
+		case 0:
+			s.Profile(-x, x, [2]float32{-z, 0}, [2]float32{z, random.Between(0, 2.4) * z})
+		case 1:
+			step := v(0, random.Between(0.1, 0.45), random.Between(0.2, 0.6))
+			for i := range 8 {
+				at := step.Scale(float32(i))
+				s.Box(at.Add(v(-x/2, -0.3, 0)), at.Add(v(x/2, 0, step.Z)))
+			}
+		default:
+			s.Box(v(-x, -random.Between(0.1, 2), -z), v(x, 0, z))
+		}
+	}
+	s.Origin, s.Yaw = geom.Vec3{}, 0
+}
+
+// These have steps that work from one spot only, ramps over floors, and jumps from under low ceilings.
+func TestWalksThroughClutterOverAVoidArrive(t *testing.T) {
+	for _, seed := range []geom.Random{390, 621, 1083} {
+		s := &scene.Scene{}
+		clutter(s, &seed)
+		var spawns []geom.Vec3
+		for _, face := range s.Faces {
+			spawns = append(spawns, face.Bounds().Center())
+		}
+		m := newMatch(t, s, spawns[:400]...)
+		result, err := navtrial.Run(t.Context(), m.world, m.mesh, navtrial.Options{Pairs: 200, Seed: 1})
+		check(t, err)
+		if result.Arrived < 198 || result.Links["jump"] < 50 {
+			t.Errorf("%+v", result)
+		}
+	}
+}
+
 func TestATrialCountsThoseWhoDoNotArrive(t *testing.T) {
 	s := &scene.Scene{}
 	bridge(s)

@@ -90,7 +90,7 @@ func (f *leapFinder) trySite(edge place, outward geom.Vec3, isShort bool) {
 	profile, polygon := &f.graph.Profile, &f.graph.Polygons[edge.id]
 	edge.at = f.mesh.ground(polygon, edge.at.AddScaled(outward, -graph.CellM/4))
 	climbM := f.climbM(polygon)
-	head := edge.at.Raised(max(min(climbM+0.1, profile.StandM-0.1), climbM-profile.JumpMps/8))
+	head := edge.at.Raised(max(min(climbM+0.1, profile.StandM-0.1), climbM-float32(profile.JumpMps/8)))
 	leastM := profile.RadiusM + 2*graph.CellM
 	if f.mesh.level.Blocked(head, head.AddScaled(outward, leastM)) {
 		return
@@ -142,14 +142,15 @@ func (f *leapFinder) tryLeap(edge, landing place, outward geom.Vec3) {
 		f.settled = append(f.settled, link)
 		return
 	}
+	isGap := flatDistance(edge.at, landing.at) > f.graph.Profile.RadiusM+3*graph.CellM
 	toEdgeM := flatDistance(from.at, edge.at)
 	// The ground goes on for about a cell beyond the mesh. A jump onto a ledge starts before its wall.
-	tries := [...]graph.Leap{{RunUpM: toEdgeM + 2*graph.CellM}, {RunUpM: toEdgeM + graph.CellM, Jump: true}, {Jump: true}}
+	tries := [...]graph.Leap{{RunUpM: toEdgeM + 2*graph.CellM}, {RunUpM: toEdgeM + graph.CellM, Jump: true}, {RunUpM: toEdgeM, Jump: true}, {Jump: true}}
 	for i, leap := range tries {
 		leap.From, leap.To = from.at, to.at
 		leap.RunUpM = graph.LinkGrid.Value(graph.LinkGrid.Index(leap.RunUpM))
 		tried := linkOf(leap)
-		isPointless := i == 0 && to.at.Y > from.at.Y-graph.CellM || i == 2 && to.at.Y < from.at.Y-graph.CellM
+		isPointless := i == 0 && to.at.Y > from.at.Y-graph.CellM || i == 3 && to.at.Y < from.at.Y-graph.CellM || i == 2 && !isGap
 		if !isPointless && f.leapSpeed(&tried) < float32(1.3*f.graph.Profile.SprintMps) && f.leapWorks(&tried) {
 			f.leaps = append(f.leaps, leap)
 			f.settled = append(f.settled, link)

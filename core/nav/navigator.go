@@ -29,6 +29,8 @@ type Navigator struct {
 	tick  int
 	// nodesLeft is what remains of this tick's budget.
 	nodesLeft int
+	// longestWait is the most ticks that a follower had waited for a search in the last tick, and nextWait in this one.
+	longestWait, nextWait int
 
 	entities
 	carving

@@ -150,14 +150,16 @@ func TestSearchesKeepToTheBudgetAndAllEnd(t *testing.T) {
 	followers := make([]nav.Follower, 12)
 	player := sim.Player{Feet: v(-22, 0, -22), Health: 100, Grounded: true}
 	var ticks []int
-	for tick := 0; len(ticks) < len(followers); tick++ {
+	for tick := 0; len(ticks) < len(followers)-4; tick++ {
 		m.navigator.Update(nil)
 		for i := range followers {
 			had := len(followers[i].Route()) > 0
 			followers[i].SetGoal(v(22, 0, 22))
-			if followers[i].Steer(m.navigator, &player).Status == nav.Moving && !had {
+			if followers[i].Steer(m.navigator, &player).Status == nav.Moving && !had && i >= 4 {
 				ticks = append(ticks, tick)
-				followers[i].Stop()
+			}
+			if i < 4 && len(followers[i].Route()) > 0 { // these ask again at once, and must not starve the others
+				followers[i] = nav.Follower{}
 			}
 		}
 		if tick > 1000 {

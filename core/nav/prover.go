@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	// settleTicks is how long a player who is put down may take to stand.
-	settleTicks = 20
+	// settleTicks is how long a player who is put down may take to stand, and settleMps how fast they come down.
+	settleTicks, settleMps = 20, 6
+	// A leap has met a wall if, after stoppedTicks, the player stands and is slower than stoppedMps.
+	stoppedTicks, stoppedMps = 30, 0.3
 	// spareLandingMps is how far under the speed that harms a landing must stay.
 	spareLandingMps = 0.3
 )
@@ -36,10 +38,16 @@ func offsetsOf(yaw geom.Angle) [3]geom.Vec3 {
 	return [3]geom.Vec3{ahead.Neg(), ahead.Add(leftOf(ahead)), ahead.Sub(leftOf(ahead))}
 }
 
-// leapWorks reports whether a jump or a drop arrives unharmed from each offset.
+// leapWorks reports whether a jump or a drop arrives unharmed from each offset, also if the jump comes a tick early or
+// late.
 func (p *prover) leapWorks(link *Link) bool {
-	for _, offset := range offsetsOf(p.startYaw(link)) {
-		if !p.leapWorksFrom(link, offset) {
+	tickM := float32(p.graph.Profile.SprintMps * sim.TickSeconds)
+	for i, offset := range offsetsOf(p.startYaw(link)) {
+		tried := *link
+		if link.Kind == Jump && link.runUpM > 0 {
+			tried.runUpM += [...]float32{tickM, -tickM, 0}[i]
+		}
+		if !p.leapWorksFrom(&tried, offset) {
 			return false
 		}
 	}
@@ -48,23 +56,47 @@ func (p *prover) leapWorks(link *Link) bool {
 
 func (p *prover) leapWorksFrom(link *Link, offset geom.Vec3) bool {
 	player := sim.Internal.NewLife(p.world, &sim.Player{Generation: 1, Team: sim.TeamA}, 0)
-	player.Feet = link.From.Add(offset).Raised(linkStartM)
+	// The round foot may rest on something beside the ground that is under it, so the player comes from above.
+	player.Feet = link.From.Add(offset).Raised(p.graph.Profile.StepM)
+	player.Velocity.Y = -settleMps
+	if p.world.WaterDepthM(link.From) > p.world.SwimDepthM() {
+		player.Feet.Y = link.From.Y
+		player.Velocity.Y = 0
+	}
+	// They come crouched too, as one who stood would be pushed out from under a low ceiling.
+	standingCm := player.HeightCm
+	player.Stance = sim.Crouching
+	player.HeightCm = uint16(geom.Centimetres.Index(p.graph.Profile.CrouchM))
 	yaw := p.startYaw(link)
 	for i := 0; i < settleTicks && !isSupported(&player); i++ {
-		p.world.Move(&player, sim.Input{Yaw: yaw})
+		p.world.Move(&player, sim.Input{Yaw: yaw, Buttons: sim.Crouch})
+	}
+	p.world.Move(&player, sim.Input{Yaw: yaw})
+	player.HeightCm = standingCm
+	if !isSupported(&player) || player.Stance != sim.Standing || abs(player.Feet.Y-link.From.Y) > 2*linkStartM {
+		return false
 	}
 	t := traversal{link: link}
 	for {
 		s, result := t.steer(p.Navigator, &player)
 		if result != underWay {
-			return result == crossed && p.isConnected(player.Feet, link.To)
+			return result == crossed && p.isConnected(player.Feet, link.To) && p.canStop(&player)
 		}
 		fallMps := float32(p.graph.Profile.GravityMps2*sim.TickSeconds) - player.Velocity.Y
 		p.world.Move(&player, s.Input())
-		if player.Grounded && fallMps > p.graph.Profile.SafeFallMps-spareLandingMps {
+		isStopped := t.ticks > stoppedTicks && player.Velocity.Within(stoppedMps) && flatDistance(player.Feet, link.To) > linkEndM
+		if player.Grounded && (isStopped || fallMps > p.graph.Profile.SafeFallMps-spareLandingMps) {
 			return false
 		}
 	}
+}
+
+// canStop reports whether a player who lets go of the keys comes to rest on the ground that they are on.
+func (p *prover) canStop(player *sim.Player) bool {
+	for i := 0; i < sim.TickRate && player.Grounded && !player.Velocity.Within(0.01); i++ {
+		p.world.Move(player, sim.Input{Yaw: player.Yaw})
+	}
+	return isSupported(player)
 }
 
 // isConnected reports whether nothing is between some feet and a place that they are near.

@@ -76,8 +76,8 @@ type search struct {
 	goalPolygon int32
 	// homeZone, unless it is none, is the zone that the route must not leave, as there is no way back.
 	homeZone int32
-	// shunned are links that the follower has failed to take.
-	shunned []*Link
+	// setbacks is nil, or those of the follower.
+	setbacks *setbacks
 	// nodesLeft and maxCostM make it give up.
 	nodesLeft int
 	maxCostM  float32
@@ -117,7 +117,7 @@ func (n *Navigator) begin(s *search, start, goal place, agent Agent) {
 	s.goal = goal
 	s.goalPolygon = n.parentOf(goal.id)
 	s.homeZone = none
-	s.shunned = nil
+	s.setbacks = nil
 	s.nodesLeft = baseNodes + nodesPerMetre*int(flatDistance(start.at, goal.at))
 	s.maxCostM = math.MaxFloat32
 	isCutOff := agent.isVehicle() && n.mesh.islandOf[n.parentOf(start.id)] != n.mesh.islandOf[s.goalPolygon]
@@ -174,6 +174,7 @@ func (n *Navigator) expand(s *search, index int32, p *graph.Polygon) (extra int)
 		at := crossing(node.at, s.goal.at, inset(geom.Box{Min: a, Max: b}, graph.CellM+extraM), portal.Side)
 		at.Y = n.mesh.planeY(floor, at)
 		costM := node.costM + float32(factor*at.Sub(node.at).Length()) + narrowCostM/float32(portal.Until-portal.From)
+		costM += s.setbacks.placeCostM(at)
 		if s.agent.isVehicle() {
 			if n.polygon(portal.To).Area&(graph.Low|graph.Deep) != 0 {
 				continue
@@ -197,20 +198,10 @@ func (n *Navigator) expand(s *search, index int32, p *graph.Polygon) (extra int)
 		if to == none || s.homeZone != none && n.mesh.zoneOf(link.toPolygon) != s.homeZone {
 			continue
 		}
-		costM := node.costM + float32(factor*link.From.Sub(node.at).Length()) + link.costM + s.shunCostM(link)
+		costM := node.costM + float32(factor*link.From.Sub(node.at).Length()) + link.costM + s.setbacks.linkCostM(link)
 		s.offer(to, searchNode{at: link.To, costM: costM, parent: index, link: int32(i)})
 	}
 	return extra
-}
-
-// shunCostM makes a link a last resort once it has failed.
-func (s *search) shunCostM(link *Link) (costM float32) {
-	for _, shunned := range s.shunned {
-		if shunned == link {
-			costM += 100
-		}
-	}
-	return costM
 }
 
 // crossing returns the point of a portal through which the way from one point to another is shortest.

@@ -9,7 +9,7 @@ import (
 
 const (
 	// A link starts within linkStartM of its From, at under linkStartMps, and ends within linkEndM of its To.
-	linkStartM, linkStartMps, linkEndM = 0.1, 1.2, 0.3
+	linkStartM, linkStartMps, linkEndM = 0.1, 0.7, 0.3
 	// sameFloorM is the difference in height within which two places are on one floor.
 	sameFloorM = 0.7
 	// leastLeapMps is the slowest that a player leaves an edge.
@@ -73,7 +73,7 @@ func (n *Navigator) limitTicks(link *Link) int {
 // steer returns what to do in this tick.
 func (t *traversal) steer(n *Navigator, p *sim.Player) (Steering, progress) {
 	link := t.link
-	if isSupported(p) && flatDistance(p.Feet, link.To) < linkEndM && abs(p.Feet.Y-link.To.Y) < sameFloorM && t.ticks > 0 {
+	if isSupported(p) && flatDistance(p.Feet, link.To) < linkEndM && abs(p.Feet.Y-link.To.Y) < standingGapM && t.ticks > 0 {
 		return Steering{}, crossed
 	}
 	if t.ticks > n.limitTicks(link) {
@@ -135,7 +135,8 @@ func (t *traversal) leap(n *Navigator, p *sim.Player, s *Steering) progress {
 		s.Wish = n.stopAt(p, link.To)
 	default:
 		s.Wish = n.wishFor(p, flatDirection(p.Feet, link.To), speedMps)
-		if link.Kind == Jump && p.Feet.Sub(link.From).Dot(flatDirection(link.From, link.To)) >= link.runUpM {
+		hasRunUp := p.Feet.Sub(link.From).Dot(flatDirection(link.From, link.To)) >= link.runUpM
+		if link.Kind == Jump && (hasRunUp || p.Grounded && n.isAtBrink(p)) {
 			s.Buttons |= t.jump.tap(t.ticks, sim.Jump)
 		}
 	}
@@ -143,6 +144,13 @@ func (t *traversal) leap(n *Navigator, p *sim.Player, s *Steering) progress {
 		return failed
 	}
 	return underWay
+}
+
+// isAtBrink reports whether a running player is about to lose the ground.
+func (n *Navigator) isAtBrink(p *sim.Player) bool {
+	const aheadSeconds, sinkM = 1.5 * sim.TickSeconds, 0.2
+	ahead := p.Feet.AddScaled(p.Velocity.Flat(), aheadSeconds)
+	return !n.mesh.level.Blocked(ahead.Raised(sameFloorM), ahead.Raised(-sinkM-n.graph.Profile.RadiusM))
 }
 
 // fly returns the wish that brings a player in the air down on a point.

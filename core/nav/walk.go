@@ -16,8 +16,8 @@ const (
 	strayM = 0.75
 	// lookTicks is the time between two looks at the ground ahead, and lookM how far those go.
 	lookTicks, lookM = 6, 1.6
-	// A player who gains under stuckM in stuckTicks is stuck, and then tries another way for escapeTicks.
-	stuckM, stuckTicks, escapeTicks = 0.15, 40, 20
+	// A player who gains under stuckM in stuckTicks is stuck.
+	stuckM, stuckTicks = 0.15, 40
 )
 
 // walkState is a follower's state between waypoints.
@@ -30,21 +30,18 @@ type walkState struct {
 	// bestM is the least distance to the next waypoint so far, which was at gainedAt.
 	bestM    float32
 	gainedAt int
-	// escapes counts the tries to get unstuck. The latest goes towards escape, until escapeUntil.
-	escapes, escapeUntil int
-	escape               geom.Vec3
+	escape   escape
 	// The player looks away from a ladder, to shunYaw, until shunUntil.
 	shunYaw   geom.Angle
 	shunUntil int
 	// retryAt is when a route that ended short of the goal is planned again.
-	retryAt   int
-	use, jump tapper
+	retryAt int
+	use     tapper
 }
 
 // startRoute begins a new route. The player has moved on while it was planned, or may be off the mesh.
 func (f *Follower) startRoute(n *Navigator, p *sim.Player) {
 	f.next = 0
-	f.retryAt = n.tick + retryTicks
 	f.lookAt = 0
 	f.noteGain(n, p.Feet.Sub(f.route[0].Feet).Length()+snapM)
 	here, ok := n.locate(p.Feet, graph.CellM)
@@ -113,7 +110,6 @@ func (f *Follower) walk(n *Navigator, p *sim.Player) Steering {
 // stand is for the end of the route.
 func (f *Follower) stand(n *Navigator, p *sim.Player) Steering {
 	f.noteGain(n, 1<<20)
-	f.escapes = 0
 	s := Steering{Status: Arrived, Yaw: p.Yaw}
 	if !f.arrives {
 		s.Status = NoRoute
@@ -128,7 +124,7 @@ func (f *Follower) stand(n *Navigator, p *sim.Player) Steering {
 func (f *Follower) hasPassed(p *sim.Player) bool {
 	to := f.route[f.next].Feet
 	distanceM := flatDistance(p.Feet, to)
-	if abs(p.Feet.Y-to.Y) > p.Velocity.Length()/8+sameFloorM+f.reachM() && p.Vehicle == 0 {
+	if abs(p.Feet.Y-to.Y) > float32(p.Velocity.Length()/8)+sameFloorM+f.reachM() && p.Vehicle == 0 {
 		return false
 	}
 	if distanceM < f.reachM() {
@@ -172,9 +168,13 @@ func (f *Follower) approachLink(n *Navigator, p *sim.Player, s *Steering) {
 	}
 	s.Wish = n.stopAt(p, link.From)
 	s.Yaw = n.startYaw(link)
+	if distanceM < linkEndM {
+		s.Buttons = 0
+	}
 	// Others may be standing on the very spot.
-	isThere := distanceM < linkStartM && p.Velocity.Flat().Length() < linkStartMps || distanceM < linkEndM && n.tick-f.gainedAt > stuckTicks/2
-	if isThere && isSupported(p) && isFacing(p, s.Yaw) {
+	isThere := distanceM < linkStartM || distanceM < linkEndM && n.tick-f.gainedAt > stuckTicks/2
+	isUpright := p.HeightCm == uint16(geom.Centimetres.Index(n.graph.Profile.StandM)) || link.Kind != Jump
+	if isThere && isUpright && p.Velocity.Flat().Length() < linkStartMps && isSupported(p) && isFacing(p, s.Yaw) {
 		f.traversal = traversal{link: link}
 		f.releaseSearch()
 	} else if distanceM < linkEndM && !isFacing(p, s.Yaw) {
@@ -295,39 +295,6 @@ func (f *Follower) openDoor(n *Navigator, p *sim.Player, s *Steering) {
 	s.Wish = geom.Vec3{}
 	s.Exact = true
 	f.gainedAt = n.tick
-}
-
-// unstick sidesteps and jumps when the player gains nothing, and then plans again.
-func (f *Follower) unstick(n *Navigator, p *sim.Player, s Steering) Steering {
-	if n.tick-f.gainedAt > stuckTicks {
-		f.escapes++
-		f.escapeUntil = n.tick + escapeTicks + escapeTicks*(f.escapes/4%3)
-		f.gainedAt = f.escapeUntil
-		// The tries go round the compass, to the left and the right by turns.
-		turn := geom.Angle(f.escapes/2%4) * (geom.QuarterTurn / 2)
-		if f.escapes%2 == 0 {
-			turn = -turn
-		}
-		f.escape = geom.Direction(s.Yaw+turn, 0)
-	}
-	if n.tick == f.escapeUntil {
-		f.wantsPlan = true
-	}
-	if n.tick >= f.escapeUntil {
-		return s
-	}
-	s.Exact = true
-	s.Wish = f.escape
-	_, isOnMesh := n.locate(p.Feet, graph.CellM)
-	if isOnMesh {
-		s.Wish = n.Confine(p, f.escape)
-	}
-	if !isOnMesh || f.escapes%3 == 2 {
-		s.Buttons = f.jump.tap(n.tick, sim.Jump)
-	} else if f.escapes%3 == 0 {
-		s.Buttons = sim.Crouch
-	}
-	return s
 }
 
 // leaveLadder gets a player off a ladder that is not on their route, and has them look away from it for a while.

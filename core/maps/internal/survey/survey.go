@@ -23,7 +23,7 @@ const (
 	maxSpots = 4 * (2*reachM + 1) * (2*reachM + 1)
 	// openM is how far from the mesh's border a spot counts as in the open.
 	openM = 0.75
-	// walkedPercent of a region is enough for its largest island to be used alone, so that no team starts on a crate.
+	// walkedPercent of a region is enough for a roomy island to be used alone, so that no team starts on a crate.
 	walkedPercent = 60
 	// vehicleM is how far from a vehicle spawn a spot is in its way.
 	vehicleM = 4.5
@@ -95,7 +95,8 @@ func PlayArea(l *level.Level, world *sim.World, mesh *nav.Mesh) []Spot {
 	}
 	spots = s.mostPlayable(groupBy(spots, func(spot Spot) int { return spot.zone }))
 	islands := groupBy(spots, func(spot Spot) int { return spot.island })
-	if at := slices.IndexFunc(islands, func(island []Spot) bool { return 100*len(island) >= walkedPercent*len(spots) }); at >= 0 {
+	isEnough := func(island []Spot) bool { return 100*len(island) >= walkedPercent*len(spots) && len(island) >= roomyM2 }
+	if at := slices.IndexFunc(islands, isEnough); at >= 0 {
 		spots = islands[at]
 	}
 	return rank(l, world, mesh, spots)

@@ -133,7 +133,9 @@ func (b *Baker) linkCell(id int32, side graph.Side) {
 		return
 	}
 	if whole := b.wholeNodeAt(cell, from.floorY, from.floorY); whole != none {
-		b.nodes[id].links[side] = whole
+		if b.isOnTop(&from, &b.nodes[whole]) {
+			b.nodes[id].links[side] = whole
+		}
 		return
 	}
 	other := b.cellNodeAt(cell, from.feet.Y)
@@ -178,7 +180,7 @@ type outcome uint8
 const (
 	arrived outcome = iota
 	blocked
-	// fell is also the outcome of a walk with no way back.
+	// fell is also the outcome of a walk with no way back, or no sure one.
 	fell
 )
 
@@ -227,6 +229,9 @@ func (b *Baker) roundTrip(from, to *node, shape walk.Shape) outcome {
 			return fell
 		}
 	}
+	if !b.isSureStep(from.feet, end, shape) {
+		return fell
+	}
 	if !to.standing {
 		to.standing = true
 		to.feet = end
@@ -235,6 +240,28 @@ func (b *Baker) roundTrip(from, to *node, shape walk.Shape) outcome {
 		}
 	}
 	return arrived
+}
+
+// isSureStep reports whether a step between two places can also be climbed a little to each side. One that works from a
+// single spot, as where a slope only just reaches a ledge, would stop a player who follows a route.
+func (b *Baker) isSureStep(low, high geom.Vec3, shape walk.Shape) bool {
+	const leastStepM, asideM = 0.1, 0.1
+	if low.Y > high.Y {
+		low, high = high, low
+	}
+	ahead := high.Sub(low).Flat()
+	left := geom.V(ahead.Z, 0, -ahead.X).Unit()
+	for _, side := range [...]float32{asideM, -asideM} {
+		if high.Y-low.Y < leastStepM {
+			break
+		}
+		start, grounded := b.walk(low, low.AddScaled(left, side), shape)
+		end, stillGrounded := b.walk(start, start.Add(ahead), shape)
+		if grounded && stillGrounded && end.Y-start.Y < float32((high.Y-low.Y)/4) && end.Sub(start).Dot(ahead) < float32(0.7*ahead.Dot(ahead)) {
+			return false
+		}
+	}
+	return true
 }
 
 func isSamePlace(a, b geom.Vec3) bool { return a.Sub(b).Flat().Within(arrivedM) && abs(a.Y-b.Y) < 0.2 }

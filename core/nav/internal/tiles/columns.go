@@ -333,20 +333,33 @@ func (b *Baker) wholeNodeAt(cell [2]int16, lowY, highY float32) int32 {
 	return id
 }
 
+// isOnTop reports whether a cell that is beside a block is on the block's floor, and not under it.
+func (b *Baker) isOnTop(cell, whole *node) bool {
+	middle := b.middleOfCell(cell.at)
+	return !slices.ContainsFunc(b.blockAt(whole.at).fragments, func(part fragment) bool {
+		f := &b.faces[part.face]
+		return part.lowY <= whole.highY && part.highY > cell.floorY && f.covers(middle) && f.heightAt(middle) > cell.floorY+shoreM
+	})
+}
+
 // linkBlocks links the blocks of one surface. The free room round each reaches into the next, so no walk is needed.
 func (b *Baker) linkBlocks() {
 	for id := range b.nodes {
 		n := &b.nodes[id]
 		for side := graph.Side(0); side < 2 && n.isBlock(); side++ {
 			if cell, ok := beside(n.at, side, graph.BlockCells); ok {
-				b.link(int32(id), side, b.wholeNodeAt(cell, n.lowY, n.highY))
+				// A span may also hold a surface that runs under the one on top.
+				other := b.wholeNodeAt(cell, n.lowY, n.highY)
+				if other != none && abs(b.nodes[other].floorY-n.floorY) <= float32(graph.BlockCells*b.cellRiseM)+spanGapM {
+					b.link(int32(id), side, other)
+				}
 			}
 		}
 	}
 }
 
 func (b *Baker) link(from int32, side graph.Side, to int32) {
-	if to != none && b.nodes[to].links[side.Opposite()] == none {
+	if b.nodes[to].links[side.Opposite()] == none {
 		b.nodes[from].links[side] = to
 		b.nodes[to].links[side.Opposite()] = from
 	}

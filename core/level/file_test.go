@@ -37,7 +37,7 @@ func resealed(file []byte) []byte {
 }
 
 func TestABrokenFileIsAnErrorAndNeverAPanic(t *testing.T) {
-	file := bake(t, furnished()).Encode()
+	file := bake(t, landscaped()).Encode()
 	for length := range file {
 		if _, err := level.Decode(file[:length]); err == nil {
 			t.Fatalf("the first %d bytes loaded", length)

@@ -41,7 +41,7 @@ func originOnAxis(low, high float64) float64 {
 	if holds(0) {
 		return 0
 	}
-	middle := (low + high) / 2
+	middle := float64((low + high) / 2)
 	for _, stepM := range []float64{1000, 100, 10} {
 		if origin := float64(math.Floor(middle/stepM+0.5) * stepM); holds(origin) {
 			return origin

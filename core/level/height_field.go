@@ -25,7 +25,7 @@ const (
 )
 
 // A HeightField is ground that is a grid of heights, with two triangles in each cell. It collides as those triangles
-// would, and takes about a fifth of their memory.
+// would, and takes about a quarter of their memory.
 type HeightField struct {
 	// Columns and Rows count its samples, which are one more than its cells each way.
 	Columns, Rows int

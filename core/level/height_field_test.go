@@ -85,8 +85,8 @@ func TestAHeightFieldStopsRaysExactlyAsItsTrianglesWould(t *testing.T) {
 			r := aimedRay(l, &random)
 			got, hit := l.Raycast(r.Origin, r.Direction, r.Limit)
 			want, wantHit := mesh.Raycast(r.Origin, r.Direction, r.Limit)
-			// Two triangles at the same distance may come in either order. In a triangle's own plane, a ray meets it nowhere in
-			// particular.
+			// Two triangles at the same distance may come in either order. In a triangle's own plane, a ray meets it
+			// nowhere in particular.
 			sameFace := hit && wantHit && l.Triangle(got.Triangle) == mesh.Triangle(want.Triangle)
 			if hit != wantHit || got.DistanceM != want.DistanceM || sameFace && got.Normal != want.Normal {
 				if isAlong := func(h level.Hit, ok bool) bool { return ok && h.Normal.Dot(r.Direction) > -1e-3 }; isAlong(got, hit) || isAlong(want, wantHit) {

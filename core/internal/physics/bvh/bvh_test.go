@@ -65,8 +65,8 @@ func scatter(t *testing.T, random *geom.Random, count int, grid geom.Grid, field
 	}, fields...)
 }
 
-// roughFields returns up to three height fields with holes, of sizes that leave their last patches part empty. On a coarse
-// grid they are square to the axes.
+// roughFields returns up to three height fields with holes, of sizes that leave their last patches part empty. On a
+// coarse grid they are square to the axes.
 func roughFields(random *geom.Random, count int, grid geom.Grid) (fields []heightfield.Grid) {
 	for _, size := range [][2]int{{18, 11}, {2, 14}, {9, 2}}[:count] {
 		step := grid.Snap(geom.V(2, 0, random.Between(-0.4, 0.4))).Wide()

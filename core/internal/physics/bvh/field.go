@@ -11,9 +11,9 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/heightfield"
 )
 
-// Height fields are in the same tree as the mesh, so a query goes down only once. They enter it as patches. A patch is a
-// node of 8 by 4 cells, whose children are leaves of 2 by 2 cells. Such a leaf stores nothing: its eight triangles are
-// worked out from the field's samples when it is visited.
+// Height fields are in the same tree as the mesh, so a query goes down only once. They enter it as patches. A patch is
+// a node of 8 by 4 cells, whose children are leaves of 2 by 2 cells. Such a leaf stores nothing: its eight triangles
+// are worked out from the field's samples when it is visited.
 const (
 	patchColumns, patchRows = 8, 4
 	patchTriangles          = 2 * patchColumns * patchRows

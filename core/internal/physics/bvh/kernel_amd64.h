@@ -162,8 +162,8 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	VDIVPS       X1, X0, X0;                        \
 	VMOVUPS      X0, SHEAR(own)
 
-// PROJECT_LEAF sets Y0 to Y2 to the x of corners A, B and C of the leaf at AX, Y3 to Y5 to their y and Y6 to Y8 to their
-// z, on the ray's own axes and relative to its origin.
+// PROJECT_LEAF sets Y0 to Y2 to the x of corners A, B and C of the leaf at AX, Y3 to Y5 to their y and Y6 to Y8 to
+// their z, on the ray's own axes and relative to its origin.
 #define PROJECT_LEAF(own) \
 	MOVBLZX 7(AX), CX;           \
 	SHRL    $1, CX;              \
@@ -179,8 +179,8 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	CORNERS(own, 0, Y0, Y1, Y2); \
 	CORNERS(own, 1, Y3, Y4, Y5)
 
-// PATCH takes the ref of a patch's leaf in AX, and sets AX to the patch's node. It sets CX and DI to half the column and
-// half the row, within the patch, of the leaf's first cell.
+// PATCH takes the ref of a patch's leaf in AX, and sets AX to the patch's node. It sets CX and DI to half the column
+// and half the row, within the patch, of the leaf's first cell.
 #define PATCH(nodes) \
 	MOVL AX, CX;          \
 	MOVL AX, DI;          \
@@ -225,8 +225,8 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	VMOVUPS        Y3, (at+96)(to);             \
 	VMOVUPS        Y2, (at+192)(to)
 
-// CELLS follows PATCH, with DX the address of the tree's samples. It stores the leaf's corners at an offset from to, as a
-// Batch has them, and keeps AX. It uses Y0 to Y3.
+// CELLS follows PATCH, with DX the address of the tree's samples. It stores the leaf's corners at an offset from to, as
+// a Batch has them, and keeps AX. It uses Y0 to Y3.
 #define CELLS(at, to) \
 	LEAQ        (DX)(CX*8), CX;                   \
 	LEAQ        (DX)(DI*8), DX;                   \

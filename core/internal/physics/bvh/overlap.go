@@ -29,7 +29,8 @@ func (s *search) begin(box geom.Box) {
 	s.box.Min, s.box.Max = box.Min.Max(geom.V(-boundM, -boundM, -boundM)), box.Max.Min(geom.V(boundM, boundM, boundM))
 }
 
-// AppendOverlapping appends the index of each triangle whose bounds overlap box. Those of the mesh come in rising order.
+// AppendOverlapping appends the index of each triangle whose bounds overlap box. Those of the mesh come in rising
+// order.
 func (t *Tree) AppendOverlapping(indices []uint32, box geom.Box) []uint32 {
 	s := search{batch: &Batch{}}
 	for s.begin(box); t.advance(&s); {

@@ -16,8 +16,8 @@ import (
 //	errors   for each sample, row by row, how far it is from its prediction, with a sign
 //
 // The first two have order 0, and the order of an error follows the size of those before it; see recentErrors. A sample
-// is predicted as left + above − above left, where what is outside the grid is zero. A hole takes the value of the sample
-// before it.
+// is predicted as left + above − above left, where what is outside the grid is zero. A hole takes the value of the
+// sample before it.
 const (
 	// HeightGrid is the spacing of stored heights. Within the largest level, a float32 holds each exactly.
 	HeightGrid geom.Grid = 4096

@@ -1,5 +1,5 @@
-// Package heightfield owns ground that is a grid of heights: where its triangles are, and how its heights are packed for a
-// file. Package bvh answers the queries on it.
+// Package heightfield owns ground that is a grid of heights: where its triangles are, and how its heights are packed
+// for a file. Package bvh answers the queries on it.
 package heightfield
 
 import (
@@ -19,8 +19,8 @@ type Grid struct {
 // Cells returns how many cells there are.
 func (g *Grid) Cells() int { return (g.Columns - 1) * (g.Rows - 1) }
 
-// A Line is what a column or a row adds to the X and the Z of each of its samples. A sample is at the float32 sum of its
-// two lines, which vector code can work out for many at once.
+// A Line is what a column or a row adds to the X and the Z of each of its samples. A sample is at the float32 sum of
+// its two lines, which vector code can work out for many at once.
 type Line struct{ X, Z float32 }
 
 // Column returns the line of a column.
@@ -35,8 +35,8 @@ func (g *Grid) Row(row int) Line {
 	return Line{float32(g.Corner.X - x + float64(g.RowStep.X*float64(row))), float32(g.Corner.Z - z + float64(g.RowStep.Z*float64(row)))}
 }
 
-// cornerOfColumns returns the columns' share of the corner; the rows have the rest. Each axis goes to the lines that move
-// faster along it. So a grid that is square to the axes rounds each coordinate once, as its neighbours do.
+// cornerOfColumns returns the columns' share of the corner; the rows have the rest. Each axis goes to the lines that
+// move faster along it. So a grid that is square to the axes rounds each coordinate once, as its neighbours do.
 func (g *Grid) cornerOfColumns() (x, z float64) {
 	if math.Abs(g.ColumnStep.X) >= math.Abs(g.RowStep.X) {
 		x = g.Corner.X

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## Reads collision that is not in the scene's bodies: that of the addons Terrain3D and HTerrain, and whatever a node hands
-## over through [constant METHOD]. A project may have neither addon, so they are known by their names.
+## Reads collision that is not in the scene's bodies: that of the addons Terrain3D and HTerrain, and whatever a node
+## hands over through [constant METHOD]. A project may have neither addon, so they are known by their names.
 
 const Collection := preload("collection.gd")
 const Geometry := preload("geometry.gd")

@@ -23,7 +23,8 @@ func newGround(l *level.Level, r rules.Rules) *ground {
 	g := &ground{level: l, radiusM: r.Body.RadiusM, heightM: r.Stand.HeightM}
 	total := 0.0
 	_, leastUp := geom.Degrees(r.Body.SlopeLimitDeg).SinCos()
-	// Of a large height field, only every so many triangles are listed. The stride is odd, to take both halves of cells.
+	// Of a large height field, only every so many triangles are listed. The stride is odd, to take both halves of
+	// cells.
 	stride := (l.TriangleCount()-l.MeshTriangleCount())/maxFieldTriangles | 1
 	for i, step := 0, 1; i < l.TriangleCount(); i += step {
 		if i >= l.MeshTriangleCount() {

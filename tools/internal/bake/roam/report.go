@@ -29,8 +29,8 @@ const (
 // A Location is where a fault happened.
 type Location struct {
 	Fault Fault `json:"fault"`
-	// Feet is in metres, in the level's own coordinates. For a fault within one tick, it is the position at the start of
-	// that tick.
+	// Feet is in metres, in the level's own coordinates. For a fault within one tick, it is the position at the start
+	// of that tick.
 	Feet  [3]float64 `json:"feet"`
 	Count int        `json:"count"`
 	// Walker and Tick say which walker first had the fault there, and when.

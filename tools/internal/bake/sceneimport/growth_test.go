@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-// BenchmarkGrowth reads a tilted height map, which becomes 600,000 triangles, and ten times that, for docs/reference/limits.md.
+// BenchmarkGrowth reads a tilted height map, which becomes 600,000 triangles, and ten times that, for
+// docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("scene/%dx", times), func(b *testing.B) {

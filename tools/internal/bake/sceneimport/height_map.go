@@ -11,8 +11,8 @@ import (
 const (
 	// roundingShare is the part of an axis of a transform that may be only the rounding of a quarter turn in 32 bits.
 	roundingShare = 1e-6
-	// seamM is how far from the grid of an earlier height field a later one may be, and still be moved onto it. Then the two
-	// share their edge exactly.
+	// seamM is how far from the grid of an earlier height field a later one may be, and still be moved onto it. Then
+	// the two share their edge exactly.
 	seamM = 0.001
 )
 
@@ -98,7 +98,8 @@ func withoutRounding(step vec) vec {
 	return step
 }
 
-// addHeightField adds one instance of a height map as a height field. If it cannot be one, it says why, with the way out.
+// addHeightField adds one instance of a height map as a height field. If it cannot be one, it says why, with the way
+// out.
 func (s *Scene) addHeightField(p *placedPart, at transform, surfaces []uint8) (whyNot string) {
 	h := p.heights
 	at.x, at.z = withoutRounding(at.x), withoutRounding(at.z)

@@ -24,8 +24,8 @@ func (e *extent) add(p vec) {
 	}
 }
 
-// chooseOrigin sets the origin so that the map holds the whole scene. On an axis along which the scene is too long, as one
-// with a sky dome may be, it keeps the part round the spawn points, or without those round the most of its nodes.
+// chooseOrigin sets the origin so that the map holds the whole scene. On an axis along which the scene is too long, as
+// one with a sky dome may be, it keeps the part round the spawn points, or without those round the most of its nodes.
 func (s *Scene) chooseOrigin(f *file, parts []placedPart) error {
 	all, spawns := emptyExtent(), emptyExtent()
 	var places []vec

@@ -5,8 +5,9 @@ import (
 	"slices"
 )
 
-// Terrain addons keep their holes and textures in images, with a pixel for each sample. The collector passes those on as
-// they are, because a script takes seconds to go through millions of pixels. A cell takes the texture of its first sample.
+// Terrain addons keep their holes and textures in images, with a pixel for each sample. The collector passes those on
+// as they are, because a script takes seconds to go through millions of pixels. A cell takes the texture of its first
+// sample.
 
 // paint reads a height map's holes and surfaces.
 func (h *heightMap) paint(f *file, s shape) error {
@@ -46,8 +47,8 @@ func (h *heightMap) paintCells(textureOf func(sample int) uint8) {
 	}
 }
 
-// paintTerrain3D reads a control map. From the top bit, a pixel has the base texture in 5 bits, the overlay in 5 and their
-// blend in 8. Its third lowest bit is a hole.
+// paintTerrain3D reads a control map. From the top bit, a pixel has the base texture in 5 bits, the overlay in 5 and
+// their blend in 8. Its third lowest bit is a hole.
 func (h *heightMap) paintTerrain3D(control array) {
 	const holeBit = 1 << 2
 	for i := range h.heights {
@@ -87,8 +88,8 @@ func (h *heightMap) paintIndexed(indices, weights array) {
 	})
 }
 
-// cutPaintedHoles makes a hole of each sample that is transparent, as are all round it. A hole removes the triangles up to
-// the next sample, so cutting every transparent one would let players fall through ground that they can see.
+// cutPaintedHoles makes a hole of each sample that is transparent, as are all round it. A hole removes the triangles up
+// to the next sample, so cutting every transparent one would let players fall through ground that they can see.
 func (h *heightMap) cutPaintedHoles(colors array) {
 	isClear := func(column, row int) bool {
 		return colors[4*(min(max(row, 0), h.depth-1)*h.width+min(max(column, 0), h.width-1))+3] <= math.MaxUint8/2

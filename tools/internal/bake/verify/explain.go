@@ -11,8 +11,8 @@ import (
 // smallM2 is the area under which Jolt has been seen to let a ray through a triangle.
 const smallM2 = 1e-4
 
-// ToleranceOf returns how far apart the two may be on a level. It is ToleranceM, unless the level is so far from the origin
-// that Godot's 32 bits are coarser than that.
+// ToleranceOf returns how far apart the two may be on a level. It is ToleranceM, unless the level is so far from the
+// origin that Godot's 32 bits are coarser than that.
 func ToleranceOf(l *level.Level) float32 {
 	const roundings = 4
 	o := l.Origin()
@@ -26,8 +26,8 @@ type Trial struct {
 	// rays are in the map, and ForGodot has the same in the level's own coordinates. Then come the second opinions.
 	rays     []headless.Ray
 	ForGodot []headless.Ray
-	// Godot Physics lets some long rays through a height map. So where a ray hits a height field in the map, a short one
-	// gives a second opinion. This has the index of that, or zero.
+	// Godot Physics lets some long rays through a height map. So where a ray hits a height field in the map, a short
+	// one gives a second opinion. This has the index of that, or zero.
 	secondOpinions []int
 }
 
@@ -56,8 +56,8 @@ func (t *Trial) add(ray headless.Ray) {
 	t.rays = append(t.rays, headless.Ray{From: own.From.Wide().Sub(origin).Narrow(), To: own.To.Wide().Sub(origin).Narrow()})
 }
 
-// Compare takes what Godot found for ForGodot, in the scene that the level was baked from. Each difference names its node,
-// and says what to do.
+// Compare takes what Godot found for ForGodot, in the scene that the level was baked from. Each difference names its
+// node, and says what to do.
 func (t *Trial) Compare(scene *sceneimport.Scene, godot headless.Result) Report {
 	l := t.level
 	one := func(i int) Report { return Compare(l, t.rays[i:i+1], godot.DistancesM[i:]) }

@@ -38,8 +38,8 @@ type Report struct {
 	// Grazed hit at so shallow an angle that the distances differ by more than ToleranceM, although the two
 	// surfaces do not.
 	Grazed int `json:"grazed"`
-	// Slipped hit a triangle's edge or a tiny triangle in the map, but passed it in Godot, whose rays are not watertight.
-	// Or they passed through a height map in Godot at a place where it stops a short ray.
+	// Slipped hit a triangle's edge or a tiny triangle in the map, but passed it in Godot, whose rays are not
+	// watertight. Or they passed through a height map in Godot at a place where it stops a short ray.
 	Slipped int `json:"slipped"`
 	// Holes hit an HTerrain in Godot where it draws a hole. Its own collider has none, and the map has.
 	Holes    int `json:"holes"`

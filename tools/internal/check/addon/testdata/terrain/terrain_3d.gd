@@ -1,8 +1,8 @@
 @tool
 class_name Terrain3D
 extends Node3D
-## A stand-in for the addon Terrain3D, with the part of its documented API that the bake uses. Like the addon, it has its
-## collision in the physics server, and all over only in the mode Full.
+## A stand-in for the addon Terrain3D, with the part of its documented API that the bake uses. Like the addon, it has
+## its collision in the physics server, and all over only in the mode Full.
 
 const SIZE = 16
 

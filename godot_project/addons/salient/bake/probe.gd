@@ -17,7 +17,8 @@ static func cast(level: Node, collector: Collector, rays: PackedVector3Array) ->
 	for node: Node3D in collector.bare:
 		_make_solid(node, collector.layers)
 	for node: Node in Scope.nodes(level):
-		Terrain.collide_everywhere(node, node in collector.bare, collector.layers)
+		if Terrain.is_addon(node):
+			Terrain.collide_everywhere(node, node in collector.bare, collector.layers)
 	_clear_unbaked(level, collector.motion, false)
 	for frame: int in 2:
 		await level.get_tree().process_frame

@@ -66,7 +66,7 @@ static func is_own_body(node: Node, child: Node) -> bool:
 ## Gives an addon's terrain collision all over, for [code]salient verify[/code]. By default a Terrain3D has it only near
 ## the camera.
 static func collide_everywhere(node: Node, is_bare: bool, layers: int) -> void:
-	if not is_addon(node) or not is_readable(node) or not is_bare and not is_colliding(node):
+	if not is_readable(node) or not is_bare and not is_colliding(node):
 		return
 	if is_bare:
 		node.set(&"collision_layer", layers)

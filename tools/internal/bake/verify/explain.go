@@ -86,7 +86,8 @@ func (t *Trial) Compare(scene *sceneimport.Scene, godot headless.Result) Report 
 		if d.isInGodotAlone() {
 			d.Node = colliders[d.ray]
 			d.Advice = "Godot has collision here, and the map has none. If a warning above names this node, follow it. If an addon or a " +
-				"script makes the collision through PhysicsServer3D, hand it over with _get_salient_collision()."
+				"script makes the collision through PhysicsServer3D, hand it over with _get_salient_collision(). " +
+				"A world boundary ends 256 m past the rest of the level, which needs no change."
 			continue
 		}
 		d.Node = scene.PathOf(l, d.triangle)

@@ -16,6 +16,7 @@ func _init():
 
 	var own = Node3D.new()
 	scripted(own, "chunks", {"name": "Chunks", "position": Vector3(0, 0, 20)})
+	add(own, Node.new())
 	scripted(own, "no_tool", {"name": "NoTool"})
 	scripted(own, "hidden_body", {"name": "Hidden", "position": Vector3(0, 1, 40)})
 	body(own, box(Vector3(4, 1, 4)), {"position": Vector3(0, 0, 50)})

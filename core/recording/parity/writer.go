@@ -26,12 +26,21 @@ type Match struct {
 	Sources []recording.Source
 	// Map is the name of a built-in map, which each target builds for itself, or the path of a
 	// file, which goes into the trace.
-	Map       string
+	Map string
+	// Level, unless nil, goes into the trace in place of a Map.
+	Level     *level.Level
 	Rules     rules.Rules
 	Seed      uint64
 	FirstTick sim.Tick
 	// Slots is how many inputs each tick has.
 	Slots int
+}
+
+func (m *Match) level() (*level.Level, error) {
+	if m.Level != nil {
+		return m.Level, nil
+	}
+	return maps.Open(m.Map, m.Rules)
 }
 
 // A Writer plays a match on one worker, and makes a trace of it.
@@ -51,12 +60,12 @@ func NewWriter(m Match) (*Writer, error) {
 	if err := cmp.Or(checkSize(1, m.Slots), recording.CheckSources(m.Sources)); err != nil {
 		return nil, err
 	}
-	l, err := maps.Open(m.Map, m.Rules)
+	l, err := m.level()
 	if err != nil {
 		return nil, err
 	}
 	w := &Writer{header: header{Seed: m.Seed, FirstTick: m.FirstTick, Slots: m.Slots}, tables: columns.NewWriter()}
-	if slices.Contains(maps.Names(), m.Map) {
+	if m.Level == nil && slices.Contains(maps.Names(), m.Map) {
 		w.header.Map, w.header.MapHash = m.Map, hashLevel(l)
 	} else {
 		w.mapFile = l.Encode()

@@ -16,8 +16,8 @@ import (
 )
 
 // CheckCoverage fails unless the committed traces together exercise the whole simulation: each field of a frame
-// changes, each field of an input, a command and an event is set, each constant of their types occurs, and all that the
-// games declare is used.
+// changes, each field of an input, a command and an event is set, each constant of their types occurs, all that the
+// games declare is used, and each sign of the drills is seen.
 func (p Project) CheckCoverage(ctx context.Context) error {
 	traces, err := p.tracePaths()
 	if err != nil {
@@ -25,7 +25,7 @@ func (p Project) CheckCoverage(ctx context.Context) error {
 	}
 	unused, err := p.unusedBy(ctx, traces)
 	if err == nil && len(unused) > 0 {
-		err = fmt.Errorf("no trace uses %s; have the bots or the recorder do so, and run %s", strings.Join(unused, ", "), p.recordAdvice())
+		err = fmt.Errorf("no trace uses %s; have a drill or a scenario do so, and run %s", strings.Join(unused, ", "), p.recordAdvice())
 	}
 	return err
 }
@@ -33,33 +33,50 @@ func (p Project) CheckCoverage(ctx context.Context) error {
 // unusedBy plays traces, and names what none of them uses. For a studio's module that is only of what its game
 // declares.
 func (p Project) unusedBy(ctx context.Context, traces []string) ([]string, error) {
-	cover := &coverage{map[string][]enumerator{}, map[string]*bool{}, map[string][]watch{}}
+	cover := newCoverage()
 	if !p.isModule() {
+		cover.drills = newDrillCoverage(cover.entry)
 		if err := cover.loadConstants(ctx, p.Dir); err != nil {
 			return nil, err
 		}
 	}
 	for _, path := range traces {
-		trace, err := parity.Load(path)
-		if err != nil {
+		if err := p.observeTrace(ctx, cover, path); err != nil {
 			return nil, err
-		}
-		var declared *gameCoverage
-		if err := trace.Play(p.Build, 1, func(s *parity.Step) bool {
-			if declared == nil {
-				declared = newGameCoverage(s.World.Declaration(), cover.entry)
-				clear(cover.columns) // another game has other columns
-			}
-			declared.observe(s)
-			if !p.isModule() {
-				cover.observe(s)
-			}
-			return ctx.Err() == nil
-		}); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	return cover.unused(), ctx.Err()
+}
+
+func (p Project) observeTrace(ctx context.Context, cover *coverage, path string) error {
+	trace, err := parity.Load(path)
+	if err != nil {
+		return err
+	}
+	var declared *gameCoverage
+	err = trace.Play(p.Build, 1, func(s *parity.Step) bool {
+		isDrills := !p.isModule() && s.World.Level().Name() == drillsName
+		if declared == nil {
+			entry := cover.entry
+			if isDrills {
+				entry = libraryEntry(entry)
+			}
+			declared = newGameCoverage(s.World.Declaration(), entry)
+			clear(cover.columns) // another game has other columns
+		}
+		declared.observe(s)
+		if !p.isModule() {
+			cover.observe(s)
+		}
+		if isDrills {
+			cover.drills.observe(s)
+		}
+		return ctx.Err() == nil
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 // An enumerator is an exported constant of one of the simulation's own types.
@@ -76,6 +93,12 @@ type coverage struct {
 	used map[string]*bool
 	// columns has the coverage state of each field of each table.
 	columns map[string][]watch
+	// drills is nil for a studio's module.
+	drills *drillCoverage
+}
+
+func newCoverage() *coverage {
+	return &coverage{enumerators: map[string][]enumerator{}, used: map[string]*bool{}, columns: map[string][]watch{}}
 }
 
 type watch struct {

@@ -156,6 +156,11 @@ func (d *driver) act(slot int) sim.Input {
 	phase := uint8(d.frame.Age % snapshotTicks)
 	in.ViewTime = sim.ViewTime{Age: a.viewTime.Age + phase, Span: a.viewTime.Span, Known: 2 * snapshotTicks, Blend: a.viewTime.Blend + uint16(phase)*(sim.FullBlend/snapshotTicks)}
 	in.ViewTime.ClaimedTarget = uint16(d.frame.Age/sim.TickRate) % (sim.DefaultPlayers + 2)
+	for i := range int(d.frame.Age/sim.TickRate) % (sim.MaxClaims + 1) {
+		in.Claims[i] = in.ViewTime
+		in.Claims[i].Age += uint8(i)
+		in.Claims[i].ClaimedTarget += uint16(i + 1)
+	}
 	return in
 }
 

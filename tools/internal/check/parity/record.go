@@ -27,15 +27,18 @@ type Recording struct {
 	// Teams is how many there are, or zero for a free-for-all.
 	Teams int
 	Ticks int
+	// drills, if there are any, are played in place of the bots.
+	drills []drill
 }
 
 // Recording returns a match of the project's game among several teams, with the default rules.
 func (p Project) Recording(mapName string, players, ticks int) Recording {
-	return Recording{parity.Match{Game: p.Build.Games[0], Map: mapName, Rules: rules.Default(), Seed: 100, Slots: players}, gameTeams, ticks}
+	match := parity.Match{Game: p.Build.Games[0], Map: mapName, Rules: rules.Default(), Seed: 100, Slots: players}
+	return Recording{Match: match, Teams: gameTeams, Ticks: ticks}
 }
 
 // Committed returns the traces that belong in the repository, by name: one of the project's game, and in Salient's
-// checkout one of the built-in game on each built-in map. There, the project's game has scripts too.
+// checkout the drills and one of the built-in game on each built-in map. There, the project's game has scripts too.
 func (p Project) Committed() (map[string]Recording, error) {
 	own := p.Recording("courtyard", gamePlayers, gameTicks)
 	own.Seed = 3
@@ -45,9 +48,14 @@ func (p Project) Committed() (map[string]Recording, error) {
 	if err := p.addCommittedScripts(&own); err != nil {
 		return nil, err
 	}
-	recordings := map[string]Recording{"game": own}
+	drilled, err := Drills()
+	if err != nil {
+		return nil, err
+	}
+	recordings := map[string]Recording{"game": own, drillsName: drilled}
 	for i, name := range maps.Names() {
-		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}, 2, committedTicks}
+		match := parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}
+		r := Recording{Match: match, Teams: 2, Ticks: committedTicks}
 		// The first trace also covers rare cases: the tick counter wraps, friendly fire is on, and a fire rate is
 		// fractional.
 		if i == 0 {
@@ -67,12 +75,15 @@ func (r Recording) Record(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	sim.Internal.CaptureStacks(writer.World(), debug.Stack)
-	d := newDriver(writer.World(), r.Seed, r.Slots, r.Teams)
+	next := newDriver(writer.World(), r.Seed, r.Slots, r.Teams).next
+	if len(r.drills) > 0 {
+		next = newStage(writer.World(), r.drills, r.Slots).next
+	}
 	for range r.Ticks {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		writer.Advance(d.next(writer.Frame()))
+		writer.Advance(next(writer.Frame()))
 		if fault := writer.World().Fault(); fault != nil {
 			return nil, fault
 		}

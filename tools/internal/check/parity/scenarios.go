@@ -19,7 +19,7 @@ var scenarios = []func(d *driver, slot int){
 	(*driver).climb, (*driver).rideMover, (*driver).useMover, (*driver).enterTrigger,
 	(*driver).drive, (*driver).crash, (*driver).fireSalvo, (*driver).fall,
 	(*driver).randomButtons, (*driver).tryWeapons, (*driver).placeBuildable, (*driver).remove, (*driver).modeCommands,
-	(*driver).leave, (*driver).spawnAtBuilt,
+	(*driver).leave, (*driver).spawnAtBuilt, (*driver).swim,
 }
 
 // startScenario starts the next scenario of a list, and counts it.
@@ -94,6 +94,16 @@ func (d *driver) useMover(slot int) {
 func (d *driver) enterTrigger(slot int) {
 	if triggers := d.world.Level().Fixtures().Triggers; len(triggers) > 0 {
 		d.teleport(slot, triggers[d.random.Below(len(triggers))].Center, d.random.Angle())
+	}
+}
+
+// swim drops a player into water, where they dive, and then head for a bank.
+func (d *driver) swim(slot int) {
+	if waters := d.world.Level().Fixtures().Waters; len(waters) > 0 {
+		water := &waters[d.random.Below(len(waters))]
+		d.teleport(slot, water.Center.Raised(water.Half.Y), d.random.Angle(),
+			heldInput{2 * second, sim.Input{Forward: sim.MaxAxis, Pitch: geom.Degrees(-45)}},
+			heldInput{5 * second, sim.Input{Forward: sim.MaxAxis, Buttons: sim.Jump}})
 	}
 }
 

@@ -38,7 +38,7 @@ var forbiddenImports = map[string]string{
 // vettedModules are known to be deterministic as the simulation uses them. The lint reads every other module.
 var vettedModules = []string{
 	math32, "github.com/cespare/xxhash/v2", "github.com/google/flatbuffers", "github.com/pelletier/go-toml/v2", "golang.org/x/sys",
-	"golang.org/x/text",
+	"golang.org/x/text", "github.com/mtibben/confusables", "github.com/rivo/uniseg",
 }
 
 func isUnvetted(module string) bool { return !slices.Contains(vettedModules, module) }

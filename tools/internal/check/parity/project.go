@@ -77,10 +77,11 @@ func exists(path string) bool {
 func (p Project) isModule() bool { return p.VersionFile == "" }
 
 // Lint runs the determinism lint on the game's package and all that it imports. In Salient's checkout it adds the
-// built-in maps, which each side may build for itself, and the machine that runs scripts, with its binding.
+// built-in maps, which each side may build for itself, the baker of navigation meshes, which core/maps imports, and the
+// machine that runs scripts, with its binding and its library.
 func (p Project) Lint(ctx context.Context) ([]determinism.Offence, error) {
 	packages := []string{p.GamePackage}
-	for _, folder := range []string{"core/maps", "core/script", "core/game/scripted"} {
+	for _, folder := range []string{"core/maps", "core/script", "core/game/library"} {
 		if !p.isModule() && exists(filepath.Join(p.Dir, folder)) {
 			packages = append(packages, "./"+folder)
 		}

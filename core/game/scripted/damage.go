@@ -95,9 +95,13 @@ func (g *Game) bindWoundHooks() {
 		w.end()
 	})
 	g.Game.OnKillCredit(func(p *sim.Player) (sim.ID, uint8) {
-		return sim.ID(p.Words[g.creditWord]), uint8(p.Words[g.creditWord+1])
+		credit := p.Words[g.creditWord]
+		return sim.ID(credit &^ creditWeaponMask), uint8(credit & creditWeaponMask / sim.MaxPlayers)
 	})
 }
+
+// A promise of a kill is one word: the attacker's id, with the weapon in these bits, which no player's slot reaches.
+const creditWeaponMask = 1<<16 - sim.MaxPlayers
 
 func creditMethods() []script.Method {
 	return []script.Method{
@@ -110,7 +114,7 @@ func creditMethods() []script.Method {
 			Name: "release_kill_credit", Only: script.Mechanic, Doc: "Takes back what hold_kill_credit() has promised.",
 			Func: func(c *script.Call) {
 				if p, g := ownPlayer(c), workerOf(c).scripts; g.creditWord != 0 {
-					clear(p.Words[g.creditWord:][:2])
+					p.Words[g.creditWord] = 0
 				}
 			},
 		},
@@ -123,7 +127,6 @@ func holdKillCredit(c *script.Call) {
 		c.Fail("hold_kill_credit() needs a damage; call it in _on_hurt() or _on_lethal_damage()")
 	}
 	if attacker := w.wound.Actor; attacker != 0 && attacker != w.own {
-		p.Words[w.scripts.creditWord] = uint32(attacker)
-		p.Words[w.scripts.creditWord+1] = uint32(w.wound.Weapon)
+		p.Words[w.scripts.creditWord] = uint32(attacker) | uint32(w.wound.Weapon)*sim.MaxPlayers
 	}
 }

@@ -56,7 +56,6 @@ func (c *compilation) declareOwnFields() {
 	}
 	if c.hasWoundHooks() {
 		c.creditWord = c.Game.Game.AddPlayerFields(one("credit", decl.Uint32, decl.Server))
-		c.Game.Game.AddPlayerFields(one("credit_weapon", decl.Uint32, decl.Server))
 	}
 	if c.has(triggerMechanic) {
 		c.placedWord = c.Game.Game.AddMatchFields(one("placed", decl.Bool, decl.Server))

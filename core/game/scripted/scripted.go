@@ -61,8 +61,8 @@ type Game struct {
 	// pausedWord and loadWord are where a player keeps what bounds their calls on workers, and placedWord is where the
 	// match keeps whether the triggers have their entities.
 	pausedWord, loadWord, placedWord int
-	// creditWord is where a player keeps who has been promised their kill, and then with which weapon. It is zero in a
-	// game that cannot promise one.
+	// creditWord is where a player keeps who has been promised their kill, and with which weapon. It is zero in a game
+	// that cannot promise one.
 	creditWord int
 	runtime    game.Value[runtime]
 }

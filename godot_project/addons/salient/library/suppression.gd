@@ -8,6 +8,9 @@ signal suppressed
 const OWNER_ONLY: Array[StringName] = [&"suppressed"]
 const UNPREDICTED: Array[StringName] = [&"suppressed"]
 
+## In ticks. The shake comes two to three of these after a shot, which is about when its tracer is drawn.
+const DELAY_STEP := 8
+
 ## How near to a player's eye a shot must pass.
 @export_range(0.1, 10.0, 0.1, "suffix:m") var radius: float = 2.0
 ## What the nearest miss adds to the amount. One at the radius adds half as much.
@@ -19,14 +22,20 @@ const UNPREDICTED: Array[StringName] = [&"suppressed"]
 
 ## From 0 to 1.
 var amount: float = 0.0
+## The amount at the last three steps, a byte each. The shake follows the oldest, which the client has heard of by then.
+## So the news of a near miss changes no aim that was already drawn, and no shot that was already fired.
+var earlier: int = 0
 
 
 func _before_move(player: SalientPlayer, delta: float) -> void:
-	if amount == 0.0:
+	if amount == 0.0 and earlier == 0:
 		return
+	if tick % DELAY_STEP == 0:
+		earlier = (earlier << 8 | ceili(amount * 255.0)) & 0xFFFFFF
+	var felt := (earlier >> 16) / 255.0
 	# The aim recovers from each jolt as from a shot. The chance follows from the input, so the client predicts it.
-	if randf() < 0.15:
-		var jolt := deg_to_rad(shake) * amount
+	if felt > 0.0 and randf() < 0.15:
+		var jolt := deg_to_rad(shake) * felt
 		player.add_recoil(randf_range(-jolt, jolt), randf_range(-jolt, jolt))
 	amount = maxf(amount - delta / recovery_time, 0.0)
 

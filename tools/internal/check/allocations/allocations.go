@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/recording"
 	trace "github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/tools/internal/check/parity"
@@ -51,28 +50,19 @@ func (f Finding) String() string {
 // Check has bots play a match, and returns what allocates in its steady ticks, most frequent first. A hook's panic is
 // an error. Check changes the process's rate of memory profiling while it runs, so only one call may run at a time.
 func Check(ctx context.Context, match parity.Recording) ([]Finding, error) {
-	file, err := match.Record(ctx)
-	if err != nil {
-		return nil, err
-	}
-	recorded, err := trace.Decode(file)
-	if err != nil {
-		return nil, err
-	}
 	var (
 		l     *level.Level
 		first sim.Frame
 		ticks []tick
 	)
-	err = recorded.Play(recording.BuildOf(match.Game), 1, func(step *trace.Step) bool {
+	err := match.Play(ctx, func(step *trace.Step) {
 		if l == nil {
 			l = step.World.Level()
 			first.CopyFrom(step.Before)
 		}
 		ticks = append(ticks, tick{slices.Clone(step.Inputs), slices.Clone(step.Commands)})
-		return ctx.Err() == nil
 	})
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	world, err := match.Game.NewWorld(l, match.Rules, 1)

@@ -34,6 +34,23 @@ func TestASteadyTickWithTheThreeExamplesAllocatesNothing(t *testing.T) {
 	}
 }
 
+func TestASteadyTickWithEveryFeatureAndTheWholeLibraryAllocatesNothing(t *testing.T) {
+	drills, err := parity.Drills()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Bots add what no drill has, such as one feature in the midst of another.
+	bots := parity.Recording{Match: drills.Match, Teams: 2, Ticks: 600}
+	bots.Level = nil
+	bots.Map = "courtyard"
+	bots.Slots = 32
+	for name, match := range map[string]parity.Recording{"drills": drills, "bots": bots} {
+		if findings, err := Check(t.Context(), match); err != nil || len(findings) > 0 {
+			t.Errorf("%s: %v: %v", name, findings, err)
+		}
+	}
+}
+
 func TestAHookThatAllocatesOnlyOnAPressIsNamed(t *testing.T) {
 	g := game.New("test")
 	button := g.Button("shout", game.OneShot)

@@ -65,15 +65,10 @@ func TestNoSignIsSeenWhenTheActorsDoNothing(t *testing.T) {
 func TestAReplayOfTheDrillsVerifies(t *testing.T) {
 	r, err := Drills()
 	must(t, err)
-	traced, err := r.Record(t.Context())
-	must(t, err)
-	trace, err := parity.Decode(traced)
-	must(t, err)
 	var file bytes.Buffer
 	var writer *replay.Writer
 	write := func(record replay.Record) { file.Write(record) }
-	build := realCheckout(t).Build
-	must(t, trace.Play(build, 1, func(s *parity.Step) bool {
+	must(t, r.Play(t.Context(), func(s *parity.Step) {
 		if writer == nil {
 			match := replay.Match{Seed: r.Seed, Sources: r.Sources}
 			write(replay.Signature())
@@ -83,13 +78,11 @@ func TestAReplayOfTheDrillsVerifies(t *testing.T) {
 			writer = replay.NewWriter(s.World, s.Before, match, write)
 		}
 		must(t, writer.Add(&replay.Step{Frame: s.Next, Inputs: s.Inputs, Commands: s.Commands, Events: s.Events}))
-		return true
 	}))
 	writer.Flush()
 	write(replay.End())
-	os.WriteFile("/tmp/parity-drills.sreplay", file.Bytes(), 0o600) //TEMP
 	reader, err := replay.Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
 	must(t, err)
-	_, err = reader.Verify(build, 0)
+	_, err = reader.Verify(realCheckout(t).Build, 0)
 	must(t, err)
 }

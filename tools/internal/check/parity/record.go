@@ -70,6 +70,20 @@ func (p Project) Committed() (map[string]Recording, error) {
 
 // Record plays the match, and returns its trace's file. It fails if one of the game's hooks does.
 func (r Recording) Record(ctx context.Context) ([]byte, error) {
+	writer, err := r.play(ctx, func(*parity.Step) {})
+	if err != nil {
+		return nil, err
+	}
+	return writer.Finish()
+}
+
+// Play is Record for a caller who wants each tick, and no file.
+func (r Recording) Play(ctx context.Context, each func(*parity.Step)) error {
+	_, err := r.play(ctx, each)
+	return err
+}
+
+func (r Recording) play(ctx context.Context, each func(*parity.Step)) (*parity.Writer, error) {
 	writer, err := parity.NewWriter(r.Match)
 	if err != nil {
 		return nil, err
@@ -83,12 +97,13 @@ func (r Recording) Record(ctx context.Context) ([]byte, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		writer.Advance(next(writer.Frame()))
+		step := writer.Advance(next(writer.Frame()))
 		if fault := writer.World().Fault(); fault != nil {
 			return nil, fault
 		}
+		each(&step)
 	}
-	return writer.Finish()
+	return writer, nil
 }
 
 // PrintStack shows where a hook failed, if that is the cause of an error of Record.

@@ -1,12 +1,19 @@
 package parity
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/recording"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -17,7 +24,7 @@ const (
 	ResultsFile = "results.json"
 )
 
-// A Job asks a target to simulate one trace.
+// A Job asks a target to simulate one trace, or to bake one map.
 type Job struct {
 	// Trace is the name of a file in the job's folder.
 	Trace   string
@@ -26,6 +33,9 @@ type Job struct {
 	DumpAt int
 	// Mark asks for Marks in the result too.
 	Mark bool
+	// Bake, in place of a Trace, is the name of a map's file in the folder. The job gives it a navigation mesh and spawn
+	// points as a bake does, and its one hash is that of the new file.
+	Bake string
 }
 
 // A Result is a target's output for a job.
@@ -43,6 +53,9 @@ type Versions struct{ Simulation, Game int }
 
 // Run does the job, with its trace in a folder.
 func (j Job) Run(folder string, build recording.Build) (Result, error) {
+	if j.Bake != "" {
+		return bake(filepath.Join(folder, j.Bake))
+	}
 	trace, err := Load(filepath.Join(folder, j.Trace))
 	if err != nil {
 		return Result{}, err
@@ -64,6 +77,22 @@ func (j Job) Run(folder string, build recording.Build) (Result, error) {
 		return Result{}, fmt.Errorf("%s: %w", j.Trace, err)
 	}
 	return result, nil
+}
+
+func bake(path string) (Result, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return Result{}, err
+	}
+	l, err := level.Decode(file)
+	if err != nil {
+		return Result{}, err
+	}
+	l, _, err = maps.Complete(context.Background(), l, nil, rules.Default(), nav.Options{})
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Hashes: []uint64{xxhash.Sum64(l.Encode())}}, nil
 }
 
 // Serve does the jobs in a folder's JobsFile, and writes their results to its ResultsFile.

@@ -46,6 +46,14 @@ func (c *Check) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	traceJobs := jobs
+	if !c.Project.isModule() {
+		job, err := w.addBake()
+		if err != nil {
+			return err
+		}
+		jobs = append(jobs, job)
+	}
 
 	var failed []string
 	report := func(name, outcome string, err error) {
@@ -69,7 +77,7 @@ func (c *Check) Run(ctx context.Context) error {
 		report("pins", "none yet; to learn when the game's results change, run "+c.Project.recordAdvice(), nil)
 	}
 	if c.Project.isModule() || len(c.Fresh.Sources) > 0 {
-		outcome, err := w.describeCoverage(ctx, jobs)
+		outcome, err := w.describeCoverage(ctx, traceJobs)
 		report("coverage", outcome, err)
 	}
 	for _, t := range c.Targets {
@@ -135,8 +143,10 @@ func (w *workspace) timed(ctx context.Context, t Target, jobs []parity.Job) ([]p
 	began := time.Now()
 	results, err := w.run(ctx, t, jobs...)
 	ticks := 0
-	for _, r := range results {
-		ticks += len(r.Hashes)
+	for i, r := range results {
+		if jobs[i].Trace != "" {
+			ticks += len(r.Hashes)
+		}
 	}
 	return results, fmt.Sprintf("%d ticks in %.1f s, built in %.1f s", ticks, time.Since(began).Seconds(), w.install(ctx, t).took.Seconds()), err
 }
@@ -147,7 +157,11 @@ func (w *workspace) compare(ctx context.Context, t Target, jobs []parity.Job, wa
 		return "", err
 	}
 	for i, job := range jobs {
-		if step := firstDifference(want[i].Hashes, got[i].Hashes); step != 0 {
+		switch step := firstDifference(want[i].Hashes, got[i].Hashes); {
+		case step == 0:
+		case job.Bake != "":
+			return "", errors.New("a level gets another navigation mesh or other spawn points than on native")
+		default:
 			return "", w.explain(ctx, t, job, step)
 		}
 	}

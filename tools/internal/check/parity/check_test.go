@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/recording/parity"
 )
 
@@ -46,6 +48,20 @@ func TestAPlantedBitIsReportedAtItsTickEntityAndField(t *testing.T) {
 func TestAPlantedEventIsReported(t *testing.T) {
 	report, _ := check(t, pinnedCheckout(t), planted(t, `if next.Age == 1 { events = append(events, Event{Kind: Shot}) }`))
 	wantText(t, report, "differs from native at tick 1 ", "].Kind is nothing on native, and 1 on planted")
+}
+
+func TestATargetThatBakesAnotherMeshFails(t *testing.T) {
+	// This target is given another level to bake.
+	tampered := Target{"tampered", 1, func(ctx context.Context, w *workspace, name string) (command, error) {
+		l, err := level.Bake(level.Source{Name: "other", Faces: []level.Face{{Triangle: geom.Triangle{B: geom.V(0, 0, 30), C: geom.V(30, 0, 0)}}}})
+		must(t, err)
+		must(t, w.write("other.smap", l.Encode()))
+		c, err := native.install(ctx, w, name)
+		c.args = append([]string{"sh", "-c", `cp other.smap bake.smap && "$0"`}, c.args...)
+		return c, err
+	}}
+	report, _ := check(t, pinnedCheckout(t), tampered)
+	wantText(t, report, "tampered  FAILED: a level gets another navigation mesh")
 }
 
 func TestATargetThatCannotRunOrDoesNothingFailsByName(t *testing.T) {

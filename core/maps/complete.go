@@ -24,20 +24,22 @@ type Report struct {
 	FoundSpawns bool
 	ApartM      float32
 	Exposed     int
+	// Reached says, for each of the mesh's zones, whether players can get there from a spawn point.
+	Reached []bool
 	// Unreachable lists the spawn points and the sectors that are cut off. Warnings has the other things to mend.
 	Unreachable []nav.Problem
 	Warnings    []string
 }
 
 // Complete returns a newly baked level with its navigation mesh, and with found spawn points if it has none. The game,
-// which may be nil, decides what the level's triggers do.
+// which may be nil, decides what the level's triggers do. A mesh that the level already has is kept if it suits the rules.
 func Complete(ctx context.Context, l *level.Level, g *game.Game, r rules.Rules, options nav.Options) (*level.Level, Report, error) {
 	report := Report{FoundSpawns: len(l.Spawns()) == 0}
 	world, err := g.NewWorld(l.WithoutVehicles(), r, 1)
 	if err != nil {
 		return nil, report, err
 	}
-	mesh, err := nav.Bake(ctx, world, options)
+	mesh, err := nav.Open(ctx, world, options)
 	if err != nil && !report.FoundSpawns && ctx.Err() == nil {
 		report.Warnings = append(report.Warnings, fmt.Sprint("the map has no navigation mesh, so bots cannot find their way: ", err))
 		return l, report, nil
@@ -61,7 +63,9 @@ func Complete(ctx context.Context, l *level.Level, g *game.Game, r rules.Rules, 
 		return nil, report, err
 	}
 	report.Mesh = mesh.WithLevel(l)
-	report.Unreachable = nav.NewNavigator(report.Mesh, world).Unreachable()
+	navigator := nav.NewNavigator(report.Mesh, world)
+	report.Reached = navigator.ZonesFromSpawns()
+	report.Unreachable = navigator.Unreachable()
 	return l, report, nil
 }
 

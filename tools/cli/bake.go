@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +18,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
 	"github.com/salient-net/salient/tools/internal/bake/obj"
-	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
+	"github.com/salient-net/salient/tools/internal/bake/progress"
 	"github.com/salient-net/salient/tools/internal/bake/unitcheck"
 )
 
@@ -37,47 +38,55 @@ func (b *bakeCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	finish := c.newCompletion(r)
+	c, meter := c.withMeter()
+	defer meter.Close()
+	finish := c.newCompletion(r, meter)
 	l, source, err := b.build(c, finish)
 	if err != nil {
 		return err
 	}
+	meter.Begin("writing the map")
 	file := l.Encode()
+	meter.End()
 	if b.Check {
 		return b.compare(c, file)
 	}
 	if err := replaceFile(b.Output, file); err != nil {
 		return fmt.Errorf("cannot write %s: %w", b.Output, cause(err))
 	}
+	_, err = fmt.Fprint(c.stdout, finish.summarize(l, source, b.Output, len(file)))
+	return err
+}
+
+// withMeter returns a console whose standard error also shows the meter. The caller closes that.
+func (c console) withMeter() (console, *progress.Meter) {
+	meter := progress.Open(c.stderr)
+	return console{c.stdout, meter}, meter
+}
+
+func (c *completion) summarize(l *level.Level, source level.Source, file string, fileBytes int) string {
 	size := l.Bounds().Max.Sub(l.Bounds().Min)
-	_, err = fmt.Fprintf(c.stdout, `triangles  %d (%d repeated or collapsed ones dropped)
+	return fmt.Sprintf(`triangles  %d (%d repeated or collapsed ones dropped)
 %ssize       %.1f x %.1f m, %.1f m high
 spawns     %d, %s
 fixtures   %s
 navigation %s
 wrote      %s, %d bytes
 `, l.MeshTriangleCount(), len(source.Faces)-l.MeshTriangleCount(), describeGround(l), size.X, size.Z, size.Y,
-		len(l.Spawns()), finish.describeSpawns(), countFixtures(l.Fixtures()), finish.describeMesh(), b.Output, len(file))
-	return err
+		len(l.Spawns()), c.describeSpawns(), countFixtures(l.Fixtures()), c.describeMesh(), file, fileBytes)
 }
 
 func (b *bakeCommand) build(c console, finish *completion) (l *level.Level, source level.Source, err error) {
-	switch {
-	case filepath.Ext(b.Level) == sceneimport.Extension: // a temporary file from the editor, so errors do not name it
-		collected, err := sceneimport.Read(b.Level)
-		if err != nil {
-			return nil, source, err
-		}
-		return bakeCollection(collected, b.Scale, finish)
-	case headless.Reads(b.Level):
+	finish.meter.Begin("reading the level")
+	if headless.Reads(b.Level) {
 		l, source, err = b.bakeScene(c, finish)
-	default:
+	} else {
 		source, err = obj.Load(b.Level, b.Scale, c.warn)
 		b.warnOfUnits(c, source) // a wrong unit may be why a fixture is refused
 		if err != nil {
 			return nil, source, err
 		}
-		l, err = bake(source, finish, func(team int) string { return fmt.Sprintf("add an object named spawn_%c", 'a'+team-1) })
+		l, err = bake(context.Background(), source, finish, func(team int) string { return fmt.Sprintf("add an object named spawn_%c", 'a'+team-1) })
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", b.Level, err)
@@ -183,7 +192,8 @@ func (b *bakeCommand) check() error {
 
 // bake builds a level that has a navigation mesh, and spawn points for teams 1 and 2. remedy tells the user how to add
 // one for a team that has none.
-func bake(source level.Source, finish *completion, remedy func(team int) string) (*level.Level, error) {
+func bake(ctx context.Context, source level.Source, finish *completion, remedy func(team int) string) (*level.Level, error) {
+	finish.meter.Begin("building the collision")
 	l, err := level.Bake(source)
 	if err != nil {
 		return nil, err
@@ -195,7 +205,7 @@ func bake(source level.Source, finish *completion, remedy func(team int) string)
 			}
 		}
 	}
-	return finish.run(l)
+	return finish.run(ctx, l)
 }
 
 // replaceFile replaces a file atomically. If path is a symbolic link, it replaces the link's target.

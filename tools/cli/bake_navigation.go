@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"runtime"
-	"time"
 
 	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/game"
@@ -16,40 +16,29 @@ import (
 	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/script"
+	"github.com/salient-net/salient/tools/internal/bake/progress"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
 )
 
-const (
-	// progressEvery is the time between two lines of progress. Work that is quicker prints none.
-	progressEvery = 2 * time.Second
-	// maxListedUnreachable is how many spawn points and sectors a bake names.
-	maxListedUnreachable = 10
-)
+// maxListedUnreachable is how many spawn points and sectors a bake names in a terminal.
+const maxListedUnreachable = 10
 
 // A completion gives a baked level its navigation mesh and any spawn points that it lacks, and keeps the report.
 type completion struct {
 	rules rules.Rules
-	// progress is given a line from time to time, and report each warning.
-	progress func(text string)
-	report   func(sceneimport.Diagnostic)
+	meter *progress.Meter
+	// report is given each warning, with at most maxListed of the spawn points and sectors that cannot be reached.
+	report    func(sceneimport.Diagnostic)
+	maxListed int
+	// scene names the nodes of a level that came from Godot. It is nil for any other.
+	scene *sceneimport.Scene
+	// prepare, if set, gets the level before the slow work. It may give it a mesh to keep, or end the bake.
+	prepare func(*level.Level) (*level.Level, error)
 	maps.Report
 }
 
-func (c console) newCompletion(r rules.Rules) *completion {
-	return &completion{rules: r, progress: c.printProgress, report: c.printDiagnostic}
-}
-
-func (c console) printProgress(text string) { fmt.Fprintln(c.stderr, text) }
-
-// percentages returns a function that passes on the progress of some work, as a line every progressEvery.
-func percentages(work string, progress func(text string)) func(done, total int) {
-	last := time.Now()
-	return func(done, total int) {
-		if time.Since(last) >= progressEvery {
-			last = time.Now()
-			progress(fmt.Sprintf("%s: %d%%", work, 100*done/total))
-		}
-	}
+func (c console) newCompletion(r rules.Rules, meter *progress.Meter) *completion {
+	return &completion{rules: r, meter: meter, report: c.printDiagnostic, maxListed: maxListedUnreachable}
 }
 
 // withLevelMechanics returns a game with some scripts, and with those of the library that a level's triggers are for.
@@ -82,26 +71,55 @@ func readRules(path string) (rules.Rules, error) {
 	return rules.Parse(path, document)
 }
 
-func (c *completion) run(l *level.Level) (*level.Level, error) {
+func (c *completion) run(ctx context.Context, l *level.Level) (*level.Level, error) {
 	g, err := withLevelMechanics(nil, nil, l)
+	if err == nil && c.prepare != nil {
+		l, err = c.prepare(l)
+	}
 	if err != nil {
 		return nil, err
 	}
 	r := c.rules
 	r.Game = rules.GameRules{} // they are for a game that a bake does not have
-	options := nav.Options{Workers: runtime.GOMAXPROCS(0), Progress: percentages("baking the navigation mesh", c.progress)}
-	l, c.Report, err = maps.Complete(context.Background(), l, g, r, options)
-	warn := func(text string) { c.report(sceneimport.Diagnostic{Path: "navigation", Text: text, Warning: true}) }
+	const lastStage = "finding and checking spawn points"
+	if len(l.Navigation()) > 0 {
+		c.meter.Begin(lastStage)
+	} else {
+		c.meter.Begin("baking the navigation mesh")
+	}
+	count := func(done, total int) {
+		c.meter.Count(done, total)
+		if done == total {
+			c.meter.Begin(lastStage)
+		}
+	}
+	l, c.Report, err = maps.Complete(ctx, l, g, r, nav.Options{Workers: runtime.GOMAXPROCS(0), Progress: count})
+	c.meter.End()
 	for _, text := range c.Warnings {
-		warn(text)
+		c.warn("", text)
 	}
-	for _, problem := range c.Unreachable[:min(len(c.Unreachable), maxListedUnreachable)] {
-		warn(problem.String())
+	for _, problem := range c.Unreachable[:min(len(c.Unreachable), c.maxListed)] {
+		c.warn(c.pathOf(problem, l), problem.String())
 	}
-	if more := len(c.Unreachable) - maxListedUnreachable; more > 0 {
-		warn(fmt.Sprint(more, " more spawn points and sectors cannot be reached"))
+	if more := len(c.Unreachable) - c.maxListed; more > 0 {
+		c.warn("", fmt.Sprint(more, " more spawn points and sectors cannot be reached"))
 	}
 	return l, err
+}
+
+func (c *completion) warn(path, text string) {
+	c.report(sceneimport.Diagnostic{Path: cmp.Or(path, "navigation"), Text: text, Warning: true})
+}
+
+// pathOf returns the path of the node that has a problem, or "".
+func (c *completion) pathOf(problem nav.Problem, l *level.Level) string {
+	switch {
+	case c.scene == nil:
+		return ""
+	case problem.What == "sector":
+		return c.scene.SectorPath(l.Fixtures().Sectors[problem.Index])
+	}
+	return c.scene.SpawnPath(problem.Index)
 }
 
 // describeSpawns says where a level's spawn points came from, and how good found ones are.

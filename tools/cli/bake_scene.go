@@ -21,7 +21,7 @@ func (b *bakeCommand) bakeScene(c console, finish *completion) (*level.Level, le
 	if err != nil {
 		return nil, level.Source{}, err
 	}
-	l, source, err := bakeCollection(result.Collection, b.Scale, finish)
+	l, source, err := bakeCollection(context.Background(), result.Collection, b.Scale, finish)
 	if headless.IsGLTF(b.Level) {
 		b.warnOfUnits(c, source)
 	}
@@ -50,10 +50,12 @@ func (c console) warn(location, text string) {
 
 // bakeCollection bakes what the addon's collector found. It reports the diagnostics even if it fails, as they
 // often say why.
-func bakeCollection(collected []byte, scale float64, finish *completion) (l *level.Level, source level.Source, err error) {
+func bakeCollection(ctx context.Context, collected []byte, scale float64, finish *completion) (l *level.Level, source level.Source, err error) {
+	finish.meter.Begin("reading the shapes")
 	scene, err := sceneimport.Parse(collected, scale)
+	finish.scene = scene
 	if err == nil {
-		l, err = bake(scene.Source, finish, func(team int) string {
+		l, err = bake(ctx, scene.Source, finish, func(team int) string {
 			return fmt.Sprintf("add a SalientSpawnPoint for team %d, or in a glTF file an object named spawn_%c", team, 'a'+team-1)
 		})
 	}

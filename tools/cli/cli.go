@@ -19,24 +19,25 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version, and exit."`
 
-	Admin    adminCommand    `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, reload, drain."`
-	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
-	Bench    benchCommand    `cmd:"" help:"Measure performance."`
-	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
-	Build    buildCommand    `cmd:"" help:"Build a game's own server, salient command and addon from its Go module."`
-	Check    checkCommand    `cmd:"" set:"map=courtyard" set:"ticks=1800" set:"players=32" help:"Check a game's own module: the lint of determinism, allocations and parity."` //nolint:staticcheck // kong takes a tag set for each variable
-	Design   designCommand   `cmd:"" hidden:"" help:"Check or convert what a Godot project has made of a game."`
-	Fleet    fleetCommand    `cmd:"" help:"Run a lobby and its servers on this machine."`
-	New      newCommand      `cmd:"" help:"Start a game of your own: a Go module with one mechanic, and a Godot project."`
-	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
-	Replay   replayCommand   `cmd:"" help:"Describe, verify or export a recorded match."`
-	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`
-	Routes   routesCommand   `cmd:"" help:"Check that a player who follows the navigation mesh gets from place to place."`
-	Script   scriptCommand   `cmd:"" help:"Check a game's GDScript, or run one script's test()."`
-	Status   statusCommand   `cmd:"" help:"Ask any server for its name, map and players."`
-	Verify   verifyCommand   `cmd:"" help:"Compare rays against a scene's bake with Godot's own physics."`
-	Parity   parityCommand   `cmd:"" help:"Prove that the simulation gives the same bits on every platform."`
-	Manifest manifestCommand `cmd:"" help:"List the hashes of a folder's files, for salient-server --manifest."`
+	Admin    adminCommand      `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, reload, drain."`
+	Bake     bakeCommand       `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
+	Edited   bakeEditedCommand `cmd:"" name:"bake-edited" hidden:"" help:"Bake or check the scene that the Godot editor has open."`
+	Bench    benchCommand      `cmd:"" help:"Measure performance."`
+	Bots     botsCommand       `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
+	Build    buildCommand      `cmd:"" help:"Build a game's own server, salient command and addon from its Go module."`
+	Check    checkCommand      `cmd:"" set:"map=courtyard" set:"ticks=1800" set:"players=32" help:"Check a game's own module: the lint of determinism, allocations and parity."` //nolint:staticcheck // kong takes a tag set for each variable
+	Design   designCommand     `cmd:"" hidden:"" help:"Check or convert what a Godot project has made of a game."`
+	Fleet    fleetCommand      `cmd:"" help:"Run a lobby and its servers on this machine."`
+	New      newCommand        `cmd:"" help:"Start a game of your own: a Go module with one mechanic, and a Godot project."`
+	Play     playCommand       `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
+	Replay   replayCommand     `cmd:"" help:"Describe, verify or export a recorded match."`
+	Roam     roamCommand       `cmd:"" help:"Check a level for places where a player sticks or slips through."`
+	Routes   routesCommand     `cmd:"" help:"Check that a player who follows the navigation mesh gets from place to place."`
+	Script   scriptCommand     `cmd:"" help:"Check a game's GDScript, or run one script's test()."`
+	Status   statusCommand     `cmd:"" help:"Ask any server for its name, map and players."`
+	Verify   verifyCommand     `cmd:"" help:"Compare rays against a scene's bake with Godot's own physics."`
+	Parity   parityCommand     `cmd:"" help:"Prove that the simulation gives the same bits on every platform."`
+	Manifest manifestCommand   `cmd:"" help:"List the hashes of a folder's files, for salient-server --manifest."`
 }
 
 // Exit statuses.

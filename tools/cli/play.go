@@ -1,23 +1,19 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/salient-net/salient/core/game"
-	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/tools/internal/bake/label"
+	"github.com/salient-net/salient/tools/internal/bake/progress"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
 	"github.com/salient-net/salient/tools/internal/design"
 	"github.com/salient-net/salient/tools/internal/run/child"
@@ -70,7 +66,7 @@ func (p *playCommand) Run(c console, g *game.Game) error {
 	if err != nil {
 		return err
 	}
-	emit := func(kind, text string) { fmt.Fprintln(c.stdout, kind, label.Printable(text)) }
+	emit := c.printForAddon
 	requests := make(chan play.Request)
 	go func() {
 		defer gameEnded()
@@ -102,77 +98,39 @@ func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request
 				return err
 			}
 			_ = os.Remove(collection) // The game cannot delete it if it is killed.
-			digest = fmt.Sprintf("%x", sha256.Sum256(collected))
+			digest = digestOf(collected)
 			unread = ""
 		}
 		requests <- play.Request{
 			Scene: digest, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams,
-			Design: request.Design, Reload: request.Reload, Prepare: p.refresher(collected, digest, emit),
+			Design: request.Design, Reload: request.Reload, Prepare: p.refresher(collected, emit),
 		}
 	}
 	return nil
 }
 
-func (p *playCommand) refresher(collected []byte, digest string, emit func(kind, text string)) func() error {
-	return func() error { return p.refresh(collected, digest, emit) }
+// refresher returns a function that bakes the map if it is stale. Either way that prints the bake's diagnostics.
+func (p *playCommand) refresher(collected []byte, emit func(kind, text string)) func(context.Context) error {
+	return func(ctx context.Context) error {
+		meter := progress.Forward(func(text string) { emit("progress", text) })
+		defer meter.Close()
+		m := sceneMap{path: p.Output, folder: p.Folder, meter: meter}
+		m.onBake = func() { emit("progress", "baking "+filepath.Base(p.Output)) }
+		report, err := m.refresh(ctx, collected)
+		printDiagnostics(report.Diagnostics, emit)
+		return err
+	}
 }
 
-// refresh bakes the map, unless the scene, the map and this program are unchanged since the last bake. Either way
-// it prints that bake's diagnostics.
-func (p *playCommand) refresh(collected []byte, digest string, emit func(kind, text string)) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	program, err := os.Stat(self)
-	if err != nil {
-		return err
-	}
-	stampFile := filepath.Join(p.Folder, "baked")
-	stamp := func(file []byte) []byte {
-		return fmt.Appendf(nil, "%s %x %d\n", digest, sha256.Sum256(file), program.ModTime().UnixNano())
-	}
-	// A file that cannot be read counts as stale.
-	old, _ := os.ReadFile(p.Output)
-	last, _ := os.ReadFile(stampFile)
-	if diagnostics, fresh := bytes.CutPrefix(last, stamp(old)); fresh {
-		printDiagnostics(diagnostics, emit)
-		return nil
-	}
-
-	emit("progress", "baking "+filepath.Base(p.Output))
-	var diagnostics []byte
-	finish := completion{rules: rules.Default(), progress: func(text string) { emit("progress", text) }}
-	finish.report = func(diagnostic sceneimport.Diagnostic) {
-		kind := "omitted"
-		if diagnostic.Warning {
-			kind = "warning"
-		}
-		diagnostics = fmt.Appendln(diagnostics, kind, diagnostic)
-	}
-	l, _, err := bakeCollection(collected, 1, &finish)
-	printDiagnostics(diagnostics, emit)
-	if err != nil {
-		return err
-	}
-	file := l.Encode()
-	if !bytes.Equal(file, old) {
-		if err := replaceFile(p.Output, file); err != nil {
-			return fmt.Errorf("cannot write %s: %w", p.Output, cause(err))
-		}
-	}
-	return os.WriteFile(stampFile, append(stamp(file), diagnostics...), 0o600)
-}
-
-// printDiagnostics prints lines that each hold a kind and a text, up to the limit for each kind.
-func printDiagnostics(diagnostics []byte, emit func(kind, text string)) {
+// printDiagnostics prints each diagnostic, up to the limit for its kind.
+func printDiagnostics(diagnostics []sceneimport.Diagnostic, emit func(kind, text string)) {
 	counts := map[string]int{}
-	for line := range strings.Lines(string(diagnostics)) {
-		kind, text, _ := strings.Cut(strings.TrimSpace(line), " ")
+	for _, diagnostic := range diagnostics {
+		kind := kindOf(diagnostic)
 		counts[kind]++
 		switch {
 		case counts[kind] <= maxListedDiagnostics:
-			emit(kind, text)
+			emit(kind, diagnostic.String())
 		case counts[kind] == maxListedDiagnostics+1:
 			emit(kind, "there are more; Bake Map and salient bake list them")
 		}

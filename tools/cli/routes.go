@@ -23,6 +23,7 @@ import (
 	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/progress"
 )
 
 const (
@@ -52,16 +53,21 @@ func (r *routesCommand) Validate() error {
 }
 
 func (r *routesCommand) Run(c console, g *game.Game) error {
-	world, err := r.open(c, g)
+	c, meter := c.withMeter()
+	defer meter.Close()
+	world, err := r.open(c, g, meter)
 	if err != nil {
 		return err
 	}
+	meter.Begin("loading the navigation mesh")
 	mesh, err := navcache.Load(context.Background(), world)
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Level, err)
 	}
-	options := navtrial.Options{Pairs: r.Pairs, Seed: r.Seed, Progress: percentages("walking", c.printProgress)}
+	meter.Begin("walking")
+	options := navtrial.Options{Pairs: r.Pairs, Seed: r.Seed, Progress: meter.Count}
 	result, err := navtrial.Run(context.Background(), world, mesh, options)
+	meter.End()
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Level, err)
 	}
@@ -77,7 +83,7 @@ func (r *routesCommand) Run(c console, g *game.Game) error {
 }
 
 // open returns a world of the level, with the game and the rules that the flags ask for.
-func (r *routesCommand) open(c console, g *game.Game) (*sim.World, error) {
+func (r *routesCommand) open(c console, g *game.Game, meter *progress.Meter) (*sim.World, error) {
 	path, rulesFile := r.Level, r.Rules
 	var files []script.File
 	if r.Game != "" {
@@ -99,7 +105,7 @@ func (r *routesCommand) open(c console, g *game.Game) (*sim.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := r.openLevel(c, path, played)
+	l, err := r.openLevel(c, path, played, meter)
 	if err != nil {
 		return nil, err
 	}
@@ -110,13 +116,13 @@ func (r *routesCommand) open(c console, g *game.Game) (*sim.World, error) {
 	return g.NewWorld(l, played, 1)
 }
 
-func (r *routesCommand) openLevel(c console, path string, played rules.Rules) (*level.Level, error) {
+func (r *routesCommand) openLevel(c console, path string, played rules.Rules, meter *progress.Meter) (*level.Level, error) {
 	if err := checkLevel(path, r.Scale); err != nil {
 		return nil, err
 	}
 	if headless.Reads(path) || strings.EqualFold(filepath.Ext(path), ".obj") {
 		baker := bakeCommand{Level: path, Scale: r.Scale}
-		l, _, err := baker.build(c, c.newCompletion(played))
+		l, _, err := baker.build(c, c.newCompletion(played, meter))
 		return l, err
 	}
 	if r.Scale != 1 {

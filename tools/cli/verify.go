@@ -54,10 +54,14 @@ func (v *verifyCommand) compare(c console) (verify.Report, error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	c, meter := c.withMeter()
+	defer meter.Close()
+	meter.Begin("reading the level")
 	result, err := c.collect(ctx, v.Level, nil)
 	if err != nil {
 		return verify.Report{}, err
 	}
+	meter.Begin("building the collision")
 	scene, err := sceneimport.Parse(result.Collection, 1)
 	for _, diagnostic := range scene.Diagnostics {
 		c.printDiagnostic(diagnostic)
@@ -69,6 +73,7 @@ func (v *verifyCommand) compare(c console) (verify.Report, error) {
 	if err != nil {
 		return verify.Report{}, err
 	}
+	meter.Begin("casting the rays")
 	trial := verify.NewTrial(l, v.Rays, v.Seed)
 	if result, err = c.collect(ctx, v.Level, trial.ForGodot); err != nil {
 		return verify.Report{}, err

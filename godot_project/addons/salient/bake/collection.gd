@@ -17,6 +17,8 @@ var _parts: Array[Dictionary] = []
 var _markers: Array[Dictionary] = []
 var _named: Array[Dictionary] = []
 var _diagnostics: Array[Dictionary] = []
+## The transforms of each part. They are packed by [method save], which may run on another thread.
+var _transforms: Array[Array] = []
 var _numbers := PackedByteArray()
 var _surface_indices: Dictionary[Variant, int] = {}
 
@@ -47,10 +49,8 @@ func add_mesh(kind: String, points: PackedVector3Array, indices := PackedInt32Ar
 
 ## Adds one instance of a shape for each of [param transforms]. [param surface] is a material, a name or null.
 func add_instances(path: String, shape: int, surface: Variant, transforms: Array[Transform3D]) -> void:
-	var columns := PackedVector3Array()
-	for at: Transform3D in transforms:
-		columns.append_array([at.basis.x, at.basis.y, at.basis.z, at.origin])
-	_parts.append({"path": path, "shape": shape, "surface": _surface(surface), "places": _store(columns.to_byte_array())})
+	_parts.append({"path": path, "shape": shape, "surface": _surface(surface)})
+	_transforms.append(transforms)
 
 
 ## Adds a spawn point or a fixture.
@@ -80,10 +80,16 @@ func skip(path: String, text: String) -> void:
 	_diagnostics.append({"path": path, "text": text})
 
 
+## It uses no node or resource, so any thread may call it.
 func save(path: String, map_name: String) -> Error:
 	var file: FileAccess = FileAccess.open(path, FileAccess.WRITE)
 	if file == null:
 		return FileAccess.get_open_error()
+	for i: int in _parts.size():
+		var columns := PackedVector3Array()
+		for at: Transform3D in _transforms[i]:
+			columns.append_array([at.basis.x, at.basis.y, at.basis.z, at.origin])
+		_parts[i]["places"] = _store(columns.to_byte_array())
 	var header: Dictionary = {
 		"name": map_name, "shapes": _shapes, "surfaces": _surfaces, "parts": _parts, "markers": _markers,
 		"named": _named, "notes": _diagnostics, "gltf": is_gltf,

@@ -21,15 +21,20 @@ enum Role {
 
 ## The metadata of a glTF node whose name makes it a marker. It holds that name as the file has it.
 const MARKED_NAME: StringName = &"salient_marked_name"
+## How many instances of a MultiMesh, or cells of a GridMap, one step reads.
+const _BATCH: int = 500
 
 ## The collision layers that are baked.
 var layers: int = 0xffffffff
 ## The nodes that have no collision, and were made solid as they are drawn.
 var bare: Array[Node3D] = []
-## What moves in the scene. If this is not set, [method save] works it out.
+## What moves in the scene. If this is not set, the collector works it out.
 var motion: Motion
 ## False for a glTF file, whose author cannot put a node in a group.
 var has_groups: bool = true
+## How many nodes have been collected, and how many there are.
+var visited_count: int = 0
+var node_count: int = 0
 
 static var _generated_name := RegEx.create_from_string(r"@(\w+)@\d+")
 
@@ -40,17 +45,65 @@ var _visibility := Visibility.new()
 var _listed_movers: Dictionary[Node, bool] = {}
 var _root: Node
 var _bare_meshes: bool = true
+var _settings: Node
+## The nodes that have yet to be searched for bake settings.
+var _unsearched: Array[Node] = []
+## The nodes that have yet to be collected, the next one last, each with its role.
+var _unvisited: Array[Array] = []
+## What is left to do of a large node, in order.
+var _batches: Array[Callable] = []
 
 
 ## Collects [param root] into [param file], for the command to read.
 func save(root: Node, map_name: String, file: String) -> Error:
+	begin(root)
+	while step():
+		pass
+	return write(map_name, file)
+
+
+## Begins to do what [method save] does, in steps. Call [method step] until it returns false, and then [method write].
+func begin(root: Node) -> void:
 	_root = root
 	if motion == null:
-		motion = Motion.new(root)
+		motion = Motion.new(root, false)
 	_collection.is_gltf = not has_groups
-	_read_settings()
-	_visit(root, Role.SCENERY)
+	_unsearched = [root]
+	_unvisited = [[root, Role.SCENERY]]
+
+
+## Does a little of the work, and returns false once there is none left.
+func step() -> bool:
+	if motion.step():
+		return true
+	if not _unsearched.is_empty():
+		_read_settings(Scope.take_next(_unsearched))
+	elif not _batches.is_empty():
+		var batch: Callable = _batches.pop_front()
+		if batch.get_bound_arguments().all(_is_present):
+			batch.call()
+	elif not _unvisited.is_empty():
+		var next: Array = _unvisited.pop_back()
+		if _is_present(next[0]):
+			_visit.callv(next)
+	else:
+		return false
+	return true
+
+
+## Any thread may call this.
+func write(map_name: String, file: String) -> Error:
 	return _collection.save(file, map_name)
+
+
+# Whether a value can still be used. A tool script may remove a node between two steps.
+static func _is_present(value: Variant) -> bool:
+	if typeof(value) != TYPE_OBJECT:
+		return true
+	if not is_instance_valid(value):
+		return false
+	var object: Object = value
+	return object is not Node or (object as Node).is_inside_tree()
 
 
 ## Whether [param node] is something that the game moves or destroys.
@@ -63,30 +116,42 @@ static func moves(node: Node) -> bool:
 ## Returns the visible instances. A headless Godot answers get_instance_transform with the identity.
 static func instances(multi: MultiMesh) -> Array[Transform3D]:
 	var transforms: Array[Transform3D] = []
-	if multi == null or multi.transform_format != MultiMesh.TRANSFORM_3D:
-		return transforms
-	var count: int = multi.instance_count if multi.visible_instance_count < 0 else multi.visible_instance_count
-	var stride: int = 12 + 4 * int(multi.use_colors) + 4 * int(multi.use_custom_data)
-	var b: PackedFloat32Array = multi.buffer
-	for i: int in range(0, mini(count * stride, b.size()), stride):
-		transforms.append(Transform3D(
-				Vector3(b[i], b[i + 4], b[i + 8]), Vector3(b[i + 1], b[i + 5], b[i + 9]),
-				Vector3(b[i + 2], b[i + 6], b[i + 10]), Vector3(b[i + 3], b[i + 7], b[i + 11])))
+	if multi != null:
+		_append_instances(transforms, _visible_buffer(multi), _stride_of(multi), Transform3D.IDENTITY)
 	return transforms
 
 
-func _read_settings() -> void:
-	var chosen: Node = null
-	for node: Node in Scope.nodes(_root):
-		if not node.has_method(&"_salient_settings") or not _can_call(node):
-			continue
-		if chosen != null:
-			_collection.warn(path_of(node), "only the first bake settings count, which are %s" % path_of(chosen))
-			continue
-		chosen = node
-		var settings: Dictionary = node.call(&"_salient_settings")
-		layers = settings["layers"]
-		_bare_meshes = settings["bare_meshes"]
+static func _stride_of(multi: MultiMesh) -> int:
+	return 12 + 4 * int(multi.use_colors) + 4 * int(multi.use_custom_data)
+
+
+static func _visible_buffer(multi: MultiMesh) -> PackedFloat32Array:
+	if multi == null or multi.transform_format != MultiMesh.TRANSFORM_3D:
+		return PackedFloat32Array()
+	var count: int = multi.instance_count if multi.visible_instance_count < 0 else multi.visible_instance_count
+	return multi.buffer.slice(0, count * _stride_of(multi))
+
+
+static func _append_instances(transforms: Array[Transform3D], b: PackedFloat32Array, stride: int, parent: Transform3D) -> void:
+	for i: int in range(0, b.size(), stride):
+		transforms.append(parent * Transform3D(
+				Vector3(b[i], b[i + 4], b[i + 8]), Vector3(b[i + 1], b[i + 5], b[i + 9]),
+				Vector3(b[i + 2], b[i + 6], b[i + 10]), Vector3(b[i + 3], b[i + 7], b[i + 11])))
+
+
+func _read_settings(node: Node) -> void:
+	if node == null:
+		return
+	node_count += 1
+	if not node.has_method(&"_salient_settings") or not _can_call(node):
+		return
+	if is_instance_valid(_settings):
+		_collection.warn(path_of(node), "only the first bake settings count, which are %s" % path_of(_settings))
+		return
+	_settings = node
+	var settings: Dictionary = node.call(&"_salient_settings")
+	layers = settings["layers"]
+	_bare_meshes = settings["bare_meshes"]
 
 
 func _visit(node: Node, role: Role) -> void:
@@ -94,6 +159,7 @@ func _visit(node: Node, role: Role) -> void:
 		if node.is_in_group(Scope.IGNORE_GROUP):
 			_collection.skip(path_of(node), "it is in the group %s" % Scope.IGNORE_GROUP)
 		return
+	visited_count += 1
 	if node.has_meta(MARKED_NAME):
 		_add_named(node as Node3D)
 		role = Role.VISUAL
@@ -101,9 +167,11 @@ func _visit(node: Node, role: Role) -> void:
 		role = maxi(role, _add_marker(node)) as Role
 	elif role != Role.MOVING:
 		role = maxi(role, _add(node, role)) as Role
-	for child: Node in Scope.children(node):
-		if not Terrain.is_own_body(node, child):
-			_visit(child, role)
+	var children: Array[Node] = Scope.children(node)
+	children.reverse()
+	for child: Node in children:
+		if child is not StaticBody3D or not Terrain.is_own_body(node, child):
+			_unvisited.append([child, role])
 
 
 # Collects one node, and returns the role of its children.
@@ -282,14 +350,17 @@ func _add_mesh(node: MeshInstance3D, role: Role) -> void:
 func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
 	if not _is_bare(node, node.multimesh.mesh if node.multimesh != null else null, role):
 		return
-	var transforms: Array[Transform3D] = []
-	for at: Transform3D in instances(node.multimesh):
-		transforms.append(node.global_transform * at)
-	if transforms.is_empty():
+	var buffer: PackedFloat32Array = _visible_buffer(node.multimesh)
+	if buffer.is_empty():
 		var headless: bool = DisplayServer.get_name() == "headless"
 		_collection.warn(path_of(node), "it has no 3D instances" + ("; headless, only those set through MultiMesh.buffer count" if headless else ""))
-	else:
-		_geometry.add_mesh_instances(path_of(node), node.multimesh.mesh, node, transforms)
+		return
+	var transforms: Array[Transform3D] = []
+	var stride: int = _stride_of(node.multimesh)
+	for first: int in range(0, buffer.size(), _BATCH * stride):
+		_batches.append(_append_instances.bind(transforms, buffer.slice(first, first + _BATCH * stride), stride, node.global_transform))
+	# The collection reads the transforms only when it is saved.
+	_geometry.add_mesh_instances(path_of(node), node.multimesh.mesh, node, transforms)
 
 
 func _add_grid(grid: GridMap, role: Role) -> void:
@@ -303,10 +374,20 @@ func _add_grid(grid: GridMap, role: Role) -> void:
 	var used: Array[Vector3i] = grid.get_used_cells()
 	used.sort()
 	var cells: Dictionary[int, Array] = {}
+	for first: int in range(0, used.size(), _BATCH):
+		_batches.append(_read_cells.bind(grid, used.slice(first, first + _BATCH), cells))
+	_batches.append(_add_items.bind(grid, library, role, cells))
+
+
+# Adds the transform of each of some cells to those of its item.
+static func _read_cells(grid: GridMap, used: Array[Vector3i], cells: Dictionary[int, Array]) -> void:
 	for cell: Vector3i in used:
 		var at := Transform3D(grid.get_cell_item_basis(cell).scaled(Vector3.ONE * grid.cell_scale), grid.map_to_local(cell))
 		var of_item: Array = cells.get_or_add(grid.get_cell_item(cell), [])
 		of_item.append(grid.global_transform * at)
+
+
+func _add_items(grid: GridMap, library: MeshLibrary, role: Role, cells: Dictionary[int, Array]) -> void:
 	for item: int in cells:
 		var path: String = "%s (item %d)" % [path_of(grid), item]
 		if item not in library.get_item_list():

@@ -29,7 +29,17 @@ static func project_folder() -> String:
 
 ## Returns the part of that folder that is a level's.
 static func work_folder(level: Node) -> String:
-	return project_folder().path_join(level.scene_file_path.md5_text())
+	return folder_of(level.scene_file_path)
+
+
+## As [method work_folder], by the path of the scene.
+static func folder_of(scene: String) -> String:
+	return project_folder().path_join(scene.md5_text())
+
+
+## Returns the file in which the last bake has left its navigation mesh, for drawing.
+static func preview_path(level: Node) -> String:
+	return work_folder(level).path_join("preview")
 
 
 ## Returns where a scene's map belongs: beside it, under the same name.
@@ -42,6 +52,19 @@ static func map_path(level: Node) -> String:
 ## Collects [param level], and runs [code]salient VERB COLLECTION -o MAP OPTIONS[/code].
 ## Returns why that failed, or "". [param motion] is what moves in the level, if that is known.
 func start(verb: String, level: Node, options: PackedStringArray = [], motion: Motion = null) -> String:
+	var failure: String = _collect(level, motion)
+	return failure if failure else start_collected(verb, map_path(level), options)
+
+
+## Returns the path of a new file for what is collected of [param level]. It is deleted with this object.
+func new_collection(level: Node) -> String:
+	DirAccess.make_dir_recursive_absolute(work_folder(level)) # If this fails, so does writing the file.
+	_collections.append(work_folder(level).path_join("%d-%d.collection" % [OS.get_process_id(), Time.get_ticks_usec()]))
+	return _collections[-1]
+
+
+## As [method start], once the file from [method new_collection] has been written.
+func start_collected(verb: String, map: String, options: PackedStringArray) -> String:
 	var folder: String = _binary_folder()
 	var suffix: String = ".exe" if OS.get_name() == "Windows" else ""
 	for binary: String in ["salient", "salient-server"]:
@@ -49,13 +72,9 @@ func start(verb: String, level: Node, options: PackedStringArray = [], motion: M
 		if not problem.is_empty():
 			return problem
 
-	var failure: String = _collect(level, motion)
-	if not failure.is_empty():
-		return failure
-
 	# Calling is_process_running reaps the processes that have exited.
 	_abandoned.assign(_abandoned.filter(OS.is_process_running))
-	var arguments := PackedStringArray([verb, _collections[-1], "-o", map_path(level)]) + options
+	var arguments := PackedStringArray([verb, _collections[-1], "-o", map]) + options
 	var process: Dictionary = OS.execute_with_pipe(folder.path_join("salient" + suffix), arguments, false)
 	if process.is_empty():
 		return "cannot run %s" % folder.path_join("salient" + suffix)
@@ -127,13 +146,10 @@ func _notification(what: int) -> void:
 
 
 func _collect(level: Node, motion: Motion) -> String:
-	var file: String = work_folder(level).path_join("%d-%d.collection" % [OS.get_process_id(), Time.get_ticks_usec()])
-	_collections.append(file)
-	var error: Error = DirAccess.make_dir_recursive_absolute(work_folder(level))
-	if error == OK or error == ERR_ALREADY_EXISTS:
-		var collector := Collector.new()
-		collector.motion = motion
-		error = collector.save(level, map_path(level).get_file().get_basename(), file)
+	var file: String = new_collection(level)
+	var collector := Collector.new()
+	collector.motion = motion
+	var error: Error = collector.save(level, map_path(level).get_file().get_basename(), file)
 	return "" if error == OK else "cannot write %s: %s" % [file, error_string(error)]
 
 

@@ -18,19 +18,38 @@ var _causes: Dictionary[Node, String] = {}
 var _played: Dictionary[Node, bool] = {}
 ## Each script's analysis, by the script and the functions that the scene connects to signals.
 var _scripts: Dictionary[Array, ScriptMotion] = {}
+## The nodes that have yet to be read, and those that are read after all the scripts.
+var _pending: Array[Node] = []
+var _mixers: Array[Node] = []
+var _remotes: Array[Node] = []
 
 
-func _init(level: Node) -> void:
+## Without [param at_once], call [method step] until it returns false.
+func _init(level: Node, at_once: bool = true) -> void:
 	_level = level
-	var nodes: Array[Node] = Scope.nodes(level, true)
-	for node: Node in nodes:
+	_pending = [level]
+	while at_once and step():
+		pass
+
+
+## Reads one node, and returns whether there are more.
+func step() -> bool:
+	if _pending.is_empty():
+		return false
+	var node: Node = Scope.take_next(_pending, true)
+	if node != null:
 		_read_script(node)
-	for node: Node in nodes:
-		if node is AnimationMixer:
-			_read_animations(node as AnimationMixer)
-	_read_remote_transforms(nodes.filter(func(node: Node) -> bool: return node is RemoteTransform3D))
-	for node: Node in MotionObserver.recorded(level):
-		_add(node, SEEN)
+	if node is AnimationMixer:
+		_mixers.append(node)
+	elif node is RemoteTransform3D:
+		_remotes.append(node)
+	if _pending.is_empty():
+		for mixer: AnimationMixer in _mixers.filter(is_instance_valid):
+			_read_animations(mixer)
+		_read_remote_transforms(_remotes.filter(is_instance_valid))
+		for seen: Node in MotionObserver.recorded(_level):
+			_add(seen, SEEN)
+	return not _pending.is_empty()
 
 
 ## Replaces a node's script with [param base], which may be null. The old script is kept as metadata, for the

@@ -41,10 +41,22 @@ static func nodes(root: Node, with_excluded: bool = false) -> Array[Node]:
 	var found: Array[Node] = []
 	var pending: Array[Node] = [root]
 	while not pending.is_empty():
-		var node: Node = pending.pop_back()
-		if not (is_client(node) if with_excluded else excludes(node)):
+		var node: Node = take_next(pending, with_excluded)
+		if node != null:
 			found.append(node)
-			var next: Array[Node] = children(node)
-			next.reverse()
-			pending.append_array(next)
 	return found
+
+
+## One step of [method nodes]: replaces the last of [param pending] with its children, and returns it. Returns null if
+## it does not belong to the level, or has been freed since it was listed.
+static func take_next(pending: Array[Node], with_excluded: bool = false) -> Node:
+	var last: Variant = pending.pop_back()
+	if not is_instance_valid(last):
+		return null
+	var node: Node = last
+	if is_client(node) if with_excluded else excludes(node):
+		return null
+	var next: Array[Node] = children(node)
+	next.reverse()
+	pending.append_array(next)
+	return node

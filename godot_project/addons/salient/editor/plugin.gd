@@ -1,7 +1,7 @@
 @tool
 extends EditorPlugin
-## Adds the Bake Map button, the level nodes' gizmos, the check of scripts and their templates. Play and exports need
-## none of them.
+## Adds the Bake Map button and its panel, the view of the navigation mesh, the level nodes' gizmos, the check of scripts
+## and their templates. Play and exports need none of them.
 ##
 ## plugin.cfg is in this folder because the Create Node dialog hides every class under the folder of
 ## a plugin that is not enabled.
@@ -9,18 +9,30 @@ extends EditorPlugin
 const BakeButton := preload("bake_button.gd")
 const ExportStep := preload("export_step.gd")
 const Gizmos := preload("gizmos.gd")
+const Overlay := preload("overlay.gd")
+const Report := preload("report.gd")
 
 const MENU_ITEM: String = "Bake Salient Map"
 const SCRIPT_TOOLS: String = "res://addons/salient/editor/script_tools.gd"
 
 var _button: BakeButton
 var _gizmos: Gizmos
+var _overlay: Overlay
+var _report: Report
 
 
 func _enter_tree() -> void:
-	_button = BakeButton.new()
+	_overlay = Overlay.new()
+	_report = Report.new(_overlay.view)
+	_button = BakeButton.new(_report, _overlay)
 	_gizmos = Gizmos.new()
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _overlay)
+	add_child(_overlay.view)
+	add_control_to_bottom_panel(_report, "Salient Map")
+	_report.wanted.connect(make_bottom_panel_item_visible.bind(_report))
+	_overlay.notice_changed.connect(update_overlays)
+	set_force_draw_over_forwarding_enabled()
 	add_tool_menu_item(MENU_ITEM, _button.bake)
 	ExportStep.install()
 	add_node_3d_gizmo_plugin(_gizmos)
@@ -38,4 +50,11 @@ func _exit_tree() -> void:
 	remove_node_3d_gizmo_plugin(_gizmos)
 	remove_tool_menu_item(MENU_ITEM)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
-	_button.free()
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _overlay)
+	remove_control_from_bottom_panel(_report)
+	for part: Node in [_button, _report, _overlay.view, _overlay]:
+		part.free()
+
+
+func _forward_3d_force_draw_over_viewport(viewport: Control) -> void:
+	_overlay.draw_notice(viewport)

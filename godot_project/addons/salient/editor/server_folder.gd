@@ -54,4 +54,6 @@ static func _bake(level: String, map: String) -> String:
 		return "one of the game's Levels is empty or missing: \"%s\"" % level
 	# The command loads the level in another Godot.
 	OS.set_environment("GODOT", OS.get_executable_path())
-	return Command.new().run(["bake", ProjectSettings.globalize_path(level), "-o", ProjectSettings.globalize_path(map)])
+	var problem: String = Command.new().run([
+		"bake-edited", ProjectSettings.globalize_path(level), "-o", ProjectSettings.globalize_path(map), "--folder", Command.folder_of(level)])
+	return "%s: %s" % [level, problem] if problem else ""

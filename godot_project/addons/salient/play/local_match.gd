@@ -8,12 +8,13 @@ extends Node
 signal started(address: String)
 ## The match could not start, or its server has ended.
 signal failed(reason: String)
-## A step has begun, such as baking.
+## A step has begun or has got further, such as "baking the navigation mesh: 43%".
 signal progressed(text: String)
 
 const Command := preload("../bake/command.gd")
 const Design := preload("../design/design.gd")
 const Motion := preload("../bake/motion.gd")
+const NavigationView := preload("../debug/navigation_view.gd")
 const Reports := preload("../client/reports.gd")
 const Scope := preload("../bake/scope.gd")
 const MotionObserver := preload("../bake/motion_observer.gd")
@@ -37,6 +38,7 @@ var _scenes := PackedStringArray()
 var _next_watch_msec: int = 0
 var _server_script_ms: float = 0.0
 var _has_monitor: bool = false
+var _navigation: NavigationView
 
 # The arguments of a start that has not been sent to the command yet, while _starting.
 var _starting: bool = false
@@ -86,6 +88,7 @@ func _process(_delta: float) -> void:
 		_read_command()
 	if _command != null and not _starting:
 		_watch_design()
+	_show_navigation(get_tree().debug_navigation_hint and _command != null and _unanswered == 0)
 
 
 func _enter_tree() -> void:
@@ -98,6 +101,18 @@ func _exit_tree() -> void:
 	if _has_monitor:
 		Performance.remove_custom_monitor(MONITOR)
 	_stop()
+
+
+# The editor's Debug > Visible Navigation turns this on.
+func _show_navigation(wanted: bool) -> void:
+	if wanted and _navigation == null and is_instance_id_valid(_level_id):
+		var level: Node = instance_from_id(_level_id)
+		_navigation = NavigationView.new()
+		add_child(_navigation)
+		_navigation.open(Command.preview_path(level))
+	elif not wanted and _navigation != null:
+		_navigation.queue_free()
+		_navigation = null
 
 
 func _watch_design() -> void:

@@ -60,6 +60,7 @@ func (s *Scene) addNode(m node) error {
 		return add(&f.Waters, water, level.MaxWaters, "bodies of water", water.Check())
 	case "sector":
 		sector := level.Sector{Name: name, Order: uint8(m.Order), Block: block}
+		s.sectorPaths[sector] = m.Path
 		return add(&f.Sectors, sector, level.MaxSectors, "sectors", checkWhole("order", m.Order, 0, math.MaxUint8), sector.Check())
 	case "vehicle":
 		vehicle := level.VehicleSpawn{Vehicle: name, Ground: at, Yaw: yaw}
@@ -96,6 +97,17 @@ func checkWhole(field string, value, low, high int) error {
 	}
 	return nil
 }
+
+// SpawnPath returns the path of the node that one of the spawn points came from, or "".
+func (s *Scene) SpawnPath(index int) string {
+	if index >= len(s.spawnPaths) {
+		return ""
+	}
+	return s.spawnPaths[index]
+}
+
+// SectorPath returns the path of the node that a sector came from, or "".
+func (s *Scene) SectorPath(sector level.Sector) string { return s.sectorPaths[sector] }
 
 // CheckSpawns warns of each spawn point at which a player would be stuck, or fall out of the baked level.
 func (s *Scene) CheckSpawns(l *level.Level) {

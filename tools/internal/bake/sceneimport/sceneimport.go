@@ -48,6 +48,8 @@ type Scene struct {
 	Diagnostics []Diagnostic
 	// spawnPaths names the node of each of Spawns.
 	spawnPaths []string
+	// sectorPaths names the node of each sector that came from one.
+	sectorPaths map[level.Sector]string
 	// examined counts the triangles so far, with those that were left out.
 	examined int
 	// samples counts those of HeightFields.
@@ -90,7 +92,7 @@ func Read(path string) ([]byte, error) {
 // Parse reads a collection, and multiplies every length by scale. The scene has its diagnostics even if there is
 // an error.
 func Parse(content []byte, scale float64) (*Scene, error) {
-	s := &Scene{scale: scale}
+	s := &Scene{scale: scale, sectorPaths: map[level.Sector]string{}}
 	content, ok := bytes.CutPrefix(content, []byte(format))
 	if !ok {
 		return s, errors.New("the addon's scripts and its salient command are of different versions; install the addon again")

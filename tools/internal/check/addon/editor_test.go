@@ -39,7 +39,7 @@ script = ExtResource("slow")
 	if strings.Contains(baking, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 || strings.Count(editor.output, "listed under Node") != 9 {
 		t.Error(editor.output)
 	}
-	wantAll(t, editor.output, "report Map Baked: triangles  24 ", "set Move Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",
+	wantAll(t, editor.output, "report Map Baked: Triangles: 24 ", "set Move Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",
 		`selected ["Lift"]`, "button Bake Map (stale)\n", "button Bake Map\n")
 	// The command bakes the saved scene to the same bytes as the editor did.
 	if output := p.bake("nodes.tscn", "-o", "nodes.smap", "--check"); strings.Contains(output, "warning") || strings.Contains(output, "importing") {
@@ -48,6 +48,24 @@ script = ExtResource("slow")
 	if x := p.level("nodes.smap").Fixtures().Movers[3].Center.X; x != 4.5 {
 		t.Errorf("the lift is at x = %g", x)
 	}
+}
+
+func TestTheEditorDrawsTheMeshListsWhatIsCutOffAndMakesSpawnNodes(t *testing.T) {
+	p := newProject(t, `[editor_plugins]
+enabled=PackedStringArray("res://addons/salient/editor/plugin.cfg", "res://addons/test/plugin.cfg")
+`).withAddon()
+	p.write("addons/test/plugin.cfg", "[plugin]\nname=\"t\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"\nscript=\"overlay.gd\"\n")
+	p.write("addons/test/overlay.gd", p.read("overlay.gd"))
+	editor := p.start("--editor", "island.tscn")
+	editor.await("done")
+	editor.kill()
+	if strings.Contains(editor.output, "ERROR") {
+		t.Error(editor.output)
+	}
+	wantAll(t, editor.output, "cancelled: Bake Cancelled, map false\n", "reachable holds the yard true, the island false\n",
+		"unreachable holds the yard false, the island true\n", "row Outpost: the sector", "selected Outpost, in view true\n",
+		"saved 4 nodes\n", "after an edit: The scene has been edited", "after undo, 3 children\n", "same map true, found spawns 0\n",
+		"after a check: The navigation mesh is out of date")
 }
 
 func TestTheZipHasTheAssetLibrarysLayoutAndItsLicences(t *testing.T) {

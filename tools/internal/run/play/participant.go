@@ -60,6 +60,9 @@ func (p *participant) answerRequests(ctx, game context.Context, requests <-chan 
 func (p *participant) answer(ctx, game context.Context, request Request) (string, error) {
 	turn := p.folder.lock("request")
 	defer turn.Close()
+	if isFree, _ := turn.TryLock(); !isFree { // An error would come again below.
+		p.Print("progress", "waiting for another game instance to start the match")
+	}
 	if _, err := turn.TryLockContext(game, pollInterval); err != nil {
 		return "", err
 	}
@@ -92,7 +95,7 @@ func (p *participant) answer(ctx, game context.Context, request Request) (string
 		return running.Address, nil
 	}
 	if wanted.Scene == request.Scene {
-		if err := request.Prepare(); err != nil {
+		if err := request.Prepare(game); err != nil {
 			return "", err
 		}
 	}

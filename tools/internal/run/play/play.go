@@ -49,8 +49,8 @@ type Request struct {
 	Design      design.Design
 	// Reload asks only to give the running server this design. It gets no answer.
 	Reload bool
-	// Prepare bakes the map. It runs only if the server must start.
-	Prepare func() error
+	// Prepare bakes the map, and gives up if the game ends. It runs only if the server must start.
+	Prepare func(context.Context) error
 }
 
 // skill returns that of the design's bots, which is normal unless it names another.

@@ -54,7 +54,6 @@ func bake():
 	while button.state == button.State.BAKING:
 		await frames(1)
 	print("report ", button._report.title, ": ", button._report._summary.text)
-	button._report.hide()
 
 
 func frames(count):

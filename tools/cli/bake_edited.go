@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/label"
+	"github.com/salient-net/salient/tools/internal/bake/progress"
+	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
+)
+
+// bakeEditedCommand is what the editor's Bake Map button and its export of a server's folder run. Anything on its
+// standard input, or the end of that, cancels it. Each line that it prints starts with a kind: progress, summary,
+// warning or omitted.
+type bakeEditedCommand struct {
+	Level  string `arg:"" help:"What the addon collected of the edited scene, or a saved scene."`
+	Output string `short:"o" required:"" placeholder:"OUT.smap" help:"The scene's map."`
+	Folder string `required:"" help:"Where to keep the record of the last bake, and what the editor draws."`
+	Check  bool   `help:"Leave the map as it is, and fail if it is stale."`
+}
+
+func (b *bakeEditedCommand) Run(c console) error {
+	signal.Ignore(syscall.SIGPIPE) // Otherwise an editor that stops reading could end this in the middle of a write.
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		defer cancel()
+		_, _ = os.Stdin.Read(make([]byte, 1))
+	}()
+	collected, err := b.read(ctx, c)
+	if err != nil {
+		return err
+	}
+	emit := c.printForAddon
+	meter := progress.Forward(func(text string) { emit("progress", text) })
+	m := sceneMap{path: b.Output, folder: b.Folder, checkOnly: b.Check, meter: meter, onBake: func() {}}
+	report, err := m.refresh(ctx, collected)
+	meter.Close()
+	for line := range strings.Lines(report.Summary) {
+		emit("summary", strings.TrimSpace(line))
+	}
+	for _, diagnostic := range report.Diagnostics {
+		emit(kindOf(diagnostic), diagnostic.String())
+	}
+	if errors.Is(err, context.Canceled) {
+		return errors.New("the bake was cancelled")
+	}
+	return err
+}
+
+func (b *bakeEditedCommand) read(ctx context.Context, c console) ([]byte, error) {
+	if !headless.Reads(b.Level) {
+		return sceneimport.Read(b.Level)
+	}
+	result, err := c.collect(ctx, b.Level, nil)
+	return result.Collection, err
+}
+
+// printForAddon prints a line of a kind, for the addon's scripts to read.
+func (c console) printForAddon(kind, text string) {
+	fmt.Fprintln(c.stdout, kind, label.Printable(text))
+}
+
+func kindOf(diagnostic sceneimport.Diagnostic) string {
+	if diagnostic.Warning {
+		return "warning"
+	}
+	return "omitted"
+}

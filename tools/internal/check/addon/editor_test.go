@@ -36,7 +36,8 @@ script = ExtResource("slow")
 	editor.kill()
 	wantAll(t, editor.output, "(res://slow.gd:3)")
 	wantAll(t, p.read("script_templates/SalientMode/salient.gd"), "extends _BASE_")
-	if strings.Contains(baking, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 || strings.Count(editor.output, "listed under Node") != 9 {
+	if strings.Contains(baking, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 ||
+		strings.Count(editor.output, "listed under Node") != 11 || strings.Count(editor.output, "listed under SalientTrigger") != 5 {
 		t.Error(editor.output)
 	}
 	wantAll(t, editor.output, "report Map Baked: Triangles: 24 ", "set Move Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",

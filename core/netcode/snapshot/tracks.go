@@ -47,6 +47,8 @@ type trackedShot struct {
 type track struct {
 	generation uint16
 	life       uint8
+	// fired has a bit for each of the rules' weapons that they have fired in this life.
+	fired uint32
 	// taken counts the samples of this life.
 	taken   int
 	samples []sample
@@ -84,19 +86,22 @@ func (t *Tracks) Add(frame *sim.Frame, events []sim.Event) {
 		t.tracks = append(t.tracks, track{samples: make([]sample, t.capacity), words: make([]uint32, t.capacity*t.words.words())})
 	}
 	for i := range events {
-		if e := &events[i]; e.Kind == sim.Shot && frame.Player(e.Actor) != nil {
-			t.tracks[e.Actor.Slot()].shotFrom = e.From
-			t.tracks[e.Actor.Slot()].shotDirection = e.Direction
+		e := &events[i]
+		if e.Kind != sim.Shot && e.Kind != sim.Launched || frame.Player(e.Actor) == nil {
+			continue
+		}
+		own := &t.tracks[e.Actor.Slot()]
+		own.follow(frame.Player(e.Actor))
+		own.fired |= 1 << (e.Weapon - 1)
+		if e.Kind == sim.Shot {
+			own.shotFrom = e.From
+			own.shotDirection = e.Direction
 		}
 	}
 	// Each tick samples a third of the players.
 	for slot := int(frame.Age % Interval); slot < len(frame.Players); slot += Interval {
 		p, own := &frame.Players[slot], &t.tracks[slot]
-		if !own.isOf(p) {
-			own.generation = p.Generation
-			own.life = p.Life
-			own.taken = 0
-		}
+		own.follow(p)
 		if p.Present() {
 			taken, words := t.sampleAt(own, own.taken)
 			t.take(taken, words, slot)
@@ -107,6 +112,16 @@ func (t *Tracks) Add(frame *sim.Frame, events []sim.Event) {
 
 func (own *track) isOf(p *sim.Player) bool {
 	return own.generation == p.Generation && own.life == p.Life
+}
+
+// follow empties a track that is of another life than a player's present one.
+func (own *track) follow(p *sim.Player) {
+	if !own.isOf(p) {
+		own.generation = p.Generation
+		own.life = p.Life
+		own.fired = 0
+		own.taken = 0
+	}
 }
 
 // sampleAt returns the sample with a number, and its words.
@@ -138,9 +153,9 @@ func (t *Tracks) take(s *sample, words []uint32, slot int) {
 	}
 }
 
-// IsWhole reports whether the present life of the player in a slot has lasted for the whole length of a track.
-func (t *Tracks) IsWhole(slot int) bool {
-	return t.tracks[slot].isOf(&t.frame.Players[slot]) && t.tracks[slot].taken >= t.capacity
+// HasFired reports whether the player in a slot has fired a weapon, by its index in the rules, in their present life.
+func (t *Tracks) HasFired(slot, weapon int) bool {
+	return t.tracks[slot].isOf(&t.frame.Players[slot]) && t.tracks[slot].fired>>weapon&1 != 0
 }
 
 // Encode returns the track of the present life of the player in a slot, up to the newest frame, or nothing if that life

@@ -52,15 +52,29 @@ func (r *Replicator) CanShowKill(e *sim.Event) (usual, ok bool) {
 	}
 	switch e.Cause {
 	case sim.ByBullet, sim.ByMelee:
-		return true, true
+		return r.hasFired(e), true
 	case sim.ByVehicle:
 		return killer.Driving(), true
-	case sim.ByBlast: // the killer may have died and spawned elsewhere since they launched it
+	case sim.ByBlast:
 		launched := e.Weapon != 0 && r.rules.Weapons[e.Weapon-1].Launches != ""
-		return launched && r.tracks.IsWhole(e.Actor.Slot()), true
+		return launched && r.hasFired(e), true
 	default:
 		return false, true
 	}
+}
+
+// hasFired reports whether a killer has fired the weapon of their kill in their present life. While a round or a
+// projectile flies, they may die and spawn elsewhere.
+func (r *Replicator) hasFired(kill *sim.Event) bool {
+	used := &r.rules.Weapons[kill.Weapon-1]
+	for i := range r.rules.Weapons {
+		// A blast names the first of the weapons that launch its projectile.
+		weapon := &r.rules.Weapons[i]
+		if (weapon == used || used.Launches != "" && weapon.Launches == used.Launches) && r.tracks.HasFired(kill.Actor.Slot(), i) {
+			return true
+		}
+	}
+	return false
 }
 
 // ShowKill queues the kill cam of an event that CanShowKill has passed.

@@ -328,3 +328,41 @@ func TestTheRulesAndTheModeDecideWhichDeathsHaveAKillCam(t *testing.T) {
 		})
 	}
 }
+
+func TestAKillCamDoesNotShowWhereAKillerHasSpawnedWhileTheirShotFlew(t *testing.T) {
+	for name, slow := range map[string]func(r *rules.Rules){
+		"a round": func(r *rules.Rules) {
+			r.Weapons[0].MuzzleSpeedMps = 20
+			r.Weapons[0].DropMps2 = 0
+			r.Weapons[0].RangeM = 100
+			r.Weapons[0].Damage = 500
+		},
+		"a rocket": func(r *rules.Rules) {
+			r.Weapons[0].Launches = "rocket"
+			rocket := &r.Projectiles[rules.Index(r.Projectiles, "rocket")]
+			rocket.SpeedMps = 20
+			rocket.GravityFactor = 0
+		},
+	} {
+		for _, spawns := range []bool{false, true} {
+			a := newAmbush(t, setup{rules: slow})
+			a.run(time.Second)
+			a.killedAt = 0
+			a.killer.playByTick(func(tick int, view *client.View) (controls client.Controls) {
+				controls.Yaw, controls.Pitch = geom.Aim(geom.V(0, 1.2, 0).Sub(view.Eye))
+				if tick == 5 {
+					controls.Buttons = sim.Fire
+				}
+				return controls
+			})
+			a.run(time.Second / 2)
+			if spawns {
+				a.server.Order(sim.Command{Kind: sim.Spawn, Player: a.killer.ID(), Feet: geom.V(20, 0, ambushM)})
+			}
+			a.run(4 * time.Second)
+			if a.victim.count(client.Killed) != 1 || (len(a.dossier.killCams) == 0) != spawns {
+				t.Errorf("%s, with a spawn %v: %d pieces of a kill cam, and %+v", name, spawns, len(a.dossier.killCams), a.victim.events)
+			}
+		}
+	}
+}

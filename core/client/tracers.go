@@ -15,6 +15,9 @@ const (
 	maxTracers = 3
 	// maxLateImpacts is how many impacts may wait for their rounds to arrive. More are dropped.
 	maxLateImpacts = 4096
+	// maxPreviewLegs is how many ticks of flight are followed for one view, which is those of 100 rifle shots at their
+	// longest. Any further round in flight gets its Shot, and no Tracer or Impact.
+	maxPreviewLegs = 8192
 )
 
 // A tracerTracker gives the Shot, Tracer and Impact events of remote players. Snapshots carry only a count of their
@@ -44,6 +47,7 @@ type lateImpact struct {
 
 // update adds the shots of those who are in this view and were in the one before, and the impacts that are due.
 func (t *tracerTracker) update(world *sim.World, drawn *drawnFrame, events *eventQueue) {
+	t.flights.legs = 0
 	for i := range drawn.view.Others {
 		o := &drawn.view.Others[i]
 		last, shots := &t.counts[o.ID.Slot()], drawn.shots[o.ID.Slot()]
@@ -86,6 +90,12 @@ func (t *tracerTracker) show(world *sim.World, drawn *drawnFrame, events *eventQ
 	t.drawn.Players = drawn.appendTargets(t.drawn.Players[:0])
 	for i := range t.rounds {
 		r, number := &t.rounds[i], events.nextBullet()
+		if weapon.Flies() && t.flights.legs >= maxPreviewLegs {
+			if i == 0 {
+				events.add(shotEvent(world, r, sim.Leg{To: r.From}))
+			}
+			return
+		}
 		var end sim.Leg
 		t.impacts = t.impacts[:0]
 		if weapon.Flies() {
@@ -109,8 +119,10 @@ func (t *tracerTracker) show(world *sim.World, drawn *drawnFrame, events *eventQ
 	}
 }
 
-// A flightPreview follows a round in flight to its end at once, past every player. It holds only scratch space.
+// A flightPreview follows a round in flight to its end at once, past every player.
 type flightPreview struct {
+	// legs counts the ticks of flight that it has followed. The rest is scratch space.
+	legs    int
 	near    sim.DrawnWorld
 	impacts []sim.Event
 }
@@ -119,6 +131,7 @@ type flightPreview struct {
 func (f *flightPreview) follow(world *sim.World, r sim.Round, entities []sim.Entity, visit func(impact *sim.Event, seconds float32)) (leg sim.Leg) {
 	f.near.Entities = sim.Internal.AppendNearFlight(world, f.near.Entities[:0], &r, entities)
 	for !leg.Ended {
+		f.legs++
 		leg, f.impacts = sim.Internal.TraceDrawn(world, &r, &f.near, f.impacts[:0])
 		for i := 0; visit != nil && i < len(f.impacts); i++ {
 			visit(&f.impacts[i], leg.Seconds)

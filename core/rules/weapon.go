@@ -65,6 +65,7 @@ type Projectile struct {
 	KnockbackMps     float32 `toml:"knockback_mps" range:"0,50"`
 	SelfDamageFactor float32 `toml:"self_damage_factor" range:"0,1"`
 	InheritFactor    float32 `toml:"inherit_factor" range:"0,1"`
+	LagCompensated   bool    `toml:"lag_compensated"`
 	SmokeM           float32 `toml:"smoke_m" range:"0,30"`
 	SmokeS           float32 `toml:"smoke_s" range:"1,600"`
 }

@@ -10,6 +10,7 @@ import (
 type action struct {
 	// input is the player's, as the game's hooks have left it.
 	input      Input
+	jumped     bool
 	landingMps float32
 	fallDamage int
 	// weapon is the one that the player fired, or nil.

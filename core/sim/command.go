@@ -149,9 +149,7 @@ func (w *World) enlist(p *Player, c *Command) {
 	}
 	w.unseat(p)
 	p.Team = c.Team
-	p.Health = 0
-	p.Velocity = geom.Vec3{}
-	p.WeaponBlocked = false
+	p.endLife()
 }
 
 func (w *World) addVelocity(target ID, change geom.Vec3) {

@@ -167,11 +167,7 @@ func (w *World) damagePlayer(d PendingDamage) {
 
 func (w *World) damageEntity(d PendingDamage) {
 	e := w.frame.Entity(d.Target)
-	if e == nil || e.Kind == 0 || e.Health == 0 {
-		return
-	}
-	d.Amount -= w.armourAgainst(e, &d)
-	if d.Amount <= 0 {
+	if e == nil || e.Kind == 0 || e.Health == 0 || d.Amount <= 0 {
 		return
 	}
 	// An empty vehicle that is still rolling has a team only for attribution, so anyone may damage it.
@@ -229,6 +225,13 @@ func (w *World) kill(by *PendingDamage) {
 		w.exitVehicle(p)
 		w.unseat(p)
 	}
+	p.endLife()
+	w.events = append(w.events, by.event(Killed))
+	w.noteLifeChange(Died, by.Target, by.Actor)
+}
+
+// endLife takes a player's health, and stops all that they were doing.
+func (p *Player) endLife() {
 	p.Health = 0
 	p.Velocity = geom.Vec3{}
 	p.Sprinting = false
@@ -241,8 +244,6 @@ func (w *World) kill(by *PendingDamage) {
 	p.AimTicks = 0
 	p.RecoilYaw = 0
 	p.RecoilPitch = 0
-	w.events = append(w.events, by.event(Killed))
-	w.noteLifeChange(Died, by.Target, by.Actor)
 }
 
 // RespawnTicks returns how long a dead player still has to wait.

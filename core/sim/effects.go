@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim/decl"
 )
@@ -139,7 +140,7 @@ func (s *Step) Spawn(e Entity) *Entity {
 // and none of the level but the ground under it. It is not for a hook on workers.
 func (s *Step) HasRoomFor(e *Entity) bool {
 	s.needSerial("HasRoomFor")
-	return s.w.hasEntityCapacity() && s.w.Variant(e) != nil && e.hasValidPose() && s.w.isPlacementFree(s.w.shapeAt(e), noSolid)
+	return s.w.hasEntityCapacity() && s.w.Variant(e) != nil && e.hasValidPose() && s.w.isPlacementFree(s.w.shapeAt(e), solid.None)
 }
 
 // Emit reports one of the game's events, from the hook's player or entity; or Built, which clients know as a predicted

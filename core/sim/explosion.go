@@ -83,7 +83,7 @@ func (w *World) dealDirectHit(x *explosion) {
 	switch e := w.frame.Entity(x.directHit); {
 	case e != nil && x.StructureDamage > 0:
 		d := x.damage(e.ID, x.StructureDamage, x.center)
-		d.followEntity(new(w.entitySeenBy(x, e)), e)
+		w.meetEntity(&d, new(w.entitySeenBy(x, e)), e)
 		w.queueDamage(d)
 	case x.directHit != 0 && x.directHit.IsPlayer() && x.Damage > 0:
 		w.queueDamage(x.damage(x.directHit, x.Damage, x.center))
@@ -203,7 +203,7 @@ func (w *World) blastSolid(x *explosion, e, seen *Entity, point geom.Vec3) {
 		if point == x.center {
 			d.Direction = seen.Position.Sub(x.center).Unit()
 		}
-		d.followEntity(seen, e)
+		w.meetEntity(&d, seen, e)
 		w.queueDamage(d)
 	}
 	if e.Kind == Vehicle {

@@ -167,7 +167,7 @@ func (w *World) aimBullet(b *bullet, p *Player, aimed *Bullet) {
 		return
 	}
 	if vehicle := w.frame.Entity(p.Vehicle); vehicle != nil && vehicle.Kind == Vehicle {
-		b.from, _, _ = w.muzzle(p, new(w.rewoundEntity(b.shooter, p, vehicle, &b.viewTime)))
+		b.from = w.riderMuzzle(p, new(w.rewoundEntity(b.shooter, p, vehicle, &b.viewTime)), w.currentWalls)
 	}
 }
 

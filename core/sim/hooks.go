@@ -4,12 +4,9 @@ import (
 	"fmt"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 // This file calls a game's hooks: it makes the Step for each, and catches its panic.
-
-const noSolid = solid.None
 
 // A Fault is a hook's panic, or its change to something that hooks may not change.
 type Fault struct {
@@ -77,6 +74,7 @@ func (w *World) beginPlayer(worker, slot int, point string, salt uint64) *Player
 	step.bind(w.frame.ID(slot), p, &a.input)
 	step.slot = slot
 	step.Random = geom.Random((salt+1)<<32 | uint64(a.input.Seed))
+	step.Jumped = a.jumped
 	step.LandingMps = a.landingMps
 	step.guardPlayer(slot)
 	return step
@@ -87,6 +85,7 @@ func (p *PlayerStep) bind(id ID, player *Player, in *Input) {
 	p.ID = id
 	p.Input = *in
 	p.Move = plainMovement
+	p.Jumped = false
 	p.LandingMps = 0
 	p.Attacker = 0
 	p.source = id

@@ -137,7 +137,7 @@ func (w *World) hurt(queued int, b *bullet, r *Round, target ID, distanceM, stre
 		}
 	} else {
 		d.Amount = scaleDamage(weapon.StructureDamage, fraction)
-		d.followEntity(new(w.seenEntity(b, target)), w.frame.Entity(target))
+		w.meetEntity(&d, new(w.seenEntity(b, target)), w.frame.Entity(target))
 	}
 
 	at := slices.IndexFunc(w.damageQueue[queued:], func(other queuedDamage) bool { return other.Target == target })
@@ -156,8 +156,10 @@ func (w *World) hurt(queued int, b *bullet, r *Round, target ID, distanceM, stre
 // MoreVitalThan orders the zones: the head, the torso, a limb.
 func (z Zone) MoreVitalThan(other Zone) bool { return z != other && (z == Head || other == Limb) }
 
-// followEntity moves the Point and the Direction of a damage from the pose that its target was hit in to the present.
-func (d *PendingDamage) followEntity(seen, present *Entity) {
+// meetEntity completes the damage of a hit on an entity in the pose seen. It takes off the armour of the side that was
+// hit, and moves the Point and the Direction to the entity's present pose.
+func (w *World) meetEntity(d *PendingDamage, seen, present *Entity) {
+	d.Amount = max(d.Amount-w.Armour(seen, d.Point.AddScaled(d.Direction, -standOffM)), 0)
 	if seen.Position == present.Position && seen.Rotation == present.Rotation {
 		return
 	}

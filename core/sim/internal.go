@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/solid"
+)
 
 // Internal gives Salient's own netcode and tools the parts of the simulation that games do not need. Its methods are
 // not documented, and may change in any release.
@@ -76,7 +79,7 @@ func (internal) SeenEntity(w *World, e *Entity) Entity {
 // Obstructed reports whether a ray meets the level or a solid entity, as the last Advance left those. Calls may run in
 // parallel.
 func (internal) Obstructed(w *World, from, direction geom.Vec3, rangeM float32) bool {
-	_, hit := w.space.Raycast(from, direction, rangeM, noSolid)
+	_, hit := w.space.Raycast(from, direction, rangeM, solid.None)
 	return hit
 }
 

@@ -31,6 +31,16 @@ func (w *World) heldWeapon(p *Player) *weapon {
 	return w.loadouts[p.Loadout][p.Slot]
 }
 
+// firstOwnSlot returns the first slot that has a weapon, other than GunSlot. A valid player has one.
+func (w *World) firstOwnSlot(p *Player) uint8 {
+	for slot := range uint8(rules.MaxSlots) {
+		if w.weaponIn(p, slot) != nil {
+			return slot
+		}
+	}
+	return 0
+}
+
 // Weapon returns the rules of what a player holds.
 func (w *World) Weapon(p *Player) *rules.Weapon { return w.heldWeapon(p).Weapon }
 
@@ -115,5 +125,6 @@ func (w *World) validInventory(p *Player) bool {
 	if int(p.Loadout) >= len(w.loadouts) || p.Slot > GunSlot || int(p.InHand) > len(w.weapons) {
 		return false
 	}
-	return p.InHand != 0 || int(p.Slot) < len(w.loadouts[p.Loadout])
+	hasOwnWeapon := w.weaponIn(p, w.firstOwnSlot(p)) != nil
+	return hasOwnWeapon && (p.InHand != 0 || int(p.Slot) < len(w.loadouts[p.Loadout]))
 }

@@ -40,7 +40,9 @@ func (w *World) runMovement(worker, slot int) {
 	case p.Alive():
 		p.face(&a.input)
 		movement := w.runOnWorker(worker, slot, BeforeMove)
+		couldJump := p.Grounded && p.Held&Jump == 0
 		a.landingMps = w.move(w.space, s, p, &a.input, movement, w.push(s, slot, &a.input))
+		a.jumped = couldJump && p.Held&Jump != 0 // a jump uses up the press
 		a.fallDamage = scaleDamage(w.fallDamage(a.landingMps), movement.FallDamageFactor)
 	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a corpse falls to the ground
 		w.move(w.space, s, p, &Input{Buttons: Prone}, &plainMovement, geom.Vec3{})

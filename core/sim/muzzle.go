@@ -22,20 +22,22 @@ func (p *Player) WeaponAim() (yaw, pitch geom.Angle) {
 	return p.Aim()
 }
 
-// muzzle returns where a player's weapon fires from and where it points, with its recoil and before its spread. seen is
-// their vehicle at the pose that they saw, or nil.
-func (w *World) muzzle(p *Player, seen *Entity) (from geom.Vec3, yaw, pitch geom.Angle) {
-	yaw, pitch = p.WeaponAim()
-	if seen != nil {
-		return w.riderMuzzle(p, seen, w.currentWalls), yaw, pitch
+// firingPoint returns where the weapon of the player in a slot fires from. A rider's is in their vehicle as they saw it,
+// unless they launch by hand a projectile that is not lag compensated.
+func (w *World) firingPoint(slot int) geom.Vec3 {
+	p := &w.frame.Players[slot]
+	launches := w.heldWeapon(p).launches
+	if launches >= 0 && !p.OnGun() && !w.rules.Projectiles[launches].LagCompensated {
+		return w.Eye(p)
 	}
-	return w.Eye(p), yaw, pitch
+	var vehicle Entity
+	if seen := w.seenVehicle(slot, &vehicle); seen != nil {
+		return w.riderMuzzle(p, seen, w.currentWalls)
+	}
+	return w.Eye(p)
 }
 
 // handsBusy reports whether a player can neither aim nor fire.
-func (*World) handsBusy(p *Player) bool {
+func (p *Player) handsBusy() bool {
 	return p.WeaponBlocked || !p.OnGun() && (p.Driving() || p.Enclosed)
 }
-
-// canSwitch reports whether a player can take the weapon of another slot in hand.
-func (*World) canSwitch(p *Player) bool { return !p.OnGun() }

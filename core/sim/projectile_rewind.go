@@ -11,7 +11,7 @@ import (
 
 // rewindsFor returns the slot of the player to whose view time a projectile is rewound, or -1.
 func (w *World) rewindsFor(e *Entity) int {
-	if !w.rules.Projectiles[e.Variant].Impact || e.IsCloud() {
+	if r := &w.rules.Projectiles[e.Variant]; !r.Impact || !r.LagCompensated || e.IsCloud() {
 		return -1
 	}
 	if slot := w.frame.slotOf(e.Owner); slot >= 0 && w.actions[slot].input.ViewTime.Age > 0 {

@@ -134,7 +134,7 @@ func rank(id ID) int {
 func (c *cast) meetLevel() {
 	if c.radiusM > 0 {
 		c.sweep(0, 0, func(from, motion geom.Vec3) (solid.Hit, bool) {
-			return c.scratch.probe.SweepSphere(c.w.levelSpace, from, motion, c.radiusM, noSolid)
+			return c.scratch.probe.SweepSphere(c.w.levelSpace, from, motion, c.radiusM, solid.None)
 		})
 	} else if hit, ok := c.w.level.Raycast(c.from, c.direction, c.hit.DistanceM); ok {
 		c.stop(0, hit.DistanceM, hit.Normal, Torso, c.w.SurfaceOf(hit.Triangle))
@@ -198,13 +198,13 @@ func (s *Step) SweepCapsule(c level.Capsule, motion geom.Vec3) (RayHit, bool) {
 	piece := motion.Scale(1 / float32(pieces))
 	for i := range pieces {
 		c.Feet = start.AddScaled(piece, float32(i))
-		hit, ok := s.scratch.probe.Sweep(s.space, c, piece, noSolid)
+		hit, ok := s.scratch.probe.Sweep(s.space, c, piece, solid.None)
 		if !ok {
 			continue
 		}
 		result := RayHit{Normal: hit.Normal, DistanceM: float32(piece.Length()*float32(i)) + hit.DistanceM}
 		result.Point = start.AddScaled(motion.Unit(), result.DistanceM)
-		if hit.Owner != noSolid {
+		if hit.Owner != solid.None {
 			result.Target = s.frame.Entities[hit.Owner].ID
 			result.Surface = s.w.EntitySurface(&s.frame.Entities[hit.Owner])
 			return result, true

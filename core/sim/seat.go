@@ -62,7 +62,7 @@ func (w *World) unseat(p *Player) {
 			v.Throttle = 0
 			v.Braking = true
 		}
-		if v.Seats == 0 && v.Health > 0 {
+		if v.Seats == 0 && v.Health > 0 && v.Resting {
 			v.Timer = 0 // it is abandoned from now, however long it has stood still
 		}
 		v.clearAttributionAtRest()

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 )
@@ -16,6 +17,8 @@ type PlayerStep struct {
 	Input Input
 	// Move is for a hook at BeforeMove to change.
 	Move Movement
+	// Jumped says that the player has jumped off the ground in this tick, from the point AfterMove on.
+	Jumped bool
 	// LandingMps is how fast the player hit the ground in this tick, from the point AfterMove on, or zero.
 	LandingMps float32
 	// Attacker is who killed the player, at the point Died, or zero.
@@ -118,7 +121,7 @@ func (p *PlayerStep) MoveBy(offset geom.Vec3) {
 	offset = clampLength(offset, MaxSweepM)
 	pieces := 1 + int(offset.Length()/sweepPieceM)
 	for range pieces {
-		p.Feet = p.scratch.probe.Slide(p.space, p.Capsule(), p.Feet.AddScaled(offset, 1/float32(pieces)), noSolid)
+		p.Feet = p.scratch.probe.Slide(p.space, p.Capsule(), p.Feet.AddScaled(offset, 1/float32(pieces)), solid.None)
 	}
 	p.Grounded = false
 	p.Lean = 0
@@ -128,5 +131,5 @@ func (p *PlayerStep) MoveBy(offset geom.Vec3) {
 // a step or a jump. It is not for a hook on workers.
 func (p *PlayerStep) CanReach(feet geom.Vec3) bool {
 	p.needSerial("CanReach")
-	return feet.Sub(p.Feet).Within(MaxSweepM) && p.w.canGoTo(p.space, p.Player, feet, noSolid)
+	return feet.Sub(p.Feet).Within(MaxSweepM) && p.w.canGoTo(p.space, p.Player, feet, solid.None)
 }

@@ -68,7 +68,7 @@ func (w *World) EntitySurface(e *Entity) Surface {
 // SurfaceUnder returns the surface under some feet, of the level or of one of some entities. It is that of water for
 // feet in water, and the first surface for feet in the air.
 func (w *World) SurfaceUnder(feet geom.Vec3, entities []Entity) Surface {
-	if w.immersionM(feet, w.rules.Stand.HeightM) > 0 {
+	if w.immersionM(feet, w.rules.Prone.HeightM) > 0 {
 		return w.surfaces.water
 	}
 	// On stairs and at edges, the ground may be a step below the middle of the feet.

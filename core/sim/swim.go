@@ -39,7 +39,7 @@ func (w *World) SwimDepthM() float32 { return float32(w.standingEyeM * swimShare
 func (w *World) FloatDepthM() float32 { return float32(w.standingEyeM * floatShare) }
 
 // ImmersionM returns how far a player's feet are under the surface of water, or 0.
-func (w *World) ImmersionM(p *Player) float32 { return w.immersionM(p.Feet, w.rules.Stand.HeightM) }
+func (w *World) ImmersionM(p *Player) float32 { return w.immersionM(p.Feet, w.heightM(p)) }
 
 // enterWater sets whether a player at a depth swims, and returns their buttons less those that the water rules out.
 func (w *World) enterWater(p *Player, buttons Buttons, depthM float32) Buttons {

@@ -106,15 +106,6 @@ func (w *World) leaveTurret(p *Player, e *Entity) {
 	w.draw(p, w.firstOwnSlot(p))
 }
 
-func (w *World) firstOwnSlot(p *Player) uint8 {
-	for slot := range uint8(rules.MaxSlots) {
-		if w.weaponIn(p, slot) != nil {
-			return slot
-		}
-	}
-	return 0
-}
-
 func (w *World) selectGun(p *Player, e *Entity, g *gunType) {
 	state := g.state(e)
 	w.draw(p, w.firstOwnSlot(p)) // ends all that the last weapon was doing

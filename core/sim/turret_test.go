@@ -474,3 +474,43 @@ func TestACrewThatDrivesAimsAndFiresAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a tick", allocs)
 	}
 }
+
+func TestEachPelletMeetsTheArmourByItself(t *testing.T) {
+	for damage, want := range map[int]int{20: 0, 23: 9 * 3} {
+		g := crewed(t, "machine_gun_nest", nil, rifle(func(w *rules.Weapon) {
+			w.Pellets = 9
+			w.PelletSpreadDeg = 0.5
+			w.StructureDamage = damage
+		}))
+		if _, got := hitsOn(g.shootAs("rifleman", 0, v(0, 0, -5), v(0.5, 0.4, -1)), g.car(0).ID); got != want {
+			t.Errorf("9 pellets of %d took %d through an armour of 20, want %d", damage, got, want)
+		}
+	}
+}
+
+func TestATurretsArmourIsThatOfTheSideThatItsShooterSaw(t *testing.T) {
+	g := inTurret(t, nil, rifle(func(w *rules.Weapon) { w.StructureDamage = 500 }), func(r *rules.Rules) { turretIn(r, "tank").TraverseDps = 3600 })
+	g.teleport(enemy, v(0, 0, 20))
+	g.inputs[crewman].Yaw = geom.HalfTurn
+	g.run(5)
+	g.inputs[enemy].Yaw, g.inputs[enemy].Pitch = geom.Aim(v(0.5, 2.1, 0).Sub(g.world.Eye(g.player(enemy))))
+	g.inputs[enemy].ViewTime.Age = 15
+	if _, damage := hitsOn(g.press(enemy, sim.Fire), g.car(0).ID); damage != 400 {
+		t.Errorf("a hit on the rear as it was seen took %d", damage)
+	}
+}
+
+// Such a player has nothing to draw on leaving a turret.
+func TestAPlayerWithNoWeaponOfTheirOwnIsNotValid(t *testing.T) {
+	g := inTurret(t, nil)
+	p := *g.player(crewman)
+	for slot := range g.world.Rules().Loadouts[0].Weapons {
+		if !sim.Internal.ValidPlayer(g.world, &p) {
+			t.Errorf("not valid with the weapons %v", p.Given)
+		}
+		p.Given[slot] = sim.NoWeapon
+	}
+	if sim.Internal.ValidPlayer(g.world, &p) {
+		t.Errorf("valid with the weapons %v", p.Given)
+	}
+}

@@ -41,11 +41,3 @@ func (w *World) Armour(e *Entity, point geom.Vec3) int {
 		return v.ArmourFront
 	}
 }
-
-// armourAgainst returns how much an entity's armour takes off a damage. Only what comes from a direction meets armour.
-func (w *World) armourAgainst(e *Entity, d *PendingDamage) int {
-	if d.Direction == (geom.Vec3{}) {
-		return 0
-	}
-	return w.Armour(e, d.Point.AddScaled(d.Direction, -standOffM))
-}

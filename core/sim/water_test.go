@@ -133,3 +133,36 @@ func TestSurfacesComeFromWaterMaterialsAndFixtures(t *testing.T) {
 		t.Error("a ray beside the puddle met it")
 	}
 }
+
+func TestOneWhoCrawlsUnderAPoolStaysDry(t *testing.T) {
+	var s scene.Scene
+	s.Floor(20, 40)
+	s.Box(v(-5, 1.4, -9), v(5, 1.6, -3))
+	s.Fixtures.Waters = []level.Water{{Name: "pool", Block: s.Block(v(-5, 1.5, -9), v(5, 4, -3))}}
+	g := newMatch(t, &s, rules.Default(), 1)
+	g.add(0, sim.TeamA, v(0, 0, 0))
+	g.inputs[0] = sim.Input{Forward: sim.MaxAxis, Buttons: sim.Prone}
+	g.run(5 * sim.TickRate)
+	p := g.player(0)
+	if p.Feet.Z > -4 || p.Swimming || p.Stance != sim.Lying || g.world.SurfaceUnder(p.Feet, nil) == g.world.WaterSurface() {
+		t.Errorf("under the pool: %+v", *p)
+	}
+}
+
+func TestAChangeOfTeamLeavesNoLeanOrSwimOrBurstOnTheBody(t *testing.T) {
+	for _, feet := range []geom.Vec3{v(0, 0.1, 5), v(0, -6, -30)} {
+		g, _ := lake(t, 0, 3, feet)
+		g.commands = append(g.commands, sim.Command{Kind: sim.Give, Player: id(0), Variant: uint8(rules.Index(g.world.Rules().Weapons, "burst_rifle"))})
+		g.inputs[0].Buttons = sim.LeanLeft | sim.Crouch
+		g.run(sim.TickRate)
+		g.press(0, sim.Fire)
+		if p := g.player(0); !p.Swimming && (p.Lean == 0 || p.BurstLeft == 0) {
+			t.Fatalf("before: %+v", *p)
+		}
+		g.commands = append(g.commands, sim.Command{Kind: sim.Enlist, Player: id(0), Team: sim.TeamB})
+		g.run(2)
+		if p := g.player(0); p.Swimming || p.Lean != 0 || p.BurstLeft != 0 {
+			t.Errorf("after: %+v", *p)
+		}
+	}
+}

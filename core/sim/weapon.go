@@ -71,8 +71,8 @@ func (w *World) runWeapon(_, slot int) {
 	weapon, a := w.heldWeapon(p), &w.actions[slot]
 	a.random = geom.Random(in.Seed)
 	a.weapon = weapon
-	var vehicle Entity
-	from, yaw, pitch := w.muzzle(p, w.seenVehicle(slot, &vehicle))
+	from := w.firingPoint(slot)
+	yaw, pitch := p.WeaponAim()
 	a.shot = Event{Actor: w.frame.ID(slot), From: from, Direction: inCone(yaw, pitch, w.SpreadDeg(p), a.random.Float(), &a.random)}
 	a.shot.Weapon = weapon.number()
 	if w.hookOf(weapon) != nil || weapon.launches >= 0 {
@@ -86,10 +86,10 @@ func (w *World) runWeapon(_, slot int) {
 
 // updateWeapon runs weapon switching, recoil recovery, the sights and reloading, and reports whether the weapon fires.
 func (w *World) updateWeapon(p *Player, in Input) bool {
-	if in.Slot != p.Slot && w.canSwitch(p) && w.weaponIn(p, in.Slot) != nil {
+	if in.Slot != p.Slot && !p.OnGun() && w.weaponIn(p, in.Slot) != nil {
 		w.draw(p, in.Slot)
 	}
-	weapon, busy := w.heldWeapon(p), w.handsBusy(p)
+	weapon, busy := w.heldWeapon(p), p.handsBusy()
 	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, weapon.recoveryPerTick))
 	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, weapon.recoveryPerTick))
 	sights := int32(0)
@@ -210,6 +210,8 @@ func (w *World) resolveActions() {
 				w.launch(p, uint8(weapon.launches), a.shot)
 				w.consumeAmmo(p)
 				w.applyRecoil(p, &a.random)
+			} else {
+				p.BurstLeft = 0
 			}
 		case f.partial: // a client traces its bullets against what it drew
 			w.events = append(w.events, a.shot)

@@ -35,6 +35,8 @@ extends Resource
 @export_range(0, 1, 0.001) var self_damage_factor: float = 1.0
 ## The share of that player's own velocity that it starts with.
 @export_range(0, 1, 0.001) var inherit_factor: float = 1.0
+## Whether it leaves from a passenger's seat as they saw it, and with impact also meets others where its owner sees them.
+@export var lag_compensated: bool = true
 ## The radius of the smoke that it leaves, or 0 for none. With smoke, and no damage or knockback, it does not explode.
 @export_range(0, 30, 0.001, "suffix:m") var smoke_m: float = 0.0
 ## How long that smoke lasts.

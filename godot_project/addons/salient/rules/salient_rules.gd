@@ -173,10 +173,10 @@ extends "rules_file.gd"
 ])
 ## A grenade or a rocket.
 @export var projectiles: Array[SalientProjectile] = _Data.entries(SalientProjectile, [
-	{"blast_m":7,"bounce":0.35,"damage":160,"fuse_s":3,"gravity_factor":0.7,"impact":false,"inherit_factor":1,"knockback_mps":0,"name":"grenade","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":20,"structure_damage":250},
-	{"blast_m":4.5,"bounce":0.35,"damage":150,"fuse_s":6,"gravity_factor":0.15,"impact":true,"inherit_factor":0,"knockback_mps":8,"name":"rocket","radius_m":0.08,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":70,"structure_damage":700},
-	{"blast_m":7,"bounce":0.35,"damage":0,"fuse_s":2,"gravity_factor":0.7,"impact":false,"inherit_factor":1,"knockback_mps":0,"name":"smoke_grenade","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":8,"smoke_s":25,"speed_mps":20,"structure_damage":0},
-	{"blast_m":5,"bounce":0.35,"damage":200,"fuse_s":6,"gravity_factor":0.3,"impact":true,"inherit_factor":1,"knockback_mps":0,"name":"shell","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":250,"structure_damage":900},
+	{"blast_m":7,"bounce":0.35,"damage":160,"fuse_s":3,"gravity_factor":0.7,"impact":false,"inherit_factor":1,"knockback_mps":0,"lag_compensated":true,"name":"grenade","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":20,"structure_damage":250},
+	{"blast_m":4.5,"bounce":0.35,"damage":150,"fuse_s":6,"gravity_factor":0.15,"impact":true,"inherit_factor":0,"knockback_mps":8,"lag_compensated":true,"name":"rocket","radius_m":0.08,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":70,"structure_damage":700},
+	{"blast_m":7,"bounce":0.35,"damage":0,"fuse_s":2,"gravity_factor":0.7,"impact":false,"inherit_factor":1,"knockback_mps":0,"lag_compensated":true,"name":"smoke_grenade","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":8,"smoke_s":25,"speed_mps":20,"structure_damage":0},
+	{"blast_m":5,"bounce":0.35,"damage":200,"fuse_s":6,"gravity_factor":0.3,"impact":true,"inherit_factor":1,"knockback_mps":0,"lag_compensated":true,"name":"shell","radius_m":0.06,"self_damage_factor":1,"slide":0.7,"smoke_m":0,"smoke_s":25,"speed_mps":250,"structure_damage":900},
 ])
 ## A solid box that a player puts down.
 @export var buildables: Array[SalientBuildable] = _Data.entries(SalientBuildable, [

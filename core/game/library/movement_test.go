@@ -157,3 +157,35 @@ func TestAPingGivesAwayNoEnemyInSmoke(t *testing.T) {
 	ping := m.Named(m.Press(id, m.Button("ping")), "ping.pinged")[0]
 	within(t, "the mark", m.World.Declaration().Event(uint8(ping.Kind)).Arguments.Fields[0].Float(ping.Words[:], 2), -30.01, -29.99)
 }
+
+func TestAPingGivesAwayNoVehicleThatItsPlayerCannotSee(t *testing.T) {
+	for name, s := range map[string]scene{"in smoke": {}, "out of range": {rules: "[interest]\nrange_m = 10"}} {
+		s.boxes = []geom.Box{wall(30, 1, 5)}
+		m := s.play(t, "ping")
+		id := m.Add(sim.TeamA, geom.Vec3{})
+		r := m.World.Rules()
+		m.Commands = append(m.Commands, sim.Command{Kind: sim.Place, What: sim.Vehicle, Variant: uint8(rules.Index(r.Vehicles, "tank")), Feet: geom.V(0, 0, -20)})
+		if s.rules == "" {
+			smoke := uint8(rules.Index(r.Projectiles, "smoke_grenade"))
+			m.Commands = append(m.Commands, sim.Command{Kind: sim.Place, What: sim.Projectile, Variant: smoke, Feet: geom.V(1, 0.2, -12)})
+		}
+		m.Run(10 * second)
+		ping := m.Named(m.Press(id, m.Button("ping")), "ping.pinged")[0]
+		within(t, "the mark "+name, m.World.Declaration().Event(uint8(ping.Kind)).Arguments.Fields[0].Float(ping.Words[:], 2), -30.01, -29.99)
+	}
+}
+
+func TestEachJumpCostsStaminaOnce(t *testing.T) {
+	const neverRests = "[game.stamina]\nrest_time = 600"
+	m := scene{rules: neverRests}.play(t, "stamina")
+	id := m.Add(sim.TeamA, geom.Vec3{})
+	m.hold(id, sim.Jump, 10)
+	m.hold(id, sim.Jump, second) // pressed in the air, so it acts on landing
+	within(t, "the cost of two jumps", m.number(id, "stamina.fatigue"), 0.15, 0.16)
+
+	m = scene{rules: neverRests, boxes: []geom.Box{wall(0.6, 1, 1)}}.play(t, "stamina", "vault")
+	id = m.Add(sim.TeamA, geom.Vec3{})
+	m.Input(id).Forward = sim.MaxAxis
+	equal(t, "vaults", m.count(m.hold(id, sim.Jump, 10), "vault.vaulted"), 1)
+	within(t, "the cost of a vault", m.number(id, "stamina.fatigue"), 0.09, 0.1)
+}

@@ -140,3 +140,24 @@ func _after_move(player: SalientPlayer, _delta: float) -> void:
 	m.teleport(id, geom.V(40, 0, -3))
 	equal(t, "vaults", m.count(m.climb(id), "vault.vaulted"), 1)
 }
+
+func TestAWeaponPickupFillsAWeaponThatHasNoSpareRounds(t *testing.T) {
+	weapon := level.Value{Name: "weapon", Kind: level.TextValue, Text: "rifle"}
+	s := withTriggers(placed("pickup", geom.Vec3{}, number("kind", 2), weapon))
+	s.rules = "[weapons.rifle]\nspare_rounds = 0"
+	m := s.play(t, "pickup")
+	id := m.Add(sim.TeamA, geom.Vec3{})
+	equal(t, "taken with a full magazine", m.count(m.Run(second), "pickup.taken"), 0)
+	m.Commands = append(m.Commands, sim.Command{Kind: sim.Load, Player: id})
+	equal(t, "taken with an empty one", m.count(m.Run(second), "pickup.taken"), 1)
+	equal(t, "the rounds", m.Player(id).Rounds[0], 30)
+}
+
+func TestAPickupComesBackWhenTheTicksWrap(t *testing.T) {
+	m := withTriggers(placed("pickup", geom.Vec3{}, number("respawn_time", 2))).play(t, "pickup")
+	m.Frame = m.World.NewFrame(sim.Tick(0).Add(-second))
+	id := m.Add(sim.TeamA, geom.Vec3{})
+	m.hurt(id, 99)
+	m.Run(3 * second)
+	equal(t, "the health after two pickups", m.health(id), 100)
+}

@@ -221,3 +221,12 @@ func TestNearMissesShakeTheAimUntilTheyWearOff(t *testing.T) {
 	equal(t, "the amount in the end", f.number(f.victim, "suppression.amount"), 0)
 	equal(t, "the shake in the end", f.Player(f.victim).RecoilYaw, 0)
 }
+
+func TestOneWhoIsDownedInAFordIsNoFasterThanACrawl(t *testing.T) {
+	ford := level.Water{Name: "ford", Block: level.Block{Half: geom.V(50, 0.45, 50)}}
+	f := scene{fixtures: level.Fixtures{Waters: []level.Water{ford}}}.fight(t, "downed")
+	f.down()
+	f.Input(f.victim).Forward = sim.MaxAxis
+	f.Run(second)
+	within(t, "the speed", f.speed(f.victim), 0.1, 0.6)
+}

@@ -83,7 +83,7 @@ func baseClass() script.Class {
 			mask("TARGETS", "The mask of what a weapon can hit.", sim.Targets),
 		},
 		Properties: []script.Property{
-			{Name: "tick", Type: "int", Doc: "The number of the tick that is being simulated.", Get: func(c *script.Call) {
+			{Name: "tick", Type: "int", Doc: "The number of the tick that is being simulated. After 828 days it starts again at 0.", Get: func(c *script.Call) {
 				c.Return(script.Int(int64(workerOf(c).step.Tick())))
 			}},
 			{Name: "on_server", Type: "bool", Doc: "False in a client's prediction.", Get: func(c *script.Call) {

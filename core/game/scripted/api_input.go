@@ -34,6 +34,8 @@ func inputProperties() []script.Property {
 			}),
 		inputProperty("wish_direction", "Vector3", "Where the move axes point in the world, at most one unit long.",
 			func(p *sim.PlayerStep) script.Value { return script.Vector3(p.WishDirection()) }),
+		inputProperty("jumped", "bool", "Whether the player has jumped off the ground in this tick, from _after_move() on.",
+			func(p *sim.PlayerStep) script.Value { return script.Bool(p.Jumped) }),
 		inputProperty("landing_speed", "float", "How fast the player hit the ground in this tick, from _after_move() on, or 0.",
 			func(p *sim.PlayerStep) script.Value { return script.Float(float64(p.LandingMps)) }),
 		factor("speed_factor", "the top speed", func(m *sim.Movement) *float32 { return &m.SpeedFactor }),

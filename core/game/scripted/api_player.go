@@ -221,6 +221,12 @@ func playerEffects() []script.Method {
 					}
 				}
 			}},
+		{Name: "get_rounds", Params: params(slotParam), Result: "int", Doc: "Returns what is in the magazine of the weapon in a slot.",
+			Func: func(c *script.Call) {
+				if p := findPlayer(c); p != nil {
+					c.Return(intValue(p.Rounds[slotArgument(c, 0)]))
+				}
+			}},
 		{Name: "get_spare_rounds", Params: params(slotParam), Result: "int", Doc: "Returns what the player carries for the weapon in a slot.",
 			Func: func(c *script.Call) {
 				if p := findPlayer(c); p != nil {

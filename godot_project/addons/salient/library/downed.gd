@@ -131,6 +131,8 @@ func crawl(player: SalientPlayer) -> void:
 	player.set_pressed(&"sprint", false)
 	player.jump_factor = 0.0
 	player.speed_factor *= crawl_factor
+	if player.stance != SalientPlayer.Stance.PRONE: # as in water that is too deep to lie in
+		player.speed_factor *= get_rule(&"prone.speed_factor")
 	player.weapon_blocked = true
 	player.block_use()
 	# The ladder has had its turn already. Let go of it, and undo its climb.

@@ -20,19 +20,20 @@ const OPTIONAL: Array[StringName] = [&"downed.is_downed"]
 @export_range(0.0, 3600.0, 0.5, "suffix:s") var respawn_time: float = 20.0
 
 var available: bool = true
-## The tick at which it comes back. Unlike a countdown, this is sent only once.
-var back_at: int = 0
+## The tick at which it was last taken. Unlike a countdown, this is sent only once.
+var taken_at: int = 0
 
 
 func _on_tick(_delta: float) -> void:
-	if not available and respawn_time > 0.0 and tick >= back_at:
+	# The difference is negative once the ticks have started again at 0.
+	if not available and respawn_time > 0.0 and absi(tick - taken_at) >= roundi(respawn_time * TICK_RATE):
 		available = true
 
 
 func _on_inside(player: SalientPlayer, _delta: float) -> void:
 	if available and player.vehicle == null and not player.get_bool(&"downed.is_downed") and give(player):
 		available = false
-		back_at = tick + roundi(respawn_time * TICK_RATE)
+		taken_at = tick
 		taken.emit(kind)
 
 
@@ -69,11 +70,21 @@ func give_weapon(player: SalientPlayer) -> bool:
 		if carried == &"" and empty < 0:
 			empty = each
 		elif carried == weapon and carried != &"":
-			return refill(player, each, 100)
+			return restock(player, each)
 	if slot >= 0:
 		player.give_weapon(weapon, slot)
 	else:
 		player.give_weapon(weapon, empty if empty >= 0 else player.weapon_slot)
+	return true
+
+
+## Fills the spare rounds of the weapon that the player has in a slot, or its magazine if that is all it has.
+func restock(player: SalientPlayer, in_slot: int) -> bool:
+	if get_weapon_rule(&"spare_rounds", weapon) > 0.0:
+		return refill(player, in_slot, 100)
+	if player.get_rounds(in_slot) >= get_weapon_rule(&"magazine", weapon):
+		return false
+	player.give_weapon(weapon, in_slot)
 	return true
 
 

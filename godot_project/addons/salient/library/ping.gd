@@ -23,13 +23,13 @@ func _after_move(player: SalientPlayer, delta: float) -> void:
 		return
 	var eye := player.eye_position
 	var hit := raycast(eye, player.aim_direction * reach, OBSTACLES | ENEMIES)
-	if hit.player != null and not can_see(eye, hit.position):
-		hit = raycast(eye, player.aim_direction * reach, OBSTACLES)
+	if hit.found and not can_see(eye, hit.position):
+		hit = raycast(eye, player.aim_direction * reach, TERRAIN)
 	if hit.found:
 		cooldown = wait
 		pinged.emit(hit.position, hit.player != null)
 
 
-## A ping must not give away an enemy whom the player's client is not told of.
+## A ping must not give away an enemy or a vehicle that the player's client is not told of.
 func can_see(eye: Vector3, point: Vector3) -> bool:
 	return eye.distance_to(point) < get_rule(&"interest.range_m") and not is_in_smoke(eye, point)

@@ -24,8 +24,6 @@ var winded: bool = false
 func _before_move(player: SalientPlayer, delta: float) -> void:
 	if player.sprinting and not winded:
 		fatigue += delta / sprint_time
-	if player.on_floor and player.just_pressed(&"jump") and can_jump(player):
-		fatigue += jump_cost
 	if fatigue >= 1.0 and not winded:
 		winded = true
 		exhausted.emit()
@@ -37,5 +35,6 @@ func _before_move(player: SalientPlayer, delta: float) -> void:
 		player.set_pressed(&"sprint", false)
 
 
-func can_jump(player: SalientPlayer) -> bool:
-	return player.stance == SalientPlayer.Stance.STANDING and player.vehicle == null
+func _after_move(player: SalientPlayer, _delta: float) -> void:
+	if player.jumped:
+		fatigue = minf(fatigue + jump_cost, 1.0)

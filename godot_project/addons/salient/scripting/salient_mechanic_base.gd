@@ -34,7 +34,7 @@ const OBSTACLES: int = 3
 ## The mask of what a weapon can hit.
 const TARGETS: int = 15
 
-## The number of the tick that is being simulated. Read-only.
+## The number of the tick that is being simulated. After 828 days it starts again at 0. Read-only.
 var tick: int
 
 ## False in a client's prediction. Read-only.

@@ -139,6 +139,10 @@ var move_input: Vector2
 ## Where the move axes point in the world, at most one unit long. Only a mechanic can use it. Read-only.
 var wish_direction: Vector3
 
+## Whether the player has jumped off the ground in this tick, from _after_move() on. Only a mechanic can use it.
+## Read-only.
+var jumped: bool
+
 ## How fast the player hit the ground in this tick, from _after_move() on, or 0. Only a mechanic can use it. Read-only.
 var landing_speed: float
 
@@ -282,6 +286,11 @@ func is_ally(other: SalientPlayer) -> bool:
 ## Returns the weapon in a slot, or &"".
 func get_weapon(slot: int) -> StringName:
 	return StringName()
+
+
+## Returns what is in the magazine of the weapon in a slot.
+func get_rounds(slot: int) -> int:
+	return int()
 
 
 ## Returns what the player carries for the weapon in a slot.

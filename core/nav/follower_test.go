@@ -313,7 +313,12 @@ func TestADamageZoneIsAvoided(t *testing.T) {
 	atYaws(t, func(t *testing.T, s *scene.Scene) {
 		twoRooms(s, 2, 2)
 		trigger(s, "damage_zone", v(-2, 0, -2), v(2, 2, 2))
-		newMatch(t, s).walk(southRoom, northRoom)
+		trigger(s, "harmless", v(-20, 0, -20), v(20, 9, 20))
+		m := newMatch(t, s)
+		m.walk(southRoom, northRoom)
+		if !m.mesh.InHazard(s.World(nearDoorway)) || m.mesh.InHazard(s.World(farDoorway)) {
+			t.Error("the hazard is not the damage zone alone")
+		}
 	})
 }
 

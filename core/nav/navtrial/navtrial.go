@@ -117,13 +117,10 @@ func Run(ctx context.Context, world *sim.World, mesh *nav.Mesh, options Options)
 	return t.Result, nil
 }
 
-// isFree reports whether a place is clear of entities and triggers.
+// isFree reports whether a place is clear of entities and hazards.
 func (t *trial) isFree(feet geom.Vec3) bool {
 	nearest, ok := t.navigator.Nearest(feet, 0.1)
-	body := sim.Player{Feet: feet, Health: 1}
-	for trigger := range t.world.Level().Fixtures().Triggers {
-		ok = ok && !t.world.InTrigger(&body, trigger)
-	}
+	ok = ok && !t.navigator.Mesh().InHazard(feet)
 	for i := range t.start.Entities {
 		e := &t.start.Entities[i]
 		pose := e.Pose()

@@ -151,7 +151,7 @@ func groupBy(spots []Spot, key func(Spot) int) (groups [][]Spot) {
 	return groups
 }
 
-// rank sets each spot's Rank, and drops those at which a body does not fit.
+// rank sets each spot's Rank, and drops those at which a body does not fit or is not safe.
 func rank(l *level.Level, world *sim.World, mesh *nav.Mesh, spots []Spot) (ranked []Spot) {
 	const liftM, snapM = 0.02, 0.1
 	navigator := nav.NewNavigator(mesh, world)
@@ -159,7 +159,7 @@ func rank(l *level.Level, world *sim.World, mesh *nav.Mesh, spots []Spot) (ranke
 	var walls []nav.Wall
 	for _, spot := range spots {
 		body := sim.Player{Feet: spot.Feet.Raised(liftM), Health: 1}
-		if _, isFree := navigator.Nearest(spot.Feet, snapM); !isFree || l.Overlaps(world.Capsule(&body)) {
+		if _, isFree := navigator.Nearest(spot.Feet, snapM); !isFree || mesh.InHazard(spot.Feet) || l.Overlaps(world.Capsule(&body)) {
 			continue
 		}
 		spot.Feet = body.Feet

@@ -13,6 +13,7 @@ const FAINT := Color(1.0, 1.0, 1.0, 0.75)
 @onready var _spare: Label = %Spare
 @onready var _weapons: Control = %Weapons
 @onready var _supplies: Label = %Supplies
+@onready var _arms: Control = $Arms
 @onready var _place: Label = $Place
 
 
@@ -42,6 +43,7 @@ func _process(_delta: float) -> void:
 	_supplies.text = "[%s] Map" % Actions.describe(&"demo_map")
 	if Mechanics.has(client, &"bleeding.bandages"):
 		_supplies.text = "Bandages: %d  ·  %s" % [player.get_field(&"bleeding.bandages", 0), _supplies.text]
+	_arms.visible = can_shoot(player)
 	_list_weapons(player)
 
 

@@ -6,6 +6,7 @@ const Viewmodel := preload("res://game/viewmodel.gd")
 
 const INDICATOR_SECONDS: float = 1.5
 const INDICATOR_RADIUS: float = 130.0
+const FULL_FLASH_DAMAGE: float = 20.0
 const KILL_SECONDS: float = 2.5
 
 ## The seconds left to point at each attacker, by id.
@@ -27,7 +28,7 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	var player: NetLocalPlayer = client.local_player
-	_crosshair.visible = player.alive and _can_shoot(player)
+	_crosshair.visible = player.alive and can_shoot(player)
 	_crosshair.spread = player.spread
 	_hurt.modulate.a = move_toward(_hurt.modulate.a, 0.0, delta * 1.5)
 	_hurt.visible = _hurt.modulate.a > 0.0
@@ -58,15 +59,9 @@ func _draw() -> void:
 			draw_arc(middle, INDICATOR_RADIUS, angle - 0.3, angle + 0.3, 12, Color(1.0, 0.15, 0.1, _damage_indicators[id] / INDICATOR_SECONDS), 8.0)
 
 
-func _can_shoot(player: NetLocalPlayer) -> bool:
-	if player.vehicle_id != 0:
-		return player.on_gun or player.seat != 0 and not player.enclosed
-	return not player.swimming and not Mechanics.is_downed(client, player)
-
-
-func _on_player_hit(attacker_id: int, victim_id: int, _damage: int) -> void:
+func _on_player_hit(attacker_id: int, victim_id: int, damage: int) -> void:
 	if victim_id == client.local_player.id:
-		_hurt.modulate.a = 1.0
+		_hurt.modulate.a = maxf(_hurt.modulate.a, minf(damage / FULL_FLASH_DAMAGE, 1.0))
 		if attacker_id != victim_id:
 			_damage_indicators[attacker_id] = INDICATOR_SECONDS
 	else:

@@ -46,6 +46,13 @@ func is_playing() -> bool:
 	return client.get_state() == NetClient.State.CONNECTED
 
 
+## Returns whether the local player is where they can use a weapon.
+func can_shoot(player: NetLocalPlayer) -> bool:
+	if player.vehicle_id != 0:
+		return player.on_gun or player.seat != 0 and not player.enclosed
+	return not player.swimming and not Mechanics.is_downed(client, player)
+
+
 func is_over() -> bool:
 	return client.match_state.phase == NetMatch.Phase.RESULTS
 

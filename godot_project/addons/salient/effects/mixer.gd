@@ -6,8 +6,8 @@ const SoundBank := preload("sound_bank.gd")
 
 ## For each kind of sound: its level in decibels from nearby, and the distance in metres beyond which it gets quieter.
 const LEVELS: Dictionary[String, Vector2] = {
-	"shot": Vector2(-7.0, 9.0), "launch": Vector2(-6.0, 12.0), "explosion": Vector2(0.0, 16.0),
-	"distant_shot": Vector2(-14.0, 50.0), "near_miss": Vector2(-9.0, 2.0), "impact": Vector2(-11.0, 3.0),
+	"shot": Vector2(-5.0, 16.0), "launch": Vector2(-5.0, 16.0), "explosion": Vector2(0.0, 16.0),
+	"distant_shot": Vector2(-12.0, 60.0), "near_miss": Vector2(-9.0, 2.0), "impact": Vector2(-11.0, 3.0),
 	"step": Vector2(-19.0, 2.0), "stroke": Vector2(-18.0, 2.0), "jump": Vector2(-24.0, 2.0), "land": Vector2(-14.0, 2.0),
 	"splash": Vector2(-10.0, 4.0), "reload": Vector2(-17.0, 1.5), "reloaded": Vector2(-15.0, 1.5), "draw": Vector2(-21.0, 1.5),
 	"swing": Vector2(-15.0, 2.0), "build": Vector2(-13.0, 3.0), "destroyed": Vector2(-7.0, 6.0), "smoke": Vector2(-12.0, 5.0),
@@ -24,12 +24,12 @@ const SOUND_SPEED_MPS: float = 343.0
 const PROMPT_M: float = 20.0
 const MAX_WAITING: int = 128
 ## The air takes this much of the treble for each metre, up to the next constant.
-const AIR_DB_PER_M: float = 0.2
+const AIR_DB_PER_M: float = 0.12
 const DULLEST_DB: float = 36.0
 const TREBLE_HZ: float = 2500.0
 ## What a wall between a sound and the listener takes from its level, and from its treble.
 const WALL_DB: float = 5.0
-const WALL_TREBLE_DB: float = 20.0
+const WALL_TREBLE_DB: float = 14.0
 ## With Godot's default setting, a sound at one side is then 12 dB louder in that ear.
 const PANNING: float = 1.5
 const MAX_MIX_WAIT_MSEC: int = 250

@@ -20,6 +20,8 @@ const LANDING_MPS: float = 7.0
 ## The time from the start of the sound that ends a reload to the reload's end.
 const RELOADED_S: float = 0.42
 const WEAPON_DB: Dictionary[String, float] = {"throw": -14.0, "cannon": 6.0, "sniper": 2.0, "light": -2.0}
+## A hit of this much damage has its sound's usual level. Bleeding is then quiet.
+const HIT_DAMAGE: float = 20.0
 ## A blast of this radius has its sound's usual level.
 const BLAST_M: float = 6.0
 
@@ -163,10 +165,10 @@ func _on_entity_destroyed(_attacker_id: int, _entity_id: int, at: Vector3) -> vo
 	_mixer.play("destroyed", at)
 
 
-func _on_player_hit(_attacker_id: int, victim_id: int, _damage: int) -> void:
+func _on_player_hit(_attacker_id: int, victim_id: int, damage: int) -> void:
 	if not _has_hit:
 		_has_hit = true
-		_mixer.play("hurt" if victim_id == _client.local_player.id else "hit", OWN)
+		_mixer.play("hurt" if victim_id == _client.local_player.id else "hit", OWN, "", "", linear_to_db(clampf(damage / HIT_DAMAGE, 0.2, 1.0)))
 
 
 func _on_player_killed(attacker_id: int, victim_id: int) -> void:

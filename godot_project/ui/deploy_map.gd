@@ -8,7 +8,7 @@ signal ping_requested(at: Vector3)
 const MapPicture := preload("res://ui/map_picture.gd")
 
 ## The widths in pixels of a picture's first draft, and of the picture.
-const DRAFT_WIDTH: int = 64
+const DRAFT_WIDTH: int = 96
 const PICTURE_WIDTH: int = 440
 ## The share of a frame that painting may take, while the map is hidden and while it is shown.
 const HIDDEN_SHARE: float = 0.06
@@ -28,7 +28,7 @@ var pings: SalientPingMarkers
 ## What is shown, and what is shown when zoomed all the way out, as x and z in metres.
 var _region := Rect2()
 var _whole := Rect2()
-## The draft and the picture of the whole, and then the picture of the last part that was zoomed to.
+## The draft and the picture of the whole, and then those of the last part that was zoomed to.
 var _pictures: Array[MapPicture] = []
 
 
@@ -39,7 +39,8 @@ func reset() -> void:
 	var extent := Vector2(width, width / size.aspect())
 	_whole = Rect2(_flat(bounds.get_center()) - extent / 2.0, extent)
 	_region = _whole
-	_pictures = [MapPicture.new(client.space, _whole, DRAFT_WIDTH), MapPicture.new(client.space, _whole, PICTURE_WIDTH)]
+	_pictures.clear()
+	_add_pictures()
 
 
 ## Returns where a place in the world is on the map.
@@ -52,13 +53,18 @@ func _process(delta: float) -> void:
 		return
 	if _region != _whole and _pictures[-1].region != _region and not Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT):
 		_pictures.resize(2)
-		_pictures.append(MapPicture.new(client.space, _region, PICTURE_WIDTH))
+		_add_pictures()
 	# The draft comes first, and then what the player is looking at.
-	for picture: MapPicture in [_pictures[0], _pictures[-1], _pictures[1]]:
+	for picture: MapPicture in [_pictures[0], _pictures[-2], _pictures[-1], _pictures[1]]:
 		if not picture.is_complete():
 			picture.paint(delta * (SHOWN_SHARE if is_visible_in_tree() else HIDDEN_SHARE))
 			break
 	queue_redraw()
+
+
+func _add_pictures() -> void:
+	for width: int in [DRAFT_WIDTH, PICTURE_WIDTH]:
+		_pictures.append(MapPicture.new(client.space, _region, width))
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -111,8 +117,10 @@ func _draw() -> void:
 	draw_rect(Rect2(Vector2.ZERO, size), BACKGROUND)
 	if _pictures.is_empty():
 		return
-	for picture: MapPicture in _pictures:
-		if picture != _pictures[0] or not _pictures[1].is_complete():
+	for i: int in 2 if _region == _whole else _pictures.size():
+		var picture: MapPicture = _pictures[i]
+		# A draft is blurred, and would show round the edges of its picture.
+		if i % 2 == 1 or not _pictures[i + 1].is_complete():
 			var corner: Vector2 = (picture.region.position - _region.position) / _region.size * size
 			draw_texture_rect(picture.texture, Rect2(corner, picture.region.size / _region.size * size), false)
 	for sector: NetSector in client.match_state.sectors:

@@ -21,6 +21,7 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	# Hidden while the net graph, which uses the same corner, is shown.
 	_plate.visible = not client.debug_net_graph
+	_plate.reset_size()
 
 
 # This runs before the menu and the chat, which also use Esc and Enter.
@@ -48,7 +49,6 @@ func _refresh() -> void:
 	var own: int = client.match_state.get_squad_of(client.local_player)
 	visible = own > 0 and not is_over()
 	trim(_members, 0)
-	_plate.reset_size.call_deferred()
 	add_label(_members, "Squad %d   [N]" % own, SQUAD_COLOR)
 	var ids: PackedInt64Array = own_squad()
 	for id: int in ids.slice(0, MAX_LISTED):

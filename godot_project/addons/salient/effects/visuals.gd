@@ -15,8 +15,8 @@ const SCORCH_COLOR := Color(0.06, 0.05, 0.04, 0.75)
 const FLASH_M: Dictionary[String, float] = {
 	"light": 0.4, "rifle": 0.55, "heavy": 0.7, "sniper": 0.7, "shotgun": 0.8, "rocket": 1.1, "cannon": 3.0,
 }
-## The local player's weapon may be a small model close to the camera. Its flash is drawn as if from this far.
-const HELD_M: float = 1.5
+## A flash that is nearer to the camera than this looks no larger, as on a weapon in view or in a kill cam.
+const HELD_M: float = 2.2
 ## Impacts beyond these distances from the camera have no chips, and nothing at all.
 const DETAIL_M: float = 40.0
 const FAR_M: float = 200.0
@@ -64,14 +64,18 @@ func fire(player: NetPlayer, weapon: Armoury.Weapon, muzzle: Vector3) -> void:
 		return
 	var size: float = FLASH_M[weapon.variety] * randf_range(0.8, 1.15)
 	if player is not NetLocalPlayer:
-		_particles.add(Particles.Shape.FLASH, muzzle, Vector3.ZERO, size, FLASH_S, FLASH_COLOR)
+		_particles.add(Particles.Shape.FLASH, muzzle, Vector3.ZERO, size * _share_at(muzzle), FLASH_S, FLASH_COLOR)
 	else:
 		# A full flash would hide the target in the sights.
-		var share: float = minf(_own_muzzle().distance_to(_eye) / HELD_M, 1.0) / _client.local_player.zoom
-		_own_flashes.add(Particles.Shape.FLASH, Vector3.ZERO, Vector3.ZERO, size * share * 0.7, FLASH_S, FLASH_COLOR)
+		var share: float = _share_at(_own_muzzle()) / _client.local_player.zoom
+		_own_flashes.add(Particles.Shape.FLASH, Vector3.ZERO, Vector3.ZERO, size * share, FLASH_S, FLASH_COLOR)
 	if weapon.variety == "cannon":
 		for i: int in 6:
 			_particles.add(Particles.Shape.PUFF, muzzle, _scatter(Vector3.UP * 0.3, 9.0), 2.2, 1.1, SMOKE_COLOR)
+
+
+func _share_at(muzzle: Vector3) -> float:
+	return minf(muzzle.distance_to(_eye) / HELD_M, 1.0)
 
 
 func _own_muzzle() -> Vector3:

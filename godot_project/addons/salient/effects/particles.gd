@@ -1,5 +1,5 @@
 extends MultiMeshInstance3D
-## Draws short-lived sprites in one call. particles.gdshader animates them, so one costs no script time after it is added.
+## Draws short-lived sprites in one call. particles.gdshader animates them, so each costs script time only once.
 
 ## The values are those of particles.gdshader.
 enum Shape { PUFF, CHIP, SPARK, FLASH }

@@ -32,7 +32,8 @@ type Report struct {
 }
 
 // Complete returns a newly baked level with its navigation mesh, and with found spawn points if it has none. The game,
-// which may be nil, decides what the level's triggers do. A mesh that the level already has is kept if it suits the rules.
+// which may be nil, decides what the level's triggers do. A mesh that the level already has is kept if it suits the
+// rules.
 func Complete(ctx context.Context, l *level.Level, g *game.Game, r rules.Rules, options nav.Options) (*level.Level, Report, error) {
 	report := Report{FoundSpawns: len(l.Spawns()) == 0}
 	world, err := g.NewWorld(l.WithoutVehicles(), r, 1)

@@ -9,7 +9,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// parkedMps is the speed under which an entity counts as an obstacle. A faster one will be gone before anyone gets there.
+// parkedMps is the speed under which an entity counts as an obstacle. A faster one will be gone before anyone gets
+// there.
 const parkedMps = 0.5
 
 // entities is what a navigator knows of this tick's.

@@ -1,8 +1,8 @@
 // Package nav finds the way through a level. It bakes the navigation mesh, answers questions about it, and turns a
 // route into a player's inputs. It knows no network, file or clock, and nothing of why anyone goes anywhere.
 //
-// A Mesh is fixed, and shared. A Navigator adds the entities that are in the way now, and the scratch space of searches.
-// A Follower takes one player to a goal.
+// A Mesh is fixed, and shared. A Navigator adds the entities that are in the way now, and the scratch space of
+// searches. A Follower takes one player to a goal.
 //
 // Like the simulation, it rounds every product, so that it gives the same result everywhere.
 package nav

@@ -144,8 +144,8 @@ func (n *Navigator) leadsTo(from, to int32) bool {
 	return false
 }
 
-// RandomPlace returns a place within a radius, or anywhere if that is zero, to which a player can go and from which they
-// can come back. Every square metre of roomy ground is as likely. The time that it takes grows with the area.
+// RandomPlace returns a place within a radius, or anywhere if that is zero, to which a player can go and from which
+// they can come back. Every square metre of roomy ground is as likely. The time that it takes grows with the area.
 func (n *Navigator) RandomPlace(random *geom.Random, from geom.Vec3, radiusM float32) (geom.Vec3, bool) {
 	const tries = 16
 	start, ok := n.locate(from, snapM)

@@ -35,8 +35,9 @@ type gate struct {
 	id          int32
 }
 
-// Path finds a route at once, whatever the budget, and returns it in the memory of route. It starts at the nearest place
-// to from. If it cannot get to the nearest place to the goal, Path reports false, and the route ends as near as it can.
+// Path finds a route at once, whatever the budget, and returns it in the memory of route. It starts at the nearest
+// place to from. If it cannot get to the nearest place to the goal, Path reports false, and the route ends as near as
+// it can.
 func (n *Navigator) Path(route []Waypoint, from, to geom.Vec3, agent Agent) (_ []Waypoint, arrives bool) {
 	start, ok := n.locate(from, snapM)
 	if !ok || !to.Within(math.MaxInt16) {

@@ -8,8 +8,8 @@ import (
 	"github.com/salient-net/salient/core/nav/internal/graph"
 )
 
-// A Wall is a stretch of the mesh's border: where a wall, an obstacle or an edge stops a walk. It runs along X or Z, so a
-// slanting wall is many short ones.
+// A Wall is a stretch of the mesh's border: where a wall, an obstacle or an edge stops a walk. It runs along X or Z, so
+// a slanting wall is many short ones.
 type Wall struct {
 	From, To geom.Vec3
 	// Outward points away from the mesh.

@@ -1,5 +1,5 @@
-// Package navcache gets a level's navigation mesh without baking it twice: it keeps one copy for the process, and stores
-// what it bakes in the user's cache folder.
+// Package navcache gets a level's navigation mesh without baking it twice: it keeps one copy for the process, and
+// stores what it bakes in the user's cache folder.
 package navcache
 
 import (

@@ -38,7 +38,8 @@ func (b *Baker) outline() (tile Tile) {
 	return tile
 }
 
-// grow fills members with the largest rectangle that it finds from a node, as square as it can be, and returns its size.
+// grow fills members with the largest rectangle that it finds from a node, as square as it can be, and returns its
+// size.
 func (b *Baker) grow(seed int32) (size [2]int) {
 	b.members[0][0] = seed
 	size = [2]int{1, 1}

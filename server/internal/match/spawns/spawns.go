@@ -145,8 +145,8 @@ func (s *Points) forgetReservations(f *sim.Frame) {
 	s.reserved = slices.DeleteFunc(s.reserved, func(r reservation) bool { return f.Age-r.age > reservedTicks })
 }
 
-// safest returns the safest of a cycle's next few points, and its safety: the distance to an enemy, and safeM more if it
-// is hidden from them all and near none. With no points, that is negative.
+// safest returns the safest of a cycle's next few points, and its safety: the distance to an enemy, and safeM more if
+// it is hidden from them all and near none. With no points, that is negative.
 func (s *Points) safest(c *cycle, f *sim.Frame, team sim.Team) (_ level.Spawn, bestM float32) {
 	if len(c.points) == 0 {
 		return level.Spawn{}, -1

@@ -18,6 +18,8 @@ const (
 	queueTicks = 30
 	// retryNodes of a search that fails put off the next try by a tick.
 	retryNodes = 50
+	// vehicleReplanTicks is replanTicks for a vehicle, which often strays, and whose searches cost more.
+	vehicleReplanTicks = sim.TickRate
 	// abandonedTicks is how long a search stays lent to a follower that does not steer.
 	abandonedTicks = 2
 	// routeNodes is what the work on one waypoint takes from the budget.
@@ -68,6 +70,9 @@ func (f *Follower) Stop() { f.hasGoal = false }
 
 // Route returns the waypoints that are still ahead. They are valid until the next Steer.
 func (f *Follower) Route() []Waypoint { return f.route[min(f.next, len(f.route)):] }
+
+// IsOnLink reports whether the player has begun a jump, a climb or a ride, which they must not break off.
+func (f *Follower) IsOnLink() bool { return f.traversal.link != nil }
 
 // Steer returns what a living player should do in this tick. Call it once after each of the navigator's Updates.
 func (f *Follower) Steer(n *Navigator, p *sim.Player) Steering {
@@ -171,6 +176,9 @@ func (f *Follower) plan(n *Navigator, p *sim.Player) {
 	f.releaseSearch()
 	n.nodesLeft -= routeNodes * len(f.route)
 	f.planAt = n.tick + replanTicks
+	if f.Agent.isVehicle() {
+		f.planAt = n.tick + vehicleReplanTicks
+	}
 	f.startRoute(n, p)
 }
 

@@ -87,6 +87,9 @@ func (n *Navigator) locate(p geom.Vec3, rangeM float32) (best place, ok bool) {
 			for id := first; id < end; id++ {
 				polygon := n.polygon(id)
 				at := inset(n.graph.Outline(&polygon), 0.01).Nearest(p)
+				if !(flatDistance(at, p) < min(bestM, rangeM+0.01)) {
+					continue
+				}
 				at = n.mesh.ground(&n.graph.Polygons[parent], at)
 				// Feet are often some way over the ground, in a jump or on a crate.
 				miss := at.Sub(p)

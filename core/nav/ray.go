@@ -43,10 +43,12 @@ func (n *Navigator) cast(from place, to geom.Vec3, forbidden graph.Area) trace {
 		}
 		fraction := min(exits[0], exits[1])
 		next, isAtEnd := int32(none), true
-		n.rayPortals = n.appendPortals(n.rayPortals[:0], result.end.id)
 		for axis := range 2 {
 			if float64((1-exits[axis])*math.Abs(along[axis])) <= cornerCells || along[axis] == 0 {
 				continue
+			}
+			if isAtEnd {
+				n.rayPortals = n.appendPortals(n.rayPortals[:0], result.end.id)
 			}
 			isAtEnd = false
 			if next == none && float64((exits[axis]-fraction)*math.Abs(along[axis])) <= cornerCells {
@@ -123,7 +125,32 @@ func (n *Navigator) Confine(p *sim.Player, wish geom.Vec3) geom.Vec3 {
 		wish = wish.AddScaled(t.side.Outward(), -wish.Dot(t.side.Outward()))
 	}
 	if flatDistance(here.at, p.Feet) > graph.CellM/2 {
-		wish = limited(wish.Add(flatDirection(p.Feet, here.at)), 1)
+		wish = wish.Add(flatDirection(p.Feet, here.at))
+	}
+	return limited(wish.Add(n.awayFromLedges(here)), 1)
+}
+
+// awayFromLedges returns a wish that grows as a place nears the top of a drop. A player who runs along the very edge
+// slips off where it slants, or is pushed off by a neighbour.
+func (n *Navigator) awayFromLedges(here place) (wish geom.Vec3) {
+	// The ground is looked for beyondM past the mesh's border, from kneeM above it to dropM below.
+	const ledgeBerthM, beyondM, kneeM, dropM = 0.6, 0.6, 0.6, 1
+	p := n.polygon(here.id)
+	outline := n.graph.Outline(&p)
+	for side := range graph.Sides {
+		to := here.at.AddScaled(side.Outward(), ledgeBerthM)
+		if outline.Nearest(to).Sub(to).Flat().Within(0.002) {
+			continue
+		}
+		t := n.cast(here, to, 0)
+		if !t.blocked {
+			continue
+		}
+		knee := t.end.at.Raised(kneeM)
+		beyond := knee.AddScaled(side.Outward(), beyondM)
+		if !n.mesh.level.Blocked(beyond, beyond.Raised(-kneeM-dropM)) && !n.mesh.level.Blocked(knee, beyond) {
+			wish = wish.AddScaled(side.Outward(), float32(1.5*(flatDistance(here.at, t.end.at)/ledgeBerthM-1)))
+		}
 	}
 	return wish
 }

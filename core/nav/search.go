@@ -15,6 +15,9 @@ const (
 	// A search gives up after baseNodes, and nodesPerMetre for each metre to its goal. One that is known to fail visits
 	// hopelessNodes, to get near.
 	baseNodes, nodesPerMetre, hopelessNodes = 40_000, 200, 2000
+	// A vehicle's gives up vehicleShare times as soon. Its goal is often in a house, which only a search of all the open
+	// ground would show to be out of reach.
+	vehicleShare = 20
 	// narrowCostM is the cost of a portal of one cell. It keeps routes off the small polygons along walls.
 	narrowCostM = 0.3
 	// vehicleSlope is the steepest ground that a vehicle takes willingly, as a tangent.
@@ -119,6 +122,9 @@ func (n *Navigator) begin(s *search, start, goal place, agent Agent) {
 	s.homeZone = none
 	s.setbacks = nil
 	s.nodesLeft = baseNodes + nodesPerMetre*int(flatDistance(start.at, goal.at))
+	if agent.isVehicle() {
+		s.nodesLeft /= vehicleShare
+	}
 	s.maxCostM = math.MaxFloat32
 	isCutOff := agent.isVehicle() && n.mesh.islandOf[n.parentOf(start.id)] != n.mesh.islandOf[s.goalPolygon]
 	if isCutOff || !n.leadsTo(n.zoneOf(start.id), n.zoneOf(goal.id)) {
@@ -176,7 +182,7 @@ func (n *Navigator) expand(s *search, index int32, p *graph.Polygon) (extra int)
 		costM := node.costM + float32(factor*at.Sub(node.at).Length()) + narrowCostM/float32(portal.Until-portal.From)
 		costM += s.setbacks.placeCostM(at)
 		if s.agent.isVehicle() {
-			if n.polygon(portal.To).Area&(graph.Low|graph.Deep) != 0 {
+			if n.polygon(portal.To).Area&(graph.Low|graph.Deep) != 0 || s.isClosed(portal.To) {
 				continue
 			}
 			// A vehicle may start or stop nearer to a wall than it would pass one.
@@ -202,6 +208,12 @@ func (n *Navigator) expand(s *search, index int32, p *graph.Polygon) (extra int)
 		s.offer(to, searchNode{at: link.To, costM: costM, parent: index, link: int32(i)})
 	}
 	return extra
+}
+
+// isClosed reports whether the search has visited a polygon.
+func (s *search) isClosed(id int32) bool {
+	index := s.ids.slots[s.ids.slotOf(id)]
+	return index != 0 && s.nodes[index-1].closed
 }
 
 // crossing returns the point of a portal through which the way from one point to another is shortest.

@@ -77,10 +77,16 @@ func (n *Navigator) appendWallsNear(walls []Wall, start place, radiusM float32) 
 	return walls
 }
 
-// hasRoom reports whether no wall is within a radius of a place.
+// hasRoom reports whether no wall is within a radius of a place, in any of eight directions.
 func (n *Navigator) hasRoom(at place, radiusM float32) bool {
-	n.walls = n.appendWallsNear(n.walls[:0], at, radiusM)
-	return len(n.walls) == 0
+	for side := range graph.Sides {
+		straight := side.Outward()
+		slanted := straight.Add(leftOf(straight)).Unit()
+		if n.cast(at, at.at.AddScaled(straight, radiusM), 0).blocked || n.cast(at, at.at.AddScaled(slanted, radiusM), 0).blocked {
+			return false
+		}
+	}
+	return true
 }
 
 // Cover is a place that is hidden from a threat.

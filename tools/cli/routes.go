@@ -12,10 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-net/salient/core/bot"
+	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/gamefolder"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	levels "github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/nav/navcache"
 	"github.com/salient-net/salient/core/nav/navtrial"
@@ -65,7 +69,7 @@ func (r *routesCommand) Run(c console, g *game.Game) error {
 		return fmt.Errorf("%s: %w", r.Level, err)
 	}
 	meter.Begin("walking")
-	options := navtrial.Options{Pairs: r.Pairs, Seed: r.Seed, Progress: meter.Count}
+	options := navtrial.Options{Pairs: r.Pairs, Seed: r.Seed, NewWalker: botWalkers(world, mesh), Progress: meter.Count}
 	result, err := navtrial.Run(context.Background(), world, mesh, options)
 	meter.End()
 	if err != nil {
@@ -80,6 +84,22 @@ func (r *routesCommand) Run(c console, g *game.Game) error {
 		err = fmt.Errorf("%s: under %d%% of the walks arrived", r.Level, wantedArrivalPercent)
 	}
 	return err
+}
+
+// botWalkers returns what makes a whole bot for each walk, with a goal to touch.
+func botWalkers(world *sim.World, mesh *nav.Mesh) func(goal geom.Vec3, seed uint64) navtrial.Walker {
+	navigator := nav.NewNavigator(mesh, world)
+	var view client.View
+	return func(goal geom.Vec3, seed uint64) navtrial.Walker {
+		walker := bot.New(seed)
+		walker.SetNavigator(navigator)
+		walker.SetGoals([]match.Goal{{At: goal}})
+		return func(f *sim.Frame) sim.Input {
+			view.Fill(world, f, 0)
+			navigator.Update(f.Entities)
+			return walker.Think(world, &view).Input()
+		}
+	}
 }
 
 // open returns a world of the level, with the game and the rules that the flags ask for.

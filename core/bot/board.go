@@ -11,8 +11,9 @@ import (
 const (
 	// uprightY is the smallest Y of a vehicle's up axis at which it can still be driven.
 	uprightY = 0.5
-	// patienceTicks is how long a bot sits in a vehicle that stands still, with nothing to fire at.
-	patienceTicks = 6 * sim.TickRate
+	// patienceTicks is how long a bot sits in a vehicle that stays in one spot. One who is alone at its gun takes the wheel
+	// after haltTicks.
+	patienceTicks, haltTicks = 8 * sim.TickRate, 5 * sim.TickRate
 	// walkingMps is the vehicle speed below which a bot gets in or out.
 	walkingMps = 3
 )
@@ -24,9 +25,9 @@ type ride struct {
 	// latestEnd.
 	startAt, earliestEnd, latestEnd int
 	leaving                         bool
-	// idleSince is when the vehicle last moved or the bot had a target, and switchAt the earliest time to change seats.
-	idleSince, switchAt int
-	gunnery             gunnery
+	// switchAt is the earliest time to change seats.
+	switchAt int
+	gunnery  gunnery
 	steering
 }
 
@@ -57,7 +58,8 @@ func (b *Bot) board(view *client.View, target *client.Other) (s intent, busy boo
 func (b *Bot) rideVehicle(view *client.View, target *client.Other) (s intent) {
 	r, p := &b.ride, &view.Local
 	if r.vehicle != p.Vehicle {
-		*r = ride{vehicle: p.Vehicle, startAt: b.tickAfter(1.5, 4), earliestEnd: b.tickAfter(9, 13), latestEnd: b.tickAfter(60, 90), idleSince: b.tick}
+		b.restlessness = restlessness{spot: p.Feet, since: b.tick}
+		*r = ride{vehicle: p.Vehicle, startAt: b.tickAfter(1.5, 4), earliestEnd: b.tickAfter(9, 13), latestEnd: b.tickAfter(60, 90)}
 	}
 	b.task = task{nextAt: b.tick + 8*sim.TickRate}
 	b.onLink = false
@@ -69,10 +71,7 @@ func (b *Bot) rideVehicle(view *client.View, target *client.Other) (s intent) {
 	kind, pose := &b.world.Rules().Vehicles[v.Variant], v.Pose()
 	s.heading, _ = geom.Aim(pose.Z.Neg())
 	s.locksAim = p.Driving() || p.Enclosed
-	if !v.Velocity.Within(1) || p.OnGun() && p.CooldownTicks+p.ReloadTicks > 0 {
-		r.idleSince = b.tick
-	}
-	r.leaving = r.leaving || pose.Y.Y < uprightY || r.stalls >= maxStalls || b.tick-r.idleSince > patienceTicks
+	r.leaving = r.leaving || pose.Y.Y < uprightY || r.stalls >= maxStalls || b.stayedTicks() > patienceTicks
 	if len(kind.Turrets) == 0 {
 		arrived := b.tick >= r.earliestEnd && b.perception.knowsEnemy && b.perception.nearestEnemy.Sub(p.Feet).Length() < longRangeM
 		r.leaving = r.leaving || arrived || b.tick >= r.startAt && v.Seats&1 == 0 || b.tick >= r.latestEnd
@@ -89,7 +88,6 @@ func (b *Bot) rideVehicle(view *client.View, target *client.Other) (s intent) {
 		if v.Velocity.Within(walkingMps) {
 			s.Buttons |= sim.SwitchSeat
 			r.switchAt = b.tickAfter(3, 4)
-			r.idleSince = b.tick
 		}
 	case b.tick < r.startAt:
 		s.Buttons = sim.Jump
@@ -106,7 +104,7 @@ func (b *Bot) wantsOtherSeat(view *client.View, v *sim.Entity, target *client.Ot
 		return false
 	}
 	if p.Driving() {
-		return !p.OnGun() && target != nil
+		return !p.OnGun() && b.stayedTicks() < sim.TickRate && (target != nil || b.seesEnemyVehicle(view))
 	}
-	return target == nil && r.gunnery.vehicle == 0 && b.tick >= r.startAt
+	return b.stayedTicks() > haltTicks || target == nil && r.gunnery.vehicle == 0 && b.tick >= r.startAt
 }

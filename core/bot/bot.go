@@ -34,6 +34,10 @@ type Bot struct {
 	// Whether the bot was alive, and was firing, on the last tick.
 	alive, firing bool
 
+	// These are scratch space.
+	pickups []library.Pickup
+	trial   sim.Player
+
 	aiming aimState
 	lifeState
 }
@@ -51,10 +55,11 @@ type lifeState struct {
 	pursuit       pursuit
 	restlessness  restlessness
 	shelter       shelter
+	pickupRun     pickupRun
 	firstAid      firstAid
 	ride          ride
 	gameControls  gameControls
-	// routeGoal is where the last route leads, and onLink says that it needed an exact move in the last tick.
+	// routeGoal is where the last route leads, and onLink says that the bot was on one of its links in the last tick.
 	routeGoal geom.Vec3
 	onLink    bool
 	// steeredAt is when the route was last followed.
@@ -111,12 +116,13 @@ func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
 		s.Buttons |= b.reload(view)
 	}
 	switch {
-	case s.exact:
-		s.turnAxes(b.aiming.yaw - yaw)
 	case s.free:
 		b.keepOffEdges(view, &s.Controls)
+	case view.Local.Vehicle == 0:
+		s.turnAxes(b.aiming.yaw - yaw)
 	}
 	b.useGameControls(view, target, &s)
+	b.avoidSliding(view, &s)
 	s.Yaw = b.aiming.yaw
 	s.Pitch = b.aiming.pitch
 	return s.Controls
@@ -144,8 +150,8 @@ type intent struct {
 	status nav.Status
 	// locksAim means that the move needs the bot to face heading, so it cannot aim at anything else.
 	locksAim bool
-	// An exact move must keep its direction in the world, however the aim turns. A free one is not along a route, and so
-	// must be kept off edges.
+	// An exact move allows nothing to be added to it. A free one is not along a route, and so must be kept off edges. Any
+	// other keeps its direction in the world, however the aim turns.
 	exact, free bool
 }
 
@@ -157,6 +163,11 @@ func (s *intent) turnAxes(angle geom.Angle) {
 	s.Right = right
 }
 
+// behaviours are what a bot on foot may be busy with, the most urgent first.
+var behaviours = [...]func(b *Bot, view *client.View, target *client.Other) (s intent, busy bool){
+	(*Bot).leaveSpot, (*Bot).giveAid, (*Bot).takeCover, (*Bot).fetchPickup, (*Bot).runTask,
+}
+
 // move returns the intent of the most urgent thing that the bot has to do.
 func (b *Bot) move(view *client.View, target *client.Other) intent {
 	b.noteProgress(view)
@@ -166,10 +177,10 @@ func (b *Bot) move(view *client.View, target *client.Other) intent {
 	b.ride.vehicle = 0
 	wasOnLink := b.onLink
 	b.onLink = false
-	if wasOnLink && b.tick-b.restlessness.since < linkWaitTicks { // to stop halfway through a jump, or up a ladder, is to fall
+	if wasOnLink && b.stayedTicks() < linkWaitTicks { // to stop halfway through a jump, or up a ladder, is to fall
 		return b.goTo(view, target, b.routeGoal)
 	}
-	for _, behave := range [...]func(*Bot, *client.View, *client.Other) (intent, bool){(*Bot).leaveSpot, (*Bot).giveAid, (*Bot).takeCover, (*Bot).runTask} {
+	for _, behave := range behaviours {
 		if s, busy := behave(b, view, target); busy {
 			return s
 		}
@@ -180,7 +191,7 @@ func (b *Bot) move(view *client.View, target *client.Other) intent {
 	} else {
 		s = b.fight(view, target)
 	}
-	if b.navigator == nil || s.free {
+	if !s.exact && (b.navigator == nil || s.free) {
 		s.Buttons |= b.useNearbyMover(view) | b.leaveLadder(view)
 	}
 	return s

@@ -65,16 +65,21 @@ func (b *Bot) chooseRoam(view *client.View) geom.Vec3 {
 	return b.placeNear(view.Local.Feet, roamM)
 }
 
-// travel follows the route to the destination. At its end, it chooses another.
+// travel follows the route to the destination.
 func (b *Bot) travel(view *client.View, target *client.Other) intent {
 	s := b.goTo(view, target, b.destination(view))
-	if s.status == nav.Arrived || s.status == nav.NoRoute {
+	b.renewDestination(s.status)
+	return s
+}
+
+// renewDestination soon chooses another, if the route to the last has ended.
+func (b *Bot) renewDestination(status nav.Status) {
+	if status == nav.Arrived || status == nav.NoRoute {
 		b.objectiveGoal.until = min(b.objectiveGoal.until, b.tickAfter(0.5, 1.5))
 		b.pursuit.roamUntil = min(b.pursuit.roamUntil, b.tickAfter(0.2, 0.5))
 	}
-	if s.status == nav.NoRoute && b.pursuit.hunts {
+	if status == nav.NoRoute && b.pursuit.hunts {
 		b.pursuit.hunts = false
 		b.pursuit.huntAt = b.tickAfter(3, 6)
 	}
-	return s
 }

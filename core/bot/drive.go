@@ -75,6 +75,7 @@ func (b *Bot) courseToDestination(view *client.View, v *sim.Entity) (heading geo
 		return heading, to.Sub(v.Position).Length()
 	}
 	step := b.steer(view, to, nav.VehicleAgent(b.world, v))
+	b.renewDestination(step.Status)
 	route := b.follower.Route()
 	if step.Status != nav.Moving || len(route) == 0 {
 		return step.Yaw, 0

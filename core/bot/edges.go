@@ -10,16 +10,19 @@ const (
 	// With no navigator, a bot looks for ground edgeProbeM ahead. It counts down to harmlessDropM below its feet.
 	edgeProbeM    = 1.5
 	harmlessDropM = 2.5
+	// berthM is how far from an edge it keeps, and any bot jumps.
+	berthM = 0.8
 )
 
 // keepOffEdges changes move axes that would lead off the ground that the bot stands on.
 func (b *Bot) keepOffEdges(view *client.View, c *client.Controls) {
 	p := &view.Local
-	if !p.Grounded && !p.Swimming {
-		if b.tick < b.locomotion.landsAt { // the jump was checked for its speed at take-off, so keep that
-			c.Right = 0
-			c.Forward = 0
-		}
+	switch isFlying := !p.Grounded && !p.Swimming; {
+	case isFlying && b.tick < b.locomotion.landsAt: // the jump was checked for its speed at take-off, so keep that
+		c.Right = 0
+		c.Forward = 0
+		return
+	case isFlying && b.tick < b.locomotion.steersUntil:
 		return
 	}
 	in := client.Controls{Right: c.Right, Forward: c.Forward, Yaw: b.aiming.yaw}.Input()
@@ -28,8 +31,8 @@ func (b *Bot) keepOffEdges(view *client.View, c *client.Controls) {
 	switch {
 	case b.navigator != nil:
 		safe = b.navigator.Confine(p, wish)
-	case wish != geom.Vec3{} && !p.Swimming && !b.hasGroundAt(p, wish.Unit().Scale(edgeProbeM)):
-		safe = wish.Neg()
+	case !p.Swimming:
+		safe = b.feelForEdges(p, wish)
 	}
 	if safe != wish {
 		along := b.moveBy(safe)
@@ -39,6 +42,35 @@ func (b *Bot) keepOffEdges(view *client.View, c *client.Controls) {
 	}
 }
 
+// avoidSliding waits with a crouch until the bot has slowed to a walk, where there is an edge about. In some games a crouch
+// at speed is a slide, which cannot be stopped.
+func (b *Bot) avoidSliding(view *client.View, s *intent) {
+	p := &view.Local
+	isFast := p.Sprinting || p.Velocity.Flat().Length() > b.world.Rules().Movement.WalkSpeedMps+0.1
+	if s.Buttons&sim.Crouch != 0 && p.Stance == sim.Standing && isFast && !b.hasRoomAllRound(view) {
+		s.Buttons &^= sim.Crouch | sim.Sprint
+	}
+}
+
+// feelForEdges is Confine for a bot with no navigator. It looks where the bot wants to go, and to one side in each tick.
+func (b *Bot) feelForEdges(p *sim.Player, wish geom.Vec3) geom.Vec3 {
+	const sides, shyTicks = 8, 12
+	l := &b.locomotion
+	if side := geom.Direction(geom.Angle(3*b.tick%sides*(1<<16/sides)), 0); !b.hasGroundAt(p, side.Scale(berthM)) {
+		l.shy = side.Neg()
+		l.shyUntil = b.tick + shyTicks
+	}
+	if b.tick < l.shyUntil {
+		wish = wish.AddScaled(l.shy, 0.5-min(wish.Dot(l.shy), 0))
+		wish = wish.Scale(1 / max(wish.Length(), 1))
+	}
+	ahead := wish.Unit()
+	if wish != (geom.Vec3{}) && !(b.hasGroundAt(p, ahead.Scale(edgeProbeM)) && b.hasGroundAt(p, ahead.Scale(edgeProbeM/3.0))) {
+		return p.Velocity.Flat().Scale(-1 / b.world.Rules().Movement.SprintSpeedMps)
+	}
+	return wish
+}
+
 // hasGroundAt reports whether the level has ground, or a wall, at an offset from a player's feet.
 func (b *Bot) hasGroundAt(p *sim.Player, offset geom.Vec3) bool {
 	l, waist := b.world.Level(), p.Feet.Raised(wallProbeHeightM)
@@ -46,9 +78,14 @@ func (b *Bot) hasGroundAt(p *sim.Player, offset geom.Vec3) bool {
 	return l.Blocked(ahead, ahead.Raised(-wallProbeHeightM-harmlessDropM)) || l.Blocked(waist, ahead)
 }
 
-// hasRunway reports whether the ground goes on for a whole offset from the bot's feet.
+// hasRunway reports whether the ground goes on for a whole offset from the bot's feet, and a little round its end.
 func (b *Bot) hasRunway(view *client.View, offset geom.Vec3) bool {
 	p := &view.Local
+	for side := range geom.Angle(4) {
+		if !b.hasGroundAt(p, offset.AddScaled(geom.Direction(side*geom.QuarterTurn, 0), berthM)) {
+			return false
+		}
+	}
 	if b.navigator == nil {
 		return b.endsSafely(view, offset)
 	}

@@ -87,7 +87,7 @@ func (b *Bot) chooseEquipment(view *client.View, target *client.Other) {
 // ballisticAim returns the aim that takes a projectile to the equipment's aim point.
 func (b *Bot) ballisticAim(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle) {
 	g := &b.equipment
-	drift := view.Local.Velocity.Neg() // a projectile starts with the speed of whoever launches it
+	drift := view.Local.Velocity.Scale(-p.InheritFactor) // a projectile may start with the speed of whoever launches it
 	if e := view.Entity(g.follows); e != nil {
 		g.aimPoint = e.Position
 		drift = drift.Add(e.Velocity)

@@ -89,6 +89,15 @@ func (b *Bot) chooseSeatGun(view *client.View, guns []rules.Gun, target *client.
 	return 0
 }
 
+// seesEnemyVehicle is findEnemyVehicle for a driver, who looks only now and then.
+func (b *Bot) seesEnemyVehicle(view *client.View) bool {
+	if g := &b.ride.gunnery; b.tick >= g.searchAt {
+		g.searchAt = b.tickAfter(1, 2)
+		g.vehicle = b.findEnemyVehicle(view)
+	}
+	return b.ride.gunnery.vehicle != 0
+}
+
 // findEnemyVehicle returns the nearest vehicle in sight that has enemies aboard, or zero.
 func (b *Bot) findEnemyVehicle(view *client.View) (id sim.ID) {
 	nearestM := b.ability.visionM

@@ -19,6 +19,11 @@ type item struct {
 	builds   *rules.Buildable
 }
 
+// isGun reports whether an item fires bullets, or explosives that go off where they hit.
+func (it *item) isGun() bool {
+	return !it.Melee && it.builds == nil && (it.launches == nil || it.launches.Impact && it.launches.Damage > 0)
+}
+
 type inventory struct {
 	items   [rules.MaxSlots]item
 	count   int
@@ -71,8 +76,8 @@ func (a *inventory) reachM() float32 {
 	return rocketRangeM
 }
 
-// chooseGun selects the gun that suits the range, of those with ammunition. It seldom switches, as drawing a weapon
-// takes time.
+// chooseGun selects the gun that suits the range, of those with ammunition. One that was picked up goes before the
+// loadout's. It seldom switches, as drawing a weapon takes time.
 func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 	a := &b.inventory
 	if b.tick < a.chooseAt && a.canFire(&view.Local, a.gun) {
@@ -83,26 +88,38 @@ func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 	if target != nil {
 		enemy = target.Feet
 	}
-	far := !b.perception.knowsEnemy || enemy.Sub(view.Eye).Length() > longRangeM
+	rangeM := enemy.Sub(view.Local.Feet).Length()
+	if !b.perception.knowsEnemy {
+		rangeM = 2 * longRangeM
+	}
 	best := float32(-1)
 	for slot, it := range a.items[:a.count] {
-		if it.Weapon == nil {
+		if !a.canFire(&view.Local, slot) {
 			continue
 		}
-		score := it.RoundsPerMinute
-		if far {
-			score = it.FalloffStartM
-		}
-		if it.Melee && (far || enemy.Sub(view.Local.Feet).Length() > closeQuartersM) {
-			score = 0
-		} else if it.Melee {
-			score = math.MaxFloat32
-		}
-		if it.launches == nil && it.builds == nil && a.canFire(&view.Local, slot) && score > best {
+		if score := it.score(rangeM, a.given[slot] != 0); score > best {
 			a.gun = slot
 			best = score
 		}
 	}
+}
+
+// score says how good an item is to fight with at a range. It is negative for one that is only equipment.
+func (it *item) score(rangeM float32, wasPickedUp bool) float32 {
+	const pickedUpScore = 1e6
+	switch {
+	case it.Melee && rangeM <= closeQuartersM:
+		return math.MaxFloat32
+	case it.Melee:
+		return 0
+	case !it.isGun() || it.launches != nil && (!wasPickedUp || rangeM < 2*it.launches.BlastM):
+		return -1
+	case wasPickedUp && (it.launches != nil || rangeM < it.RangeM):
+		return pickedUpScore
+	case rangeM > longRangeM:
+		return it.FalloffStartM
+	}
+	return it.RoundsPerMinute
 }
 
 // reload reloads if the magazine is under half full. Call it between fights.

@@ -1,66 +1,42 @@
 package bot_test
 
 import (
-	"flag"
-	"fmt"
-	"path/filepath"
 	"testing"
 
 	"github.com/salient-net/salient/core/bot"
+	"github.com/salient-net/salient/core/bot/bottest"
 	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/maps"
+	goals "github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
-var (
-	mapFiles = flag.String("maps", "", "a pattern of further maps for bots to fight on")
-	minutes  = flag.Int("minutes", 1, "how long each of those fights is")
-	botCount = flag.Int("bots", 16, "how many bots each of those has")
-)
-
-// A mishaps counts what should not happen to bots.
-type mishaps struct {
-	deaths int
-	// falls and stuck have the places.
-	falls, stuck []string
+// watch plays a match for some seconds.
+func watch(m *match, seconds int) *bottest.Watcher {
+	w := bottest.NewWatcher(m.World)
+	for range seconds * sim.TickRate {
+		events := m.tick()
+		w.Observe(m.now, events)
+	}
+	return w
 }
 
-// watch plays a match. A bot is stuck if it stays within a metre of one point for 10 s, on its feet.
-func watch(m *match, ticks int) (seen mishaps) {
-	type trail struct {
-		anchor, ground geom.Vec3
-		since          int
+// facing bakes a scene, with a row of five spawn points for each team at plus and minus a point.
+func facing(t *testing.T, s *scene.Scene, at geom.Vec3, gapM float32) *level.Level {
+	var spawns []level.Spawn
+	for i := float32(-2); i <= 2; i++ {
+		spawns = append(spawns, level.Spawn{Team: 1, Feet: s.World(geom.V(-at.X, at.Y, i*gapM))},
+			level.Spawn{Team: 2, Feet: s.World(geom.V(at.X, at.Y, i*gapM))})
 	}
-	aid := library.AidOf(m.Declaration())
-	trails := make([]trail, len(m.bots))
-	for tick := range ticks {
-		for _, e := range m.tick() {
-			if e.Kind == sim.Killed {
-				seen.deaths++
-			}
-			if e.Kind == sim.Killed && e.Cause == sim.ByFall {
-				seen.falls = append(seen.falls, fmt.Sprintf("%.1f at tick %d in slot %d", trails[e.Target.Slot()].ground, tick, e.Target.Slot()))
-			}
-		}
-		for slot := range trails {
-			p, t := &m.now.Players[slot], &trails[slot]
-			if p.Alive() && p.Grounded {
-				t.ground = p.Feet
-			}
-			if !p.Alive() || aid.IsDowned(p) || p.Feet.Sub(t.anchor).Length() > 1 {
-				t.anchor = p.Feet
-				t.since = tick
-			} else if tick-t.since == 10*sim.TickRate {
-				seen.stuck = append(seen.stuck, fmt.Sprintf("%.1f at tick %d in slot %d, vehicle %d", p.Feet, tick, slot, p.Vehicle))
-			}
-		}
+	l, err := s.Bake(t).WithSpawns(spawns)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return seen
+	return l
 }
 
 // bridge is two platforms, high in the air, and a bridge of 3 m between them.
@@ -69,15 +45,48 @@ func bridge(t *testing.T, yaw geom.Angle) *level.Level {
 	s.Box(geom.V(-25, -1, -6), geom.V(-13, 0, 6))
 	s.Box(geom.V(13, -1, -6), geom.V(25, 0, 6))
 	s.Box(geom.V(-13, -1, -1.5), geom.V(13, 0, 1.5))
-	var spawns []level.Spawn
-	for z := float32(-4); z <= 4; z += 2 {
-		spawns = append(spawns, level.Spawn{Team: 1, Feet: s.World(geom.V(-22, 0, z))}, level.Spawn{Team: 2, Feet: s.World(geom.V(22, 0, z))})
+	return facing(t, &s, geom.V(22, 0, 0), 2)
+}
+
+// steppingStones is a row of small platforms at a slant, with jumps between them. A wall on each end hides the teams, so
+// that they meet in a crowd in the middle.
+func steppingStones(t *testing.T) *level.Level {
+	s := scene.Scene{Yaw: 3000}
+	for _, side := range []float32{-1, 1} {
+		box := func(fromX, toX, topY, halfZ float32) {
+			s.Box(geom.V(min(side*fromX, side*toX), -1, -halfZ), geom.V(max(side*fromX, side*toX), topY, halfZ))
+		}
+		box(3, 5, 0.4, 1)
+		box(7, 12, 0, 2.5)
+		box(9, 9.4, 2.5, 1.4)
 	}
-	l, err := s.Bake(t).WithSpawns(spawns)
-	if err != nil {
-		t.Fatal(err)
+	s.Box(geom.V(-1.2, -1, -1.2), geom.V(1.2, 0, 1.2))
+	return facing(t, &s, geom.V(11, 0, 0), 0.9)
+}
+
+// ramps is two towers, each with a narrow ramp down to a small floor, and no rail anywhere.
+func ramps(t *testing.T) *level.Level {
+	s := scene.Scene{Yaw: 7000}
+	s.Box(geom.V(-3, -1, -3), geom.V(3, 0, 3))
+	for _, side := range []float32{-1, 1} {
+		s.Quad(geom.V(3*side, 0, -0.7), geom.V(11*side, 7, -0.7), geom.V(11*side, 7, 0.7), geom.V(3*side, 0, 0.7))
+		s.Box(geom.V(13*side-2, 6, -2.5), geom.V(13*side+2, 7, 2.5))
 	}
-	return l
+	return facing(t, &s, geom.V(14, 7, 0), 0.9)
+}
+
+// mesa is a plateau with vehicles and guns, a wall across most of it, and a drop all round.
+func mesa(t *testing.T) *level.Level {
+	s := scene.Scene{}
+	s.Box(geom.V(-60, -1, -18), geom.V(60, 0, 18))
+	s.Box(geom.V(-1, 0, -18), geom.V(1, 4, 10))
+	for _, side := range []float32{-1, 1} {
+		for i, name := range []string{"jeep", "tank", "truck", "machine_gun_nest"} {
+			spawn := level.VehicleSpawn{Vehicle: name, Ground: geom.V(side*(50-10*float32(i/3)), 0, float32(8*i-12)), Yaw: geom.Degrees(90 * side)}
+			s.Fixtures.Vehicles = append(s.Fixtures.Vehicles, spawn)
+		}
+	}
+	return facing(t, &s, geom.V(57, 0, 0), 4)
 }
 
 // withLibrary returns a world that has some of the library's mechanics, and those that its level needs.
@@ -98,31 +107,73 @@ func withLibrary(t *testing.T, l *level.Level, names ...string) *sim.World {
 }
 
 func TestBotsNeitherFallNorGetStuck(t *testing.T) {
-	worlds := map[string]*sim.World{
-		"bridge":                withLibrary(t, bridge(t, 0)),
-		"bridge with mechanics": withLibrary(t, bridge(t, 5000), "dash", "double_jump", "slide", "vault"),
-	}
-	paths, _ := filepath.Glob(*mapFiles)
-	for _, name := range append(paths, "courtyard") {
-		l, err := maps.Open(name, rules.Default())
-		if err != nil {
-			t.Fatal(err)
-		}
-		worlds[filepath.Base(name)] = withLibrary(t, l)
-	}
-	for name, world := range worlds {
+	for _, c := range []struct {
+		name     string
+		world    *sim.World
+		noRoutes bool
+	}{
+		{name: "bridge", world: withLibrary(t, bridge(t, 0))},
+		{name: "bridge with no routes", world: withLibrary(t, bridge(t, 5000)), noRoutes: true},
+		{name: "bridge with mechanics", world: withLibrary(t, bridge(t, 5000), "dash", "double_jump", "slide", "vault")},
+		{name: "stepping stones", world: withLibrary(t, steppingStones(t))},
+		{name: "ramps", world: withLibrary(t, ramps(t))},
+		{name: "ramps with no routes", world: withLibrary(t, ramps(t)), noRoutes: true},
+		{name: "mesa", world: withLibrary(t, mesa(t))},
+	} {
 		for _, skill := range []bot.Skill{bot.Normal, bot.Hard} {
-			t.Run(name+"/"+skill.String(), func(t *testing.T) {
-				m := matchIn(t, world, *botCount, 1)
+			t.Run(c.name+"/"+skill.String(), func(t *testing.T) {
+				m := matchIn(t, c.world, 16, 1)
+				m.noRoutes = c.noRoutes
 				for _, b := range m.bots {
 					b.SetSkill(skill)
 				}
-				seen := watch(m, *minutes*60*sim.TickRate)
-				t.Logf("%d deaths, %d falls, %d stuck", seen.deaths, len(seen.falls), len(seen.stuck))
-				if seen.deaths == 0 || 50*len(seen.falls) >= seen.deaths || len(seen.stuck) > 0 {
-					t.Errorf("fell from %q\nstuck at %q", seen.falls, seen.stuck)
-				}
+				watch(m, 90).Check(t)
 			})
+		}
+	}
+}
+
+// alone returns a match of one bot, which starts at a point.
+func alone(t *testing.T, s *scene.Scene, feet geom.Vec3, seed uint64) *match {
+	l, err := s.Bake(t).WithSpawns([]level.Spawn{{Feet: feet}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := matchIn(t, withLibrary(t, l), 1, seed)
+	m.order(sim.Command{Kind: sim.Spawn, Player: m.now.ID(0), Feet: feet})
+	return m
+}
+
+func TestABotGetsDownFromAPostThatNoRouteLeaves(t *testing.T) {
+	var s scene.Scene
+	s.Box(geom.V(-1, -1, -1), geom.V(3.5, 0, 3.5))
+	s.Box(geom.V(-0.3, 0, -0.3), geom.V(0.3, 3, 0.3))
+	for seed := range uint64(10) {
+		m := alone(t, &s, geom.V(0, 3, 0), seed)
+		m.noRoutes = seed%2 == 0
+		if w := watch(m, 11); w.Deaths > 0 || len(w.Stuck) > 0 || m.now.Players[0].Feet.Y > 1 {
+			t.Errorf("with seed %d the bot is at %v: %q %q", seed, m.now.Players[0].Feet, w.Falls, w.Stuck)
+		}
+	}
+}
+
+func TestABotDrivesRoundObstaclesToItsGoal(t *testing.T) {
+	for _, vehicle := range []string{"jeep", "truck", "tank"} {
+		var s scene.Scene
+		s.Floor(100, 100)
+		s.Box(geom.V(-25, 0, -22), geom.V(12, 3, -20))
+		s.Box(geom.V(-5, 0, -52), geom.V(40, 3, -50))
+		s.Fixtures.Vehicles = []level.VehicleSpawn{{Vehicle: vehicle}}
+		m, goal := alone(t, &s, geom.V(2.2, 0, 0), 1), geom.V(10, 0, -80)
+		m.inputs[0] = sim.Input{Buttons: sim.Use}
+		m.order()
+		m.bots[0].SetGoals([]goals.Goal{{At: goal, RadiusM: 2}})
+		isThere := func() bool { return m.now.Players[0].Feet.Sub(goal).Length() < 8 }
+		for m.now.Players[0].Vehicle != 0 && !isThere() && m.now.Age < 50*sim.TickRate {
+			m.tick()
+		}
+		if p := &m.now.Players[0]; !isThere() || !p.Driving() {
+			t.Errorf("the driver of the %s is at %v after %d ticks, in vehicle %d", vehicle, p.Feet, m.now.Age, p.Vehicle)
 		}
 	}
 }

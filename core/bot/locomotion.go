@@ -20,8 +20,11 @@ type locomotion struct {
 	right, forward float32
 	sprint         bool
 	strafeAt       int
-	// landsAt is when a jump that the bot made for no reason is over.
-	jumpAt, landsAt int
+	// A jump for no reason is next made at jumpAt. The bot does not steer until landsAt, or steers freely until steersUntil.
+	jumpAt, landsAt, steersUntil int
+	// With no navigator, the bot moves along shy, away from an edge, until shyUntil.
+	shy      geom.Vec3
+	shyUntil int
 
 	// A detour holds a heading for a while, to get round what is in the way.
 	detour      geom.Angle
@@ -82,7 +85,9 @@ func (b *Bot) jump(view *client.View) sim.Buttons {
 		return 0
 	}
 	// Steering in the air is safe only with room to spare.
-	if !b.hasRoomAllRound(view) {
+	if b.hasRoomAllRound(view) {
+		l.steersUntil = b.tickAfter(flightS, flightS)
+	} else {
 		l.landsAt = b.tickAfter(flightS, flightS)
 	}
 	return sim.Jump

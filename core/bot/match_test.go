@@ -24,6 +24,7 @@ type match struct {
 	bots        []*bot.Bot
 	view        client.View
 	navigator   *nav.Navigator
+	noRoutes    bool
 	inputs      []sim.Input
 	commands    []sim.Command
 	spawns      [sim.TeamB + 1][]level.Spawn
@@ -77,7 +78,9 @@ func (m *match) think() {
 	m.navigator.Update(m.now.Entities)
 	for slot, b := range m.bots {
 		m.view.ShowTo(m.World, m.now, slot)
-		b.SetNavigator(m.navigator)
+		if !m.noRoutes {
+			b.SetNavigator(m.navigator)
+		}
 		c := b.Think(m.World, &m.view)
 		m.inputs[slot] = c.Input()
 		m.inputs[slot].Seed = sim.Seed(1, m.now.ID(slot), m.now.Tick)
@@ -191,8 +194,8 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 		// rare lists the actions that take longer than most lives last on the map, which are tested without combat.
 		rare []string
 	}{
-		{"courtyard", 32, []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "getting out"}},
-		{"valley", 48, nil},
+		{"courtyard", 32, []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "getting out", "knife"}},
+		{"valley", 48, []string{"knife"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			seen := twoMinutes(t, newMatch(t, c.name, c.players, 1))
@@ -225,7 +228,7 @@ func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
 		counts.entities(t, m)
 	}
 	t.Log(counts.seen)
-	for _, what := range []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "getting out"} {
+	for _, what := range []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "getting out", "knife"} {
 		if counts.seen[what] == 0 {
 			t.Errorf("two minutes had no %q", what)
 		}

@@ -62,10 +62,12 @@ func (b *Bot) goTo(view *client.View, target *client.Other, to geom.Vec3) intent
 	b.routeGoal = to
 	if step.Exact {
 		route := b.follower.Route()
-		b.onLink = len(route) > 0 && route[0].Link != nil
-		s.locksAim = b.onLink || target == nil
+		b.onLink = b.follower.IsOnLink()
+		s.locksAim = len(route) > 0 && route[0].Link != nil || target == nil
 		return s
 	}
+	// One who stands can be pushed off an edge, and with no routes any step may lead over one.
+	s.free = step.Status != nav.Moving || b.navigator == nil
 	if step.Status != nav.Moving {
 		s.heading = b.aiming.yaw
 		return s

@@ -37,8 +37,12 @@ func (b *Bot) miss(view *client.View, target *client.Other) geom.Vec3 {
 func (b *Bot) shoot(view *client.View, target *client.Other) sim.Buttons {
 	// Leading a moving target by the aim's own lag makes up for that lag.
 	lead := target.Velocity.Sub(view.Local.Velocity).Flat().Scale(aimLagS)
-	gun := b.inventory.items[b.inventory.gun].Weapon
+	gun, shell := b.inventory.items[b.inventory.gun].Weapon, b.inventory.items[b.inventory.gun].launches
 	point, _ := sim.AimAhead(gun, view.Eye, b.zoneCenter(target, b.perception.zone), target.Velocity)
+	if shell != nil && shell.Impact {
+		drift := target.Velocity.AddScaled(view.Local.Velocity, -shell.InheritFactor).Flat()
+		point, _ = sim.AimArc(shell.SpeedMps, b.gravityMps2(shell), view.Eye, target.Feet.Raised(lowCoverM), drift)
+	}
 	way := point.Add(lead).Add(b.miss(view, target)).Sub(view.Eye)
 	yaw, pitch := geom.Aim(way)
 	aimError := b.aim(view, yaw, pitch)
@@ -49,7 +53,7 @@ func (b *Bot) shoot(view *client.View, target *client.Other) sim.Buttons {
 	switch {
 	case int(view.Local.Slot) != b.inventory.gun: // equipment is still in hand
 		return 0
-	case gun.Launches == "" && way.Length() > gun.RangeM:
+	case shell == nil && way.Length() > gun.RangeM, shell != nil && shell.Impact && way.Length() < shell.BlastM:
 		return 0
 	case gun.Automatic:
 		return sights | b.burst(aimError)

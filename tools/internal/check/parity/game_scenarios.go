@@ -11,7 +11,7 @@ import (
 // scenarios.
 var gameScenarios = []func(d *driver, slot int){
 	(*driver).tryButton, (*driver).placeKind, (*driver).healAndPush, (*driver).giveWeapon,
-	(*driver).tryButton, (*driver).approachKind, (*driver).setState, (*driver).judgeDamage, (*driver).goSolo,
+	(*driver).tryButton, (*driver).placeKind, (*driver).approachKind, (*driver).setState, (*driver).judgeDamage, (*driver).goSolo,
 }
 
 // addGameInput holds some of the game's buttons and axes, and changes them about twice a second.
@@ -68,7 +68,10 @@ func (d *driver) placeKind(slot int) {
 	number, kind := d.nextKind()
 	yaw := d.random.Angle()
 	feet, ok := d.ground(d.frame.Players[slot].Feet.AddScaled(geom.Direction(yaw, 0), 3))
-	if !ok || len(kind.Variants) == 0 {
+	if !ok {
+		feet = d.frame.Players[slot].Feet
+	}
+	if len(kind.Variants) == 0 {
 		return
 	}
 	d.addCommand(sim.Command{

@@ -19,7 +19,7 @@ var scenarios = []func(d *driver, slot int){
 	(*driver).climb, (*driver).rideMover, (*driver).useMover, (*driver).enterTrigger,
 	(*driver).drive, (*driver).crash, (*driver).fireSalvo, (*driver).fall,
 	(*driver).randomButtons, (*driver).tryWeapons, (*driver).placeBuildable, (*driver).remove, (*driver).modeCommands,
-	(*driver).leave, (*driver).spawnAtBuilt, (*driver).swim,
+	(*driver).leave, (*driver).spawnAtBuilt, (*driver).swim, (*driver).sprint,
 }
 
 // startScenario starts the next scenario of a list, and counts it.
@@ -95,6 +95,15 @@ func (d *driver) enterTrigger(slot int) {
 	if triggers := d.world.Level().Fixtures().Triggers; len(triggers) > 0 {
 		d.teleport(slot, triggers[d.random.Below(len(triggers))].Center, d.random.Angle())
 	}
+}
+
+// sprint has a player jump twice and run back and forth, which is what a game's double jump and stamina wait for.
+func (d *driver) sprint(slot int) {
+	out := sim.Input{Forward: sim.MaxAxis, Buttons: sim.Sprint, Yaw: d.random.Angle()}
+	back := out
+	back.Yaw += geom.HalfTurn
+	rest, jump := heldInput{10, sim.Input{}}, heldInput{2, sim.Input{Buttons: sim.Jump}}
+	d.slots[slot].script = []heldInput{rest, jump, rest, jump, {second, out}, {second, back}}
 }
 
 // swim drops a player into water, where they dive, and then head for a bank.

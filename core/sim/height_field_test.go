@@ -187,7 +187,9 @@ func TestMoversCarryAPlayerOffAHeightFieldAndCrushNoOneIntoIt(t *testing.T) {
 func TestAVehicleClimbsARoughHeightFieldAndHoldsOnItsSlope(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		bumps := geom.Random(1)
-		s.HeightField(150, 2, func(_, z float32) float32 { return max(-z-8, 0)*tan(15) + geom.Clamp(-z-8, 0, 1)*bumps.Between(0, 0.15) })
+		s.HeightField(150, 2, func(_, z float32) float32 {
+			return max(-z-8, 0)*tan(15) + geom.Clamp(-z-8, 0, 1)*bumps.Between(0, 0.15)
+		})
 		g := driving(t, s, "jeep")
 		g.inputs[0].Forward = sim.MaxAxis
 		g.run(7 * sim.TickRate)

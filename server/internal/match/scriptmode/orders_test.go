@@ -156,7 +156,7 @@ func TestAWrongOrderStopsTheCallAtItsLine(t *testing.T) {
 		`player.set_ammo(9, 1, 1)`:                                 "a slot must be from 0 to 5, and this is 9",
 		`add_team_score(0)`:                                        "there is no team 0",
 		`end_match("Ann")`:                                         "the winner must be",
-		`place(&"zeppelin", Vector3.ZERO)`:                             `"zeppelin" is no kind of entity`,
+		`place(&"zeppelin", Vector3.ZERO)`:                         `"zeppelin" is no kind of entity`,
 		`set_goal(Vector3.INF)`:                                    "the position",
 		`set_goal(Vector3.ZERO, NAN)`:                              "a goal's radius",
 		`start_timer(&"t", -1.0)`:                                  "a timer runs for",

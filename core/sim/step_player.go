@@ -25,6 +25,9 @@ type PlayerStep struct {
 	Attacker ID
 }
 
+// JustFired reports whether the player has spent a round or struck a blow in this tick, at the point AfterWeapons.
+func (p *PlayerStep) JustFired() bool { return p.w.actions[p.slot].weapon != nil }
+
 // A Movement changes how the engine moves a player on foot, for one tick. The factors start at 1, and are held between
 // 0 and 16; multiply them, so that several mechanics add up.
 type Movement struct {

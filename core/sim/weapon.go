@@ -203,16 +203,16 @@ func (w *World) resolveActions() {
 				w.applyRecoil(p, &a.random)
 			} else {
 				p.BurstLeft = 0
+				a.weapon = nil
 			}
 			w.applyEffects()
+		case weapon.launches >= 0 && !w.hasEntityCapacity():
+			p.BurstLeft = 0
+			a.weapon = nil
 		case weapon.launches >= 0:
-			if w.hasEntityCapacity() {
-				w.launch(p, uint8(weapon.launches), a.shot)
-				w.consumeAmmo(p)
-				w.applyRecoil(p, &a.random)
-			} else {
-				p.BurstLeft = 0
-			}
+			w.launch(p, uint8(weapon.launches), a.shot)
+			w.consumeAmmo(p)
+			w.applyRecoil(p, &a.random)
 		case f.partial: // a client traces its bullets against what it drew
 			w.events = append(w.events, a.shot)
 		default:

@@ -38,6 +38,8 @@ func inputProperties() []script.Property {
 			func(p *sim.PlayerStep) script.Value { return script.Bool(p.Jumped) }),
 		inputProperty("landing_speed", "float", "How fast the player hit the ground in this tick, from _after_move() on, or 0.",
 			func(p *sim.PlayerStep) script.Value { return script.Float(float64(p.LandingMps)) }),
+		inputProperty("just_fired", "bool", "Whether the player has spent a round or struck a blow in this tick, in _after_weapons().",
+			func(p *sim.PlayerStep) script.Value { return script.Bool(p.JustFired()) }),
 		factor("speed_factor", "the top speed", func(m *sim.Movement) *float32 { return &m.SpeedFactor }),
 		factor("acceleration_factor", "the acceleration", func(m *sim.Movement) *float32 { return &m.AccelerationFactor }),
 		factor("jump_factor", "the jump", func(m *sim.Movement) *float32 { return &m.JumpFactor }),

@@ -58,6 +58,27 @@ func TestAMechanicCanHoldAButtonUp(t *testing.T) {
 	equal(t, "sprinting", p.Player(id).Sprinting, false)
 }
 
+func TestAMechanicKnowsOfEachRoundThatItsPlayerSpends(t *testing.T) {
+	const counter = `extends SalientMechanic
+var count: int = 0
+func _after_weapons(player: SalientPlayer, _delta: float) -> void:
+	if player.just_fired:
+		count += 1
+`
+	for slot, weapon := range []string{"rifle", "grenade"} {
+		p := play(t, "counter.gd", counter)
+		id := p.Add(1, geom.Vec3{})
+		p.Input(id).Slot = uint8(slot)
+		p.Run(60)
+		loaded := p.Player(id).Rounds[slot]
+		p.Input(id).Buttons = sim.Fire
+		p.Run(30)
+		spent := int64(loaded - p.Player(id).Rounds[slot])
+		equal(t, weapon+" fired", spent > 0, true)
+		equal(t, weapon, p.field(id, "counter.count"), spent)
+	}
+}
+
 func TestATriggerIsFoundByItsName(t *testing.T) {
 	p := play(t)
 	id := p.Add(1, geom.Vec3{})

@@ -146,6 +146,10 @@ var jumped: bool
 ## How fast the player hit the ground in this tick, from _after_move() on, or 0. Only a mechanic can use it. Read-only.
 var landing_speed: float
 
+## Whether the player has spent a round or struck a blow in this tick, in _after_weapons(). Only a mechanic can use it.
+## Read-only.
+var just_fired: bool
+
 ## Scales the top speed in this tick. It starts at 1; multiply it in _before_move(), so that several mechanics add up.
 ## Only a mechanic can use it.
 var speed_factor: float

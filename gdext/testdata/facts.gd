@@ -34,6 +34,9 @@ func _join_beside_an_old_player() -> void:
 	old.name = "OldPlayer"
 	camera.name = "Camera"
 	old.add_child(camera)
+	var weapon_view := SubViewport.new()
+	weapon_view.add_child(Camera3D.new())
+	camera.add_child(weapon_view)
 	level.add_child(old)
 	_client = NetClient.new()
 	_client.server_address = "127.0.0.1:%d" % port

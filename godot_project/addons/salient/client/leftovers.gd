@@ -4,8 +4,8 @@
 
 const Level := preload("level.gd")
 
-const OLD_PLAYER: String = "%s still reads input and moves itself, but NetClient makes the player. Remove it, or set its Process Mode to Disabled. Its model can go in Player Scene."
-const OLD_CAMERA: String = "%s is a camera of the old player, and does not follow the one that NetClient makes. Remove it, or assign it to Camera."
+const OLD_PLAYER: String = "%s still reads input and moves itself, beside the player that NetClient makes. Remove it, or set its Process Mode to Disabled. Its model can go in Player Scene."
+const OLD_CAMERA: String = "%s is a camera of the old player, and does not follow the one that NetClient makes. Remove it, or move it out of the old player and assign it to Camera."
 ## Matches a script that reads the keyboard or a gamepad, in GDScript or C#.
 const READS_INPUT: String = "(?mi)^[^#\\n]*(\\bInput\\.(is|get)|\\b_(unhandled_?)?(key_?)?input\\()"
 
@@ -44,6 +44,15 @@ static func _is_active(node: Node) -> bool:
 	return node == null or node.process_mode != Node.PROCESS_MODE_DISABLED
 
 
-# With no other, Godot makes the first camera the current one.
+# With no other, Godot makes the first camera the current one. One in a SubViewport, as for a weapon, takes no view.
 static func _takes_the_view(camera: Camera3D, client: NetClient) -> bool:
-	return camera != client.camera and (camera.current or not client.camera_enabled and Engine.is_editor_hint())
+	if camera == client.camera or _viewport_of(camera) != _viewport_of(client):
+		return false
+	return camera.current or not client.camera_enabled and Engine.is_editor_hint()
+
+
+# Unlike get_viewport, it works outside the tree.
+static func _viewport_of(node: Node) -> Node:
+	while node != null and node is not Viewport:
+		node = node.get_parent()
+	return node

@@ -65,11 +65,11 @@ signal exploded(attacker_id: int, at: Vector3, radius: float)
 ## for the thing itself. [param at] is where a bullet stops, or else where it happened. Either
 ## [signal effect_confirmed] or [signal effect_cancelled] follows with the same [param effect], unless a script
 ## disconnects first.
-signal effect_predicted(effect: int, kind: Effect, at: Vector3)
+signal effect_predicted(effect: int, kind: NetClient.Effect, at: Vector3)
 ## The server has confirmed a predicted effect.
-signal effect_confirmed(effect: int, kind: Effect)
+signal effect_confirmed(effect: int, kind: NetClient.Effect)
 ## An effect did not happen on the server. Undo anything that remains of it, such as a decal.
-signal effect_cancelled(effect: int, kind: Effect)
+signal effect_cancelled(effect: int, kind: NetClient.Effect)
 ## An entity is now shown, because it is new or has come near.
 signal entity_appeared(entity: NetEntity)
 ## An entity is no longer shown. Its node is freed at the end of the frame.
@@ -178,7 +178,7 @@ const _PROCESS_PRIORITY: int = -100
 ## it starts that lobby's quick play in place of a local match.
 @export var auto_connect: bool = true
 ## How the other players are shown. It can change in a match.
-@export var other_players: OtherPlayers = OtherPlayers.INTERPOLATED
+@export var other_players: NetClient.OtherPlayers = OtherPlayers.INTERPOLATED
 ## The scripts, rules and match settings that Play runs, and that an export writes to the server's folder.
 @export var game: SalientGame
 
@@ -344,7 +344,7 @@ var ticket: String = ""
 ## Adds a sun if the scene has no light, and a sky if it has no environment.
 @export var add_daylight: bool = true
 ## When to draw the triangles of the server's map.
-@export var map_display: MapDisplay = MapDisplay.AUTO
+@export var map_display: NetClient.MapDisplay = MapDisplay.AUTO
 ## Replaces the material of that map, which has vertex colours, two sides and no UVs.
 @export var map_material: Material
 ## Where the local player's tracers start. If empty, they start beside the eyes.
@@ -483,7 +483,7 @@ func disconnect_from_server() -> void:
 
 
 ## Returns the state of the connection. It changes along with the signals.
-func get_state() -> State:
+func get_state() -> NetClient.State:
 	return _net_session.state
 
 
@@ -582,7 +582,7 @@ func send_squad_chat(text: String) -> Error:
 
 ## Sends other players a name of up to 32 bytes, with up to 256 bytes of data. The mode may change or withhold it. It
 ## returns [constant ERR_BUSY] beyond four a second, in bursts of eight.
-func send_to_players(audience: Audience, message_name: String, data: PackedByteArray = PackedByteArray()) -> Error:
+func send_to_players(audience: NetClient.Audience, message_name: String, data: PackedByteArray = PackedByteArray()) -> Error:
 	return _sent("send_to_players", _link.send_to_players(audience as SalientLink.Audience, message_name, data))
 
 

@@ -23,10 +23,10 @@ enum Zone {
 }
 
 ## What kind of thing dealt it.
-var cause: Cause = Cause.UNKNOWN
+var cause: NetDamage.Cause = Cause.UNKNOWN
 ## The weapon's name in the rules, or empty if none was used.
 var weapon: String = ""
 ## Where it landed on a player.
-var zone: Zone = Zone.TORSO
+var zone: NetDamage.Zone = Zone.TORSO
 ## How far away the victim was, for your own kill with a bullet or a blow. Otherwise it is 0.
 var distance: float = 0.0

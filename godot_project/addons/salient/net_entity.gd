@@ -23,7 +23,7 @@ const _Teams := preload("client/teams.gd")
 ## The id that signals use. That of something you launch or build changes when the server confirms it.
 var id: int = 0
 ## What kind of entity it is.
-var kind: Kind = Kind.PROJECTILE
+var kind: NetEntity.Kind = Kind.PROJECTILE
 ## The name of its kind, such as [code]vehicle[/code], or one that the game declares.
 var kind_name: StringName = &""
 ## Its name in the rules, such as [code]jeep[/code]; in the map for movers and destructibles; in the game's declaration

@@ -28,7 +28,7 @@ const _MAX_ID: float = 0xffffffff
 ## The name of the server's mode, such as [code]deathmatch[/code] or [code]warfare[/code].
 var mode: String = ""
 ## The step that the match is in.
-var phase: Phase = Phase.NONE
+var phase: NetMatch.Phase = Phase.NONE
 ## What is left of the phase. It runs down in every frame, and is 0 with no clock.
 var seconds_left: float:
 	get:
@@ -157,10 +157,10 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 
 
 func _read_state(state: Dictionary) -> void:
-	var before: Phase = phase
+	var before: NetMatch.Phase = phase
 	var left: float = _number(state.get("left_s"))
 	mode = _text(state.get("mode"))
-	phase = maxi(_PHASES.find(str(state.get("phase"))), 0) as Phase
+	phase = maxi(_PHASES.find(str(state.get("phase"))), 0) as NetMatch.Phase
 	winner = _team(state.get("winner"))
 	winner_id = _id(state.get("winner_id"))
 	winner_name = _text(state.get("winner_name"))

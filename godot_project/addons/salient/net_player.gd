@@ -106,9 +106,9 @@ var wall_distance: float:
 	get:
 		return _table.clearances[_row].y
 ## Whether they stand, crouch or lie prone.
-var stance: Stance:
+var stance: NetPlayer.Stance:
 	get:
-		return _table.stances[_row] as Stance
+		return _table.stances[_row] as NetPlayer.Stance
 ## What is in their hands, by its name in the rules.
 var weapon: String:
 	get:

@@ -53,7 +53,7 @@ const _HIDDEN: Array[String] = [
 	set(value):
 		speed = 1.0 if is_nan(value) else clampf(value, 0.05, 32.0)
 ## Where the camera is. While the player who is followed is not in the match, it stays put.
-@export var view: View = View.BEHIND
+@export var view: NetReplay.View = View.BEHIND
 ## How fast the controls move the free camera. Sprinting is five times that.
 @export_range(1.0, 200.0, 0.5, "suffix:m/s") var fly_speed: float = 15.0
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -62,7 +63,17 @@ func (b *Bound) Source() string {
 	for _, method := range b.Methods {
 		g.function(method, b.Find(method.Name).Call)
 	}
-	return g.String()
+	return b.qualifyEnums(g.String())
+}
+
+// qualifyEnums puts the class's name before its own enums where they are types. Godot would otherwise take a game's
+// global class of the same name for them.
+func (b *Bound) qualifyEnums(source string) string {
+	for _, enum := range b.Enums {
+		asType := regexp.MustCompile(`(\w:|->| as) ` + enum.Name + `\b`)
+		source = asType.ReplaceAllString(source, "$1 "+b.Name+"."+enum.Name)
+	}
+	return source
 }
 
 func only(dialect Role, verb string) string {

@@ -7,13 +7,13 @@ extends RefCounted
 
 const Collection := preload("collection.gd")
 const Geometry := preload("geometry.gd")
-const Motion := preload("motion.gd")
+const _Motion := preload("motion.gd")
 const Scope := preload("scope.gd")
 const Terrain := preload("terrain.gd")
 const Visibility := preload("visibility.gd")
 
 ## How a node is baked, as decided by its ancestors.
-enum Role {
+enum _Role {
 	SCENERY, ## Its colliders and its bare meshes are solid.
 	VISUAL, ## Its meshes are only the visuals of something else. Its colliders are solid.
 	MOVING, ## It is carried by something that moves, so none of it is solid.
@@ -29,7 +29,7 @@ var layers: int = 0xffffffff
 ## The nodes that have no collision, and were made solid as they are drawn.
 var bare: Array[Node3D] = []
 ## What moves in the scene. If this is not set, the collector works it out.
-var motion: Motion
+var motion: _Motion
 ## False for a glTF file, whose author cannot put a node in a group.
 var has_groups: bool = true
 ## How many nodes have been collected, and how many there are.
@@ -66,10 +66,10 @@ func save(root: Node, map_name: String, file: String) -> Error:
 func begin(root: Node) -> void:
 	_root = root
 	if motion == null:
-		motion = Motion.new(root, false)
+		motion = _Motion.new(root, false)
 	_collection.is_gltf = not has_groups
 	_unsearched = [root]
-	_unvisited = [[root, Role.SCENERY]]
+	_unvisited = [[root, _Role.SCENERY]]
 
 
 ## Does a little of the work, and returns false once there is none left.
@@ -110,7 +110,7 @@ static func _is_present(value: Variant) -> bool:
 static func moves(node: Node) -> bool:
 	if node.has_method(&"_salient_marker"):
 		return node.has_method(&"_salient_fixture_index")
-	return Motion.is_moving_body(node)
+	return _Motion.is_moving_body(node)
 
 
 ## Returns the visible instances. A headless Godot answers get_instance_transform with the identity.
@@ -154,7 +154,7 @@ func _read_settings(node: Node) -> void:
 	_bare_meshes = settings["bare_meshes"]
 
 
-func _visit(node: Node, role: Role) -> void:
+func _visit(node: Node, role: _Role) -> void:
 	if Scope.excludes(node):
 		if node.is_in_group(Scope.IGNORE_GROUP):
 			_collection.skip(path_of(node), "it is in the group %s" % Scope.IGNORE_GROUP)
@@ -162,11 +162,11 @@ func _visit(node: Node, role: Role) -> void:
 	visited_count += 1
 	if node.has_meta(MARKED_NAME):
 		_add_named(node as Node3D)
-		role = Role.VISUAL
+		role = _Role.VISUAL
 	elif node.has_method(&"_salient_marker"):
-		role = maxi(role, _add_marker(node)) as Role
-	elif role != Role.MOVING:
-		role = maxi(role, _add(node, role)) as Role
+		role = maxi(role, _add_marker(node)) as _Role
+	elif role != _Role.MOVING:
+		role = maxi(role, _add(node, role)) as _Role
 	var children: Array[Node] = Scope.children(node)
 	children.reverse()
 	for child: Node in children:
@@ -175,14 +175,14 @@ func _visit(node: Node, role: Role) -> void:
 
 
 # Collects one node, and returns the role of its children.
-func _add(node: Node, role: Role) -> Role:
+func _add(node: Node, role: _Role) -> _Role:
 	if Terrain.has_own_collision(node):
 		_add_terrain(node)
-		return Role.VISUAL
+		return _Role.VISUAL
 	if node is CollisionObject3D:
 		return _add_body(node as CollisionObject3D)
 	if node is Camera3D:
-		return Role.VISUAL
+		return _Role.VISUAL
 	if node is CSGShape3D:
 		_add_csg(node as CSGShape3D, role)
 	elif node is GridMap:
@@ -200,7 +200,7 @@ func _add(node: Node, role: Role) -> Role:
 	elif node is Node3D and ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_EXTENSION:
 		_collection.warn(path_of(node), "%s comes from an extension, whose own geometry cannot be read; hand that over with %s() in a @tool script" % [
 			node.get_class(), Terrain.METHOD])
-	return Role.SCENERY
+	return _Role.SCENERY
 
 
 # Whether the node's script can be called. The editor runs no script that lacks @tool, nor its base scripts.
@@ -212,9 +212,9 @@ func _can_call(node: Node) -> bool:
 	return true
 
 
-func _add_marker(node: Node) -> Role:
+func _add_marker(node: Node) -> _Role:
 	if not _can_call(node):
-		return Role.MOVING if moves(node) else Role.VISUAL
+		return _Role.MOVING if moves(node) else _Role.VISUAL
 	var mover: Node = motion.mover_of(node)
 	if mover != null:
 		node.call(&"_salient_keep_first_placement")
@@ -226,7 +226,7 @@ func _add_marker(node: Node) -> Role:
 	var flaws: PackedStringArray = node.call(&"_salient_flaws")
 	for flaw: String in flaws:
 		_collection.warn(path_of(node), flaw)
-	return Role.MOVING if moves(node) else Role.VISUAL
+	return _Role.MOVING if moves(node) else _Role.VISUAL
 
 
 func _add_named(node: Node3D) -> void:
@@ -248,19 +248,19 @@ func _add_terrain(node: Node) -> void:
 		var layer: int = node.get(&"collision_layer")
 		if _on_layers(node, layer):
 			_terrain.add_addon(path_of(node), node as Node3D)
-	elif _is_bare(node as Node3D, null, Role.SCENERY):
+	elif _is_bare(node as Node3D, null, _Role.SCENERY):
 		_terrain.add_addon(path_of(node), node as Node3D)
 
 
-func _add_body(body: CollisionObject3D) -> Role:
+func _add_body(body: CollisionObject3D) -> _Role:
 	if body is Area3D:
 		_collection.skip(path_of(body), "an Area3D is not solid; the server senses players with a SalientTrigger")
-		return Role.VISUAL
+		return _Role.VISUAL
 	if moves(body):
 		_collection.warn(path_of(body), "%s moves, so it cannot be baked; see SalientDoor and SalientLift" % body.get_class())
-		return Role.MOVING
+		return _Role.MOVING
 	if body.get_shape_owners().is_empty():
-		return Role.SCENERY
+		return _Role.SCENERY
 	if body.disable_mode == CollisionObject3D.DISABLE_MODE_REMOVE and _is_disabled(body):
 		_collection.skip(path_of(body), "its process mode is Disabled")
 	elif _on_layers(body, body.collision_layer):
@@ -270,7 +270,7 @@ func _add_body(body: CollisionObject3D) -> Role:
 		var material: Material = _first_material(near, null)
 		for id: int in body.get_shape_owners():
 			_add_shapes(body, id, material)
-	return Role.VISUAL
+	return _Role.VISUAL
 
 
 func _add_shapes(body: CollisionObject3D, id: int, body_material: Material) -> void:
@@ -297,7 +297,7 @@ func _check_shape(node: Node) -> void:
 		_collection.warn(path_of(node), "a collision shape counts only as the child of a StaticBody3D")
 
 
-func _add_csg(csg: CSGShape3D, role: Role) -> void:
+func _add_csg(csg: CSGShape3D, role: _Role) -> void:
 	if not csg.is_root_shape():
 		return
 	if csg.use_collision:
@@ -338,7 +338,7 @@ static func _csg_mesh(csg: CSGShape3D) -> Mesh:
 	return null if built.is_empty() else built[1]
 
 
-func _add_mesh(node: MeshInstance3D, role: Role) -> void:
+func _add_mesh(node: MeshInstance3D, role: _Role) -> void:
 	if not _is_bare(node, node.mesh, role):
 		return
 	if node.skin != null:
@@ -347,7 +347,7 @@ func _add_mesh(node: MeshInstance3D, role: Role) -> void:
 		_geometry.add_mesh_instances(path_of(node), node.mesh, node, [node.global_transform])
 
 
-func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
+func _add_multimesh(node: MultiMeshInstance3D, role: _Role) -> void:
 	if not _is_bare(node, node.multimesh.mesh if node.multimesh != null else null, role):
 		return
 	var buffer: PackedFloat32Array = _visible_buffer(node.multimesh)
@@ -363,7 +363,7 @@ func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
 	_geometry.add_mesh_instances(path_of(node), node.multimesh.mesh, node, transforms)
 
 
-func _add_grid(grid: GridMap, role: Role) -> void:
+func _add_grid(grid: GridMap, role: _Role) -> void:
 	var library: MeshLibrary = grid.mesh_library
 	if library == null:
 		_collection.warn(path_of(grid), "it has no MeshLibrary")
@@ -387,7 +387,7 @@ static func _read_cells(grid: GridMap, used: Array[Vector3i], cells: Dictionary[
 		of_item.append(grid.global_transform * at)
 
 
-func _add_items(grid: GridMap, library: MeshLibrary, role: Role, cells: Dictionary[int, Array]) -> void:
+func _add_items(grid: GridMap, library: MeshLibrary, role: _Role, cells: Dictionary[int, Array]) -> void:
 	for item: int in cells:
 		var path: String = "%s (item %d)" % [path_of(grid), item]
 		if item not in library.get_item_list():
@@ -415,8 +415,8 @@ static func _offset(transforms: Array, by: Transform3D) -> Array[Transform3D]:
 
 
 # Whether a node that has no collision in Godot is baked as it is drawn.
-func _is_bare(node: Node3D, mesh: Mesh, role: Role, path: String = path_of(node)) -> bool:
-	if role != Role.SCENERY:
+func _is_bare(node: Node3D, mesh: Mesh, role: _Role, path: String = path_of(node)) -> bool:
+	if role != _Role.SCENERY:
 		return false
 	for child: Node in Scope.children(node):
 		if child is StaticBody3D and not (child as StaticBody3D).get_shape_owners().is_empty():

@@ -4,7 +4,7 @@ extends RefCounted
 ## standard input closes when this object is freed or Godot exits.
 
 const Collector := preload("collector.gd")
-const Motion := preload("motion.gd")
+const _Motion := preload("motion.gd")
 
 ## All that the command has written to its standard error.
 var errors: String:
@@ -51,7 +51,7 @@ static func map_path(level: Node) -> String:
 
 ## Collects [param level], and runs [code]salient VERB COLLECTION -o MAP OPTIONS[/code].
 ## Returns why that failed, or "". [param motion] is what moves in the level, if that is known.
-func start(verb: String, level: Node, options: PackedStringArray = [], motion: Motion = null) -> String:
+func start(verb: String, level: Node, options: PackedStringArray = [], motion: _Motion = null) -> String:
 	var failure: String = _collect(level, motion)
 	return failure if failure else start_collected(verb, map_path(level), options)
 
@@ -106,7 +106,7 @@ func run(arguments: PackedStringArray) -> String:
 
 ## Sends [param request] to the running command, as a line of JSON. Unless [param level] is null, it is
 ## collected first, and the request's "collection" names the file. Returns why that failed, or "".
-func send(request: Dictionary, level: Node, motion: Motion) -> String:
+func send(request: Dictionary, level: Node, motion: _Motion) -> String:
 	if level != null:
 		var failure: String = _collect(level, motion)
 		if not failure.is_empty():
@@ -145,7 +145,7 @@ func _notification(what: int) -> void:
 			DirAccess.remove_absolute(collection)
 
 
-func _collect(level: Node, motion: Motion) -> String:
+func _collect(level: Node, motion: _Motion) -> String:
 	var file: String = new_collection(level)
 	var collector := Collector.new()
 	collector.motion = motion

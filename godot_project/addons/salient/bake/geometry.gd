@@ -3,15 +3,15 @@ extends RefCounted
 ## Puts collision shapes and meshes into a collection. Each resource is stored once, however often
 ## the scene uses it.
 
-const Collection := preload("collection.gd")
+const _Collection := preload("collection.gd")
 const NONE: int = -1
 
-var _collection: Collection
+var _collection: _Collection
 var _shapes: Dictionary[Shape3D, int] = {}
 var _meshes: Dictionary[Mesh, PackedInt32Array] = {}
 
 
-func _init(collection: Collection) -> void:
+func _init(collection: _Collection) -> void:
 	_collection = collection
 
 

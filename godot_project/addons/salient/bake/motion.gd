@@ -4,20 +4,20 @@ extends RefCounted
 ## so the editor, Play and [code]salient bake[/code] all get the same answer.
 
 const Scope := preload("scope.gd")
-const ScriptMotion := preload("script_motion.gd")
+const _ScriptMotion := preload("script_motion.gd")
 const MotionObserver := preload("motion_observer.gd")
 
 ## The metadata of a node whose script was removed: that script, and its variables' values.
 const REMOVED_SCRIPT: StringName = &"salient_removed_script"
 const SEEN: String = "Play saw it move"
 
-static var _animated_property := RegEx.create_from_string("^(?:%s|blend_shapes/.*)$" % ScriptMotion.PLACEMENT)
+static var _animated_property := RegEx.create_from_string("^(?:%s|blend_shapes/.*)$" % _ScriptMotion.PLACEMENT)
 
 var _level: Node
 var _causes: Dictionary[Node, String] = {}
 var _played: Dictionary[Node, bool] = {}
 ## Each script's analysis, by the script and the functions that the scene connects to signals.
-var _scripts: Dictionary[Array, ScriptMotion] = {}
+var _scripts: Dictionary[Array, _ScriptMotion] = {}
 ## The nodes that have yet to be read, and those that are read after all the scripts.
 var _pending: Array[Node] = []
 var _mixers: Array[Node] = []
@@ -114,8 +114,8 @@ func _read_script(node: Node) -> void:
 		return
 	var key: Array = [script, _handlers(node)]
 	if not _scripts.has(key):
-		_scripts[key] = ScriptMotion.new(script, _handlers(node))
-	var motion: ScriptMotion = _scripts[key]
+		_scripts[key] = _ScriptMotion.new(script, _handlers(node))
+	var motion: _ScriptMotion = _scripts[key]
 	var saved: Dictionary = removed[1] if removed else {}
 	var exported: Dictionary = {}
 	for variable: String in motion.outline.exports:
@@ -133,7 +133,7 @@ static func _handlers(node: Node) -> PackedStringArray:
 	for connection: Dictionary in node.get_incoming_connections():
 		var source: Signal = connection["signal"]
 		var handler: Callable = connection["callable"]
-		if connection["flags"] & CONNECT_PERSIST and not ScriptMotion.is_rebuild(source.get_name()):
+		if connection["flags"] & CONNECT_PERSIST and not _ScriptMotion.is_rebuild(source.get_name()):
 			methods.append(handler.get_method())
 	return methods
 
@@ -149,7 +149,7 @@ func _read_animations(mixer: AnimationMixer) -> void:
 		for track: int in animation.get_track_count():
 			var path: NodePath = animation.track_get_path(track)
 			var target: Node = root.get_node_or_null(String(path).get_slice(":", 0))
-			if not ScriptMotion.is_placed_by(target, path.get_concatenated_subnames()):
+			if not _ScriptMotion.is_placed_by(target, path.get_concatenated_subnames()):
 				continue
 			for value: Variant in _placements(animation, track):
 				if value != first_values.get_or_add([path, typeof(value), animation.track_get_type(track)], value):

@@ -3,7 +3,7 @@ extends RefCounted
 ## Finds the nodes that an expression in a node's script refers to, such as [code]$Sky.get_children()[/code].
 ## It understands the usual ways to name a node, and finds none for any other.
 
-const Outline := preload("script_outline.gd")
+const _Outline := preload("script_outline.gd")
 const Scope := preload("scope.gd")
 
 ## One link of a chain: a node path, a name, a call or a cast, and perhaps an index.
@@ -18,12 +18,12 @@ static var _loop := RegEx.create_from_string(r'(*UCP)^for (\w+)(?:\s*:\s*\w+)? i
 
 var _level: Node
 var _node: Node
-var _outline: Outline
+var _outline: _Outline
 var _exported: Dictionary
 
 
 ## [param exported] has the values of the exported variables of [param node], whose script is [param outline].
-func _init(level: Node, node: Node, outline: Outline, exported: Dictionary) -> void:
+func _init(level: Node, node: Node, outline: _Outline, exported: Dictionary) -> void:
 	_level = level
 	_node = node
 	_outline = outline
@@ -31,7 +31,7 @@ func _init(level: Node, node: Node, outline: Outline, exported: Dictionary) -> v
 
 
 ## An empty [param expression] means the node itself. [param line] is the line that it is on.
-func find(expression: String, line: Outline.Line, depth: int = 0) -> Array[Node]:
+func find(expression: String, line: _Outline._Line, depth: int = 0) -> Array[Node]:
 	expression = _cast.sub(expression, "", true).strip_edges()
 	var nodes: Array[Node] = []
 	if depth > MAX_DEPTH:
@@ -59,7 +59,7 @@ func find(expression: String, line: Outline.Line, depth: int = 0) -> Array[Node]
 	return nodes
 
 
-func _find_variable(variable: String, line: Outline.Line, depth: int) -> Array[Node]:
+func _find_variable(variable: String, line: _Outline._Line, depth: int) -> Array[Node]:
 	for i: int in range(line.headers.size() - 1, -1, -1):
 		var loop: RegExMatch = _loop.search(line.headers[i])
 		if loop != null and loop.get_string(1) == variable:
@@ -75,7 +75,7 @@ func _find_variable(variable: String, line: Outline.Line, depth: int) -> Array[N
 	for function: String in [line.function, "", "_ready", "_enter_tree"]:
 		if not nodes.is_empty():
 			break
-		for other: Outline.Line in _outline.lines_of([function]):
+		for other: _Outline._Line in _outline.lines_of([function]):
 			var definition: RegExMatch = _definition.search(other.text)
 			if definition != null and definition.get_string(1) == variable:
 				nodes.append_array(find(definition.get_string(2), other, depth))
@@ -83,7 +83,7 @@ func _find_variable(variable: String, line: Outline.Line, depth: int) -> Array[N
 	return nodes
 
 
-static func _is_parameter(variable: String, line: Outline.Line) -> bool:
+static func _is_parameter(variable: String, line: _Outline._Line) -> bool:
 	var parameter := RegEx.create_from_string(r"(*UCP)^(?:static )?func \w+\((?:[^)]*,)?\s*%s\b" % variable)
 	return parameter.search(line.headers[0]) != null
 

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Casts rays at a scene with Godot's own physics, for [code]salient verify[/code].
 
-const Collector := preload("collector.gd")
-const Motion := preload("motion.gd")
+const _Collector := preload("collector.gd")
+const _Motion := preload("motion.gd")
 const Scope := preload("scope.gd")
 const Terrain := preload("terrain.gd")
 
@@ -13,7 +13,7 @@ const _ADDED: StringName = &"salient_added"
 ## [param rays] has a start and an end for each. Returns each one's distance, or -1 for a miss; then for each an
 ## index; then the JSON list that those index, of the paths of the nodes that were hit.
 ## [param collector] has collected [param level], and says which meshes need collision.
-static func cast(level: Node, collector: Collector, rays: PackedVector3Array) -> PackedByteArray:
+static func cast(level: Node, collector: _Collector, rays: PackedVector3Array) -> PackedByteArray:
 	for node: Node3D in collector.bare:
 		_make_solid(node, collector.layers)
 	for node: Node in Scope.nodes(level):
@@ -40,7 +40,7 @@ static func cast(level: Node, collector: Collector, rays: PackedVector3Array) ->
 	return distances.to_byte_array() + indices.to_byte_array() + JSON.stringify(paths).to_utf8_buffer()
 
 
-static func _path(collider: Node, collector: Collector) -> String:
+static func _path(collider: Node, collector: _Collector) -> String:
 	if collider == null or not collider.is_inside_tree():
 		return ""
 	return collector.path_of(collider.get_parent() if collider.has_meta(_ADDED) else collider)
@@ -55,7 +55,7 @@ static func _make_solid(node: Node3D, layers: int) -> void:
 	elif node is MultiMeshInstance3D:
 		var multi: MultiMesh = (node as MultiMeshInstance3D).multimesh
 		if multi != null:
-			_add_bodies(node, multi.mesh, Collector.instances(multi), layers)
+			_add_bodies(node, multi.mesh, _Collector.instances(multi), layers)
 	elif node is GridMap:
 		var library: MeshLibrary = (node as GridMap).mesh_library.duplicate()
 		for item: int in library.get_item_list():
@@ -84,8 +84,8 @@ static func _add_bodies(parent: Node, mesh: Mesh, transforms: Array[Transform3D]
 		parent.add_child(body)
 
 
-static func _clear_unbaked(node: Node, motion: Motion, unbaked: bool) -> void:
-	unbaked = unbaked or Scope.excludes(node) or Collector.moves(node)
+static func _clear_unbaked(node: Node, motion: _Motion, unbaked: bool) -> void:
+	unbaked = unbaked or Scope.excludes(node) or _Collector.moves(node)
 	var left_out: bool = unbaked or motion.mover_of(node) != null
 	if left_out and node is CSGShape3D and not (node as CSGShape3D).is_root_shape():
 		(node as CSGShape3D).hide()

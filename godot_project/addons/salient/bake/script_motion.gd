@@ -6,25 +6,25 @@ extends RefCounted
 ## three ways to bake have in common. Positioning a node while the scene starts is not motion. If the source
 ## is unclear, the node is taken to stay still, and Play's motion_observer.gd decides.
 
-const NodeExpression := preload("node_expression.gd")
+const _NodeExpression := preload("node_expression.gd")
 const NodeFilter := preload("node_filter.gd")
-const Outline := preload("script_outline.gd")
+const _Outline := preload("script_outline.gd")
 
 ## The properties that set a node's transform, as a pattern.
 const PLACEMENT: String = r"(?:(?:global_)?(?:position|rotation_degrees|rotation|transform|basis)|quaternion|scale|progress_ratio|progress|[hv]_offset)"
 const MOVING_METHOD: String = r"(?:(?:global_)?(?:rotate|translate)(?:_[xyz]|_object_local)?|global_scale|scale_object_local|look_at(?:_from_position)?)"
 ## The expression before a property or a method. After a comma or a brace, the name would be a dictionary key
 ## instead.
-const RECEIVER: String = r"(?<![\w.)\]$%/])(?<!var )(?<![{,])(?<![{,] )(?<target>(?:" + NodeExpression.STEP + r"\.)*?)"
+const RECEIVER: String = r"(?<![\w.)\]$%/])(?<!var )(?<![{,])(?<![{,] )(?<target>(?:" + _NodeExpression.STEP + r"\.)*?)"
 const CALLBACKS: Array[String] = ["_process", "_physics_process", "_input", "_unhandled_input", "_unhandled_key_input"]
 
 
 ## A line that moves or plays [member target], if all of [member conditions] hold.
-class Action:
+class _Action:
 	var target: String
 	## What it sets, or "" if it calls a method.
 	var property: String
-	var line: Outline.Line
+	var line: _Outline._Line
 	var conditions: PackedStringArray
 
 
@@ -39,10 +39,10 @@ static var _wait: RegEx = _pattern(r"\bawait\b.*\b(?:timeout|finished)\b")
 ## A signal or a flag with such a name rebuilds a layout after an edit, which is not motion.
 static var _rebuild := RegEx.create_from_string(r"(?i)changed|dirty|rebuild|regenerate|needs?_|(?<![a-z])ready\b|tree_entered")
 
-var outline: Outline
+var outline: _Outline
 
-var _moves: Array[Action] = []
-var _plays: Array[Action] = []
+var _moves: Array[_Action] = []
+var _plays: Array[_Action] = []
 ## The exported variables that no function assigns, so that conditions on them can be evaluated.
 var _settings := PackedStringArray()
 var _followed: Dictionary[String, bool] = {}
@@ -50,7 +50,7 @@ var _followed: Dictionary[String, bool] = {}
 
 ## [param handlers] are the functions that the scene connects to signals.
 func _init(script: Script, handlers: PackedStringArray) -> void:
-	outline = Outline.new(script)
+	outline = _Outline.new(script)
 	_settings = outline.exports.duplicate()
 	for function: String in CALLBACKS + Array(handlers):
 		_follow(function, [])
@@ -79,7 +79,7 @@ func played_nodes(level: Node, node: Node, exported: Dictionary) -> Array[Node]:
 
 
 static func _pattern(text: String) -> RegEx:
-	return RegEx.create_from_string("(*UCP)" + Outline.OUTSIDE_STRINGS + text)
+	return RegEx.create_from_string("(*UCP)" + _Outline.OUTSIDE_STRINGS + text)
 
 
 # Analyses a function that runs during the game, and the functions that it calls.
@@ -87,11 +87,11 @@ func _follow(function: String, conditions: PackedStringArray) -> void:
 	if _followed.has(function):
 		return
 	_followed[function] = true
-	for line: Outline.Line in outline.lines_of([function]):
+	for line: _Outline._Line in outline.lines_of([function]):
 		_read_game_line(line, conditions)
 
 
-func _read_game_line(line: Outline.Line, outer_conditions: PackedStringArray) -> void:
+func _read_game_line(line: _Outline._Line, outer_conditions: PackedStringArray) -> void:
 	if is_rebuild(" ".join(line.conditions)):
 		return
 	var conditions: PackedStringArray = outer_conditions + line.conditions
@@ -105,10 +105,10 @@ func _read_game_line(line: Outline.Line, outer_conditions: PackedStringArray) ->
 
 # Even a function that runs only at the start can cause later motion, by a tween, a callback or an await.
 func _read_any_function(function: String) -> void:
-	var lines: Array[Outline.Line] = outline.lines_of([function])
-	var awaits: bool = lines.any(func(line: Outline.Line) -> bool: return line.text.begins_with("await "))
+	var lines: Array[_Outline._Line] = outline.lines_of([function])
+	var awaits: bool = lines.any(func(line: _Outline._Line) -> bool: return line.text.begins_with("await "))
 	var has_waited: bool = false
-	for line: Outline.Line in lines:
+	for line: _Outline._Line in lines:
 		for found: RegExMatch in _tween.search_all(line.text):
 			_moves.append(_action(found, line, line.conditions))
 		for found: RegExMatch in _play.search_all(line.text):
@@ -132,9 +132,9 @@ static func _runs_later(header: String, function_awaits: bool) -> bool:
 func _is_local(variable: String, function: String) -> bool:
 	if variable.is_empty():
 		return false
-	var lines: Array[Outline.Line] = outline.lines_of([function])
+	var lines: Array[_Outline._Line] = outline.lines_of([function])
 	var declaration := RegEx.create_from_string(r"(?:\b(?:var|for) |^func .*[(,]\s*)%s\b" % variable)
-	return lines.any(func(line: Outline.Line) -> bool: return declaration.search(line.text) != null)
+	return lines.any(func(line: _Outline._Line) -> bool: return declaration.search(line.text) != null)
 
 
 # A speed of zero moves nothing, so each factor of a simple product counts as a condition too.
@@ -147,8 +147,8 @@ static func _factors(text: String) -> PackedStringArray:
 	return factors
 
 
-static func _action(found: RegExMatch, line: Outline.Line, conditions: PackedStringArray) -> Action:
-	var action := Action.new()
+static func _action(found: RegExMatch, line: _Outline._Line, conditions: PackedStringArray) -> _Action:
+	var action := _Action.new()
 	action.target = found.get_string("target").trim_suffix(".")
 	action.property = found.get_string("property")
 	action.line = line
@@ -156,15 +156,15 @@ static func _action(found: RegExMatch, line: Outline.Line, conditions: PackedStr
 	return action
 
 
-func _targets(actions: Array[Action], level: Node, node: Node, exported: Dictionary) -> Array[Node]:
+func _targets(actions: Array[_Action], level: Node, node: Node, exported: Dictionary) -> Array[Node]:
 	var nodes: Array[Node] = []
 	if actions.is_empty():
 		return nodes
 	var known: Dictionary = outline.constants.duplicate()
 	for setting: String in _settings:
 		known[setting] = exported[setting]
-	var expression := NodeExpression.new(level, node, outline, exported)
-	for action: Action in actions:
+	var expression := _NodeExpression.new(level, node, outline, exported)
+	for action: _Action in actions:
 		if not Array(action.conditions).any(_is_false.bind(known)):
 			nodes.append_array(_chosen(action, expression, known).filter(is_placed_by.bind(action.property)))
 	return nodes
@@ -172,7 +172,7 @@ func _targets(actions: Array[Action], level: Node, node: Node, exported: Diction
 
 # Returns an action's target nodes that pass its conditions. A loop may visit a whole level and move only a
 # few nodes.
-func _chosen(action: Action, expression: NodeExpression, known: Dictionary) -> Array[Node]:
+func _chosen(action: _Action, expression: _NodeExpression, known: Dictionary) -> Array[Node]:
 	var nodes: Array[Node] = expression.find(action.target, action.line)
 	var subject: RegExMatch = _name.search(action.target)
 	if subject == null or not _is_local(subject.get_string("name"), action.line.function):

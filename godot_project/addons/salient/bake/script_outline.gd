@@ -6,7 +6,7 @@ extends RefCounted
 const OUTSIDE_STRINGS: String = r'''(?:"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')(*SKIP)(*FAIL)|'''
 
 
-class Line:
+class _Line:
 	var text: String
 	var function: String
 	## The header lines of the blocks that enclose it, within its function.
@@ -15,7 +15,7 @@ class Line:
 	var conditions: PackedStringArray
 
 
-class Block:
+class _Block:
 	var indent: int
 	var header: String
 	var conditions: PackedStringArray
@@ -35,7 +35,7 @@ var functions: Dictionary[String, Array] = {"": []}
 var exports := PackedStringArray()
 var constants: Dictionary = {}
 
-var _blocks: Array[Block] = []
+var _blocks: Array[_Block] = []
 
 
 func _init(script: Script) -> void:
@@ -46,8 +46,8 @@ func _init(script: Script) -> void:
 
 
 ## Returns the lines of some functions, where "" stands for the lines outside any.
-func lines_of(names: Array) -> Array[Line]:
-	var lines: Array[Line] = []
+func lines_of(names: Array) -> Array[_Line]:
+	var lines: Array[_Line] = []
 	for function: String in names:
 		var own: Array = functions.get(function, [])
 		lines.append_array(own)
@@ -73,13 +73,13 @@ func _read(source: String) -> void:
 
 
 # Each line opens a block, which the next line closes unless it is indented further.
-func _add_line(function: String, indent: int, text: String) -> Line:
+func _add_line(function: String, indent: int, text: String) -> _Line:
 	while not _blocks.is_empty() and _blocks[-1].indent >= indent:
 		_blocks.pop_back()
-	var line := Line.new()
+	var line := _Line.new()
 	line.text = text
 	line.function = function
-	var block := Block.new()
+	var block := _Block.new()
 	block.indent = indent
 	block.header = text
 	if not _blocks.is_empty():
@@ -88,13 +88,13 @@ func _add_line(function: String, indent: int, text: String) -> Line:
 	if text in ["return", "continue"] and _blocks.size() > 1:
 		_blocks[-2].conditions.append_array(_blocks[-2].otherwise.slice(0, int(_blocks[-1].header.begins_with("if"))))
 	_blocks.append(block)
-	for outer: Block in _blocks:
+	for outer: _Block in _blocks:
 		line.headers.append(outer.header)
 		line.conditions.append_array(outer.conditions)
 	return line
 
 
-static func _conditions_of(text: String, outer: Block) -> PackedStringArray:
+static func _conditions_of(text: String, outer: _Block) -> PackedStringArray:
 	if outer.header.begins_with("match "):
 		return ["(%s) in [%s]" % [outer.header.trim_prefix("match ").trim_suffix(":"), text.get_slice(":", 0)]]
 	var branch: RegExMatch = _branch.search(text)

@@ -3,8 +3,8 @@ extends RefCounted
 ## Reads collision that is not in the scene's bodies: that of the addons Terrain3D and HTerrain, and whatever a node
 ## hands over through [constant METHOD]. A project may have neither addon, so they are known by their names.
 
-const Collection := preload("collection.gd")
-const Geometry := preload("geometry.gd")
+const _Collection := preload("collection.gd")
+const _Geometry := preload("geometry.gd")
 const Motion := preload("motion.gd")
 
 ## The method by which any node hands over its collision.
@@ -21,11 +21,11 @@ const _COLOR: int = 3
 const _SPLAT_INDEX: int = 6
 const _SPLAT_WEIGHT: int = 7
 
-var _collection: Collection
-var _geometry: Geometry
+var _collection: _Collection
+var _geometry: _Geometry
 
 
-func _init(collection: Collection, geometry: Geometry) -> void:
+func _init(collection: _Collection, geometry: _Geometry) -> void:
 	_collection = collection
 	_geometry = geometry
 

@@ -1,20 +1,20 @@
 extends Node
 ## Keeps a NetEntity for each entity that the server sends. A frame spends time only on those that changed.
 
-const Fixtures := preload("fixtures.gd")
+const _Fixtures := preload("fixtures.gd")
 const Level := preload("level.gd")
-const Placeholder := preload("../placeholders/entity.gd")
+const _Placeholder := preload("../placeholders/entity.gd")
 
 var by_id: Dictionary[int, NetEntity] = {}
 
 var _client: NetClient
 var _link: SalientLink
-var _fixtures: Fixtures
+var _fixtures: _Fixtures
 ## The entities that have gone in this frame, which may have emitted an event as they went.
 var _departed: Dictionary[int, NetEntity] = {}
-var _placeholders: Dictionary[NetEntity, Placeholder] = {}
+var _placeholders: Dictionary[NetEntity, _Placeholder] = {}
 var _showing_placeholders: bool = true
-var _shared := Placeholder.SharedResources.new()
+var _shared := _Placeholder._SharedResources.new()
 
 
 func _init(client: NetClient, link: SalientLink) -> void:
@@ -26,7 +26,7 @@ func _init(client: NetClient, link: SalientLink) -> void:
 ## Appends the signals of entities that appear or disappear to events.
 func update(events: Array, changed: bool) -> void:
 	if _fixtures == null:
-		_fixtures = Fixtures.new(Level.holding_map(_client), _link)
+		_fixtures = _Fixtures.new(Level.holding_map(_client), _link)
 	if _showing_placeholders != _client.show_placeholders:
 		_switch_placeholders()
 	var arrivals: Array[NetEntity] = []
@@ -64,7 +64,7 @@ func clear() -> void:
 	_departed.clear()
 	_fixtures = null
 	# Another server's rules may give the same names other shapes.
-	_shared = Placeholder.SharedResources.new()
+	_shared = _Placeholder._SharedResources.new()
 
 
 # The game's events come after the arrivals, so that a handler of entity_appeared can connect to an entity's first one,
@@ -158,7 +158,7 @@ func _add_scene(entity: NetEntity) -> void:
 
 func _switch_placeholders() -> void:
 	_showing_placeholders = _client.show_placeholders
-	for placeholder: Placeholder in _placeholders.values():
+	for placeholder: _Placeholder in _placeholders.values():
 		placeholder.free()
 	_placeholders.clear()
 	for entity: NetEntity in by_id.values():
@@ -167,7 +167,7 @@ func _switch_placeholders() -> void:
 
 func _add_placeholder(entity: NetEntity) -> void:
 	if _showing_placeholders and entity.scene == null and not _fixtures.has_node_for(entity):
-		_placeholders[entity] = Placeholder.new(entity, _client, _shared)
+		_placeholders[entity] = _Placeholder.new(entity, _client, _shared)
 		entity.add_child(_placeholders[entity], false, INTERNAL_MODE_FRONT)
 
 

@@ -2,12 +2,12 @@
 
 const ModeState := preload("mode_state.gd")
 const Reports := preload("reports.gd")
-const Session := preload("session.gd")
+const _Session := preload("session.gd")
 
 
 ## Stops as soon as a handler ends the session with that number.
 static func emit_all(client: NetClient, events: Array, number: int) -> void:
-	var session: Session = client._net_session
+	var session: _Session = client._net_session
 	for event: Array in events:
 		if session.number != number:
 			return

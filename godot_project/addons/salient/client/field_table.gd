@@ -2,7 +2,7 @@
 ## The game's state of all players, of all entities, or of the match. It is fetched from the library by the first read
 ## of a frame, so a frame with no read pays nothing. gdext/field_table.go describes the rows.
 
-const Field := preload("field.gd")
+const _Field := preload("field.gd")
 
 ## The word before each row's state, which has its audience.
 const HEADER_BYTES: int = 4
@@ -20,7 +20,7 @@ func _init(fetch: Callable) -> void:
 
 
 ## Returns a field of the row with an id, or unknown if there is no such row or this client is not told the field.
-func read(id: int, field: Field, unknown: Variant) -> Variant:
+func read(id: int, field: _Field, unknown: Variant) -> Variant:
 	if is_stale:
 		_refresh()
 	var row: int = _ids.bsearch(id)

@@ -4,8 +4,8 @@
 ## A server may declare more than the build does, so a name is known to be wrong only in a match. Before that it reads
 ## as unknown, with no error.
 
-const Field := preload("field.gd")
-const FieldTable := preload("field_table.gd")
+const _Field := preload("field.gd")
+const _FieldTable := preload("field_table.gd")
 const ModeState := preload("mode_state.gd")
 const ScriptNodes := preload("script_nodes.gd")
 
@@ -20,9 +20,9 @@ var nodes := ScriptNodes.new()
 
 var _link: SalientLink
 var _build: NetDeclaration
-var _players: FieldTable
-var _entities: FieldTable
-var _match: FieldTable
+var _players: _FieldTable
+var _entities: _FieldTable
+var _match: _FieldTable
 ## The engine's rules, nested as in a rules file. It is empty until it is needed.
 var _engine_rules: Dictionary = {}
 ## The events that scripts have asked for, to check against each match.
@@ -35,9 +35,9 @@ func _init(link: SalientLink) -> void:
 	_link = link
 	_build = NetDeclaration.new(link.describe_game())
 	declaration = _build
-	_players = FieldTable.new(link.get_player_fields)
-	_entities = FieldTable.new(link.get_entity_fields)
-	_match = FieldTable.new(link.get_match_fields)
+	_players = _FieldTable.new(link.get_player_fields)
+	_entities = _FieldTable.new(link.get_entity_fields)
+	_match = _FieldTable.new(link.get_match_fields)
 
 
 ## Takes the declaration of the match that the link shows.
@@ -66,7 +66,7 @@ func begin_frame() -> void:
 
 
 func read_player(id: int, path: StringName, unknown: Variant) -> Variant:
-	var field: Field = declaration._player_fields.get(path)
+	var field: _Field = declaration._player_fields.get(path)
 	if field != null:
 		return _players.read(id, field, unknown)
 	_report("NetPlayer.get_field", "a player has no field", path, declaration.get_player_fields())
@@ -75,7 +75,7 @@ func read_player(id: int, path: StringName, unknown: Variant) -> Variant:
 
 func read_entity(id: int, kind_name: StringName, path: StringName, unknown: Variant) -> Variant:
 	var fields: Dictionary = declaration._entity_fields.get(kind_name, {})
-	var field: Field = fields.get(path)
+	var field: _Field = fields.get(path)
 	if field != null:
 		return _entities.read(id, field, unknown)
 	_report("NetEntity.get_field", "the kind %s has no field" % kind_name, path, declaration.get_entity_fields(kind_name))
@@ -84,7 +84,7 @@ func read_entity(id: int, kind_name: StringName, path: StringName, unknown: Vari
 
 ## mode_name is that of the match's mode, or "" until the server has said.
 func read_match(path: StringName, unknown: Variant, mode_name: String) -> Variant:
-	var field: Field = declaration._match_fields.get(path)
+	var field: _Field = declaration._match_fields.get(path)
 	if field != null:
 		return _match.read(0, field, unknown)
 	if path.get_slice(".", 0) == mode_name or mode_name.is_empty() and _may_be_of_a_mode(path):
@@ -162,7 +162,7 @@ func emit_event(object: Object, index: int, first: Array, bytes: PackedByteArray
 
 
 func read_arguments(index: int, bytes: PackedByteArray) -> Array:
-	return declaration._arguments[index].map(func(argument: Field) -> Variant: return argument.read(bytes, 0))
+	return declaration._arguments[index].map(func(argument: _Field) -> Variant: return argument.read(bytes, 0))
 
 
 ## Warns of each key of NetClient.entity_scenes that no entity of this match can have.

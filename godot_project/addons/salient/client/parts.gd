@@ -3,10 +3,10 @@ extends Node
 ## may have update(delta).
 
 const CollisionView := preload("../debug/collision_view.gd")
-const Controls := preload("controls.gd")
+const _Controls := preload("controls.gd")
 const Daylight := preload("../placeholders/daylight.gd")
 const Explosions := preload("../placeholders/explosions.gd")
-const Eyes := preload("eyes.gd")
+const _Eyes := preload("eyes.gd")
 const Figures := preload("../placeholders/figures.gd")
 const HitboxView := preload("../debug/hitbox_view.gd")
 const Hud := preload("../placeholders/hud.gd")
@@ -40,9 +40,9 @@ func update(delta: float) -> void:
 	var playing: bool = _client.get_state() == NetClient.State.CONNECTED and _session_number == _client._net_session.number
 	_session_number = _client._net_session.number
 	if _live.has(&"Controls") and not _client.controls_enabled:
-		(_live[&"Controls"] as Controls).release()
-	_run(&"Controls", Controls, _client.controls_enabled, delta)
-	_run(&"Eyes", Eyes, _client.camera_enabled, delta)
+		(_live[&"Controls"] as _Controls).release()
+	_run(&"Controls", _Controls, _client.controls_enabled, delta)
+	_run(&"Eyes", _Eyes, _client.camera_enabled, delta)
 	_run(&"KillCamera", KillCamera, _client.kill_cam.playing, delta)
 	_run(&"Daylight", Daylight, _client.add_daylight, delta)
 	_run(&"Map", Map, playing and _client.map_display != NetClient.MapDisplay.NEVER, delta)
@@ -61,7 +61,7 @@ func update(delta: float) -> void:
 
 ## Turns the camera to the client's look, and returns the pitch and the yaw that the player aims with.
 func turn_camera() -> Vector2:
-	var eyes: Eyes = _live.get(&"Eyes")
+	var eyes: _Eyes = _live.get(&"Eyes")
 	var through_camera: bool = _client.aim_at_crosshair or eyes != null and (_client.camera_offset != Vector3.ZERO or _client.local_player.on_gun)
 	if eyes != null and (through_camera or not _live.has(&"Controls")):
 		eyes.turn()

@@ -3,11 +3,11 @@
 
 const ScriptValues := preload("script_values.gd")
 
-enum Kind { PLAYER, ENTITY, TRIGGER, MATCH, MODE }
+enum _Kind { PLAYER, ENTITY, TRIGGER, MATCH, MODE }
 
-const KINDS: Dictionary[StringName, Kind] = {
-	&"SalientMechanic": Kind.PLAYER, &"SalientEntityMechanic": Kind.ENTITY, &"SalientTriggerMechanic": Kind.TRIGGER,
-	&"SalientMatchMechanic": Kind.MATCH, &"SalientMode": Kind.MODE,
+const KINDS: Dictionary[StringName, _Kind] = {
+	&"SalientMechanic": _Kind.PLAYER, &"SalientEntityMechanic": _Kind.ENTITY, &"SalientTriggerMechanic": _Kind.TRIGGER,
+	&"SalientMatchMechanic": _Kind.MATCH, &"SalientMode": _Kind.MODE,
 }
 ## How near a trigger's centre its entity is, in metres.
 const TRIGGER_TOLERANCE: float = 0.05
@@ -18,7 +18,7 @@ var script_name: String
 
 var _node: Node
 var _client: NetClient
-var _kind := Kind.MATCH
+var _kind := _Kind.MATCH
 ## The player or the entity that the node stands for. With none, it hears the signals of all.
 var _source: Node
 ## The trigger that a trigger's mechanic is under.
@@ -38,11 +38,11 @@ func _init(node: Node, client: NetClient) -> void:
 		script = script.get_base_script()
 	if script != null:
 		_kind = KINDS[script.get_global_name()]
-	if _kind == Kind.PLAYER:
+	if _kind == _Kind.PLAYER:
 		_source = NetPlayer.of(node) if NetPlayer.of(node) != null else client.local_player
-	elif _kind in [Kind.ENTITY, Kind.TRIGGER]:
+	elif _kind in [_Kind.ENTITY, _Kind.TRIGGER]:
 		_source = NetEntity.of(node)
-	if _kind == Kind.TRIGGER and _source == null:
+	if _kind == _Kind.TRIGGER and _source == null:
 		_trigger = node.get_parent() as SalientTrigger
 	if _trigger != null:
 		client.entity_appeared.connect(_take_if_at_trigger)
@@ -58,9 +58,9 @@ func update() -> void:
 		_source = null
 	if _declaration != _client.declaration:
 		_enter_match()
-	if _kind == Kind.MODE:
+	if _kind == _Kind.MODE:
 		_update_mode()
-	elif _kind == Kind.MATCH:
+	elif _kind == _Kind.MATCH:
 		_read_fields(_client.match_state)
 	elif _source is NetEntity or _source is NetPlayer and (_source as NetPlayer).in_view:
 		_read_fields(_source)
@@ -97,18 +97,18 @@ func _enter_match() -> void:
 	var script: Script = _node.get_script()
 	for property: Dictionary in script.get_script_property_list():
 		var path := StringName("%s.%s" % [script_name, property["name"]])
-		var field: StringName = property["name"] if _kind in [Kind.ENTITY, Kind.TRIGGER] else path
+		var field: StringName = property["name"] if _kind in [_Kind.ENTITY, _Kind.TRIGGER] else path
 		if _declaration._rules.has(path):
 			ScriptValues.assign(_node, property, _declaration._rules[path])
-		elif _kind == Kind.MODE or field in fields:
+		elif _kind == _Kind.MODE or field in fields:
 			_variables[field] = property
 
 
 func _field_names() -> Array[StringName]:
 	match _kind:
-		Kind.PLAYER:
+		_Kind.PLAYER:
 			return _declaration.get_player_fields()
-		Kind.MATCH:
+		_Kind.MATCH:
 			return _declaration.get_match_fields()
 	var entity := _source as NetEntity
 	# The node may be in the scene of another kind, which has other fields.

@@ -1,12 +1,12 @@
 @tool
 ## Keeps the nodes of mechanics and modes in step with one NetClient's match. With no such node it does nothing.
 
-const Binding := preload("script_binding.gd")
+const _Binding := preload("script_binding.gd")
 
 const CLIENTS: StringName = &"_salient_clients"
 const NODES: StringName = &"_salient_scripts"
 
-var _bindings: Dictionary[Node, Binding] = {}
+var _bindings: Dictionary[Node, _Binding] = {}
 
 
 ## Gives a node to the NetClient that it is under, or else to the first in the tree.
@@ -18,7 +18,7 @@ static func enter(node: Node) -> void:
 	if client == null:
 		client = node.get_tree().get_first_node_in_group(CLIENTS)
 	if client != null:
-		(client as NetClient)._net_game.nodes._bindings[node] = Binding.new(node, client as NetClient)
+		(client as NetClient)._net_game.nodes._bindings[node] = _Binding.new(node, client as NetClient)
 
 
 static func exit(node: Node) -> void:
@@ -42,7 +42,7 @@ func exit_client(client: NetClient) -> void:
 
 ## Sets the variables of each node.
 func update() -> void:
-	for binding: Binding in _bindings.values():
+	for binding: _Binding in _bindings.values():
 		binding.update()
 
 
@@ -51,7 +51,7 @@ func emit(event_name: StringName, source: Node, arguments: Callable) -> void:
 	if _bindings.is_empty():
 		return
 	var script_name: String = event_name.get_slice(".", 0)
-	for binding: Binding in _bindings.values():
+	for binding: _Binding in _bindings.values():
 		if binding.script_name == script_name and binding.hears(source):
 			var values: Array = arguments.call()
 			binding.emit(event_name.get_slice(".", 1), values)

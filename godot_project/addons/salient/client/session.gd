@@ -4,7 +4,7 @@ extends Node
 const Host := preload("host.gd")
 const Leftovers := preload("leftovers.gd")
 const Level := preload("level.gd")
-const Retry := preload("retry.gd")
+const _Retry := preload("retry.gd")
 
 const DEFAULT_NAME: String = "Player"
 const NEW_KEY: String = "another server answers at this address, or the server has a new key. Connect again only if you expect that"
@@ -23,7 +23,7 @@ var lobby: NetLobby
 ## Set from entering the tree until the first frame, or until a script connects or disconnects.
 var untouched: bool = false
 ## Set while reconnecting, until the player is in a match again.
-var retry: Retry
+var retry: _Retry
 
 var _client: NetClient
 var _link: SalientLink
@@ -102,7 +102,7 @@ func join() -> void:
 
 ## Makes the next attempt to reconnect, with a new seat from the lobby or with the previous one.
 func resume(seat: Dictionary) -> void:
-	var ongoing: Retry = retry
+	var ongoing: _Retry = retry
 	leave()
 	retry = ongoing
 	retry.waiting = false
@@ -184,7 +184,7 @@ func end(reason: String, failure: SalientLink.Failure) -> void:
 		reason = NEW_KEY
 	var lost: bool = was_in_match and failure in [SalientLink.FAILURE_CONNECTION_LOST, SalientLink.FAILURE_SERVER_STOPPED]
 	if _give_up(reason, was_in_match) and lost and _client.auto_reconnect:
-		_wait_to_retry(Retry.new(reason), reason, failure)
+		_wait_to_retry(_Retry.new(reason), reason, failure)
 
 
 func _is_worth_retrying(failure: SalientLink.Failure) -> bool:
@@ -197,7 +197,7 @@ func _has_lobby() -> bool:
 	return lobby != null and not placement.is_empty()
 
 
-func _wait_to_retry(ongoing: Retry, reason: String, failure: SalientLink.Failure) -> void:
+func _wait_to_retry(ongoing: _Retry, reason: String, failure: SalientLink.Failure) -> void:
 	leave()
 	retry = ongoing
 	retry.reason = reason

@@ -2,7 +2,7 @@ extends Node3D
 ## Outlines what the server collides with: the map's triangles, and the boxes of the entities nearby.
 
 const Lines := preload("lines.gd")
-const MapChunks := preload("../placeholders/map_chunks.gd")
+const _MapChunks := preload("../placeholders/map_chunks.gd")
 const SHADER := preload("edges.gdshader")
 
 const BOX_COLOR := Color(1.0, 0.45, 0.9)
@@ -14,14 +14,14 @@ const EDGES: PackedInt32Array = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7,
 
 var _client: NetClient
 var _boxes := Lines.new(BOX_COLOR)
-var _chunks: MapChunks
+var _chunks: _MapChunks
 
 
 func _init(client: NetClient) -> void:
 	_client = client
 	var material := ShaderMaterial.new()
 	material.shader = SHADER
-	_chunks = MapChunks.new(self, client._link, material, TERRAIN_RANGE_M)
+	_chunks = _MapChunks.new(self, client._link, material, TERRAIN_RANGE_M)
 	add_child(_boxes)
 
 

@@ -41,7 +41,7 @@ var counts: Dictionary = {}
 static var _quad_indices := PackedInt32Array()
 
 var _arrays := PackedByteArray()
-var _tiles: Array[Tile] = []
+var _tiles: Array[_Tile] = []
 ## The tile to look at next.
 var _next: int = 0
 ## The parent of all that is drawn of each kind.
@@ -49,7 +49,7 @@ var _groups: Dictionary[String, Node3D] = {}
 var _materials: Dictionary[String, ShaderMaterial] = {}
 
 
-class Tile:
+class _Tile:
 	var bounds: AABB
 	## Lists of batches. A tile with no far one is always drawn in full.
 	var near: Array
@@ -98,7 +98,7 @@ func _read(header: Dictionary) -> void:
 	position = _vector(header["origin"])
 	counts = header["counts"]
 	for fields: Dictionary in header["tiles"]:
-		var tile := Tile.new()
+		var tile := _Tile.new()
 		tile.bounds = AABB(_vector(fields["min"]), _vector(fields["max"]) - _vector(fields["min"]))
 		tile.near = fields["near"]
 		tile.far = fields.get("far", tile.near)
@@ -124,7 +124,7 @@ func _process(_delta: float) -> void:
 	var deadline: int = Time.get_ticks_usec() + LOAD_BUDGET_USEC
 	for i: int in _tiles.size():
 		_next = (_next + 1) % _tiles.size()
-		var tile: Tile = _tiles[_next]
+		var tile: _Tile = _tiles[_next]
 		var wanted: Array = tile.near if _distance_m(eye, tile.bounds) < DETAIL_RANGE_M else tile.far
 		if not is_same(wanted, tile.shown):
 			_draw_tile(tile, wanted)
@@ -141,7 +141,7 @@ func _distance_m(eye: Camera3D, bounds: AABB) -> float:
 	return maxf(eye.size / 2.0, from.distance_to(from.clamp(bounds.position, bounds.end)))
 
 
-func _draw_tile(tile: Tile, batches: Array) -> void:
+func _draw_tile(tile: _Tile, batches: Array) -> void:
 	for drawn: Node in tile.nodes:
 		drawn.free()
 	tile.nodes.clear()

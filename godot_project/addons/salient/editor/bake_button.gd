@@ -2,13 +2,13 @@
 extends Button
 ## Bakes the edited scene, and knows whether its map is stale. It keeps the report and the overlay up to date.
 
-const BakeJob := preload("bake_job.gd")
+const _BakeJob := preload("bake_job.gd")
 const Command := preload("../bake/command.gd")
-const Overlay := preload("overlay.gd")
-const Report := preload("report.gd")
+const _Overlay := preload("overlay.gd")
+const _Report := preload("report.gd")
 
 ## EDITED is a scene that has changed since its map was found fresh, and has not been checked again.
-enum State { UNBAKED, FRESH, EDITED, STALE, BAKING }
+enum _State { UNBAKED, FRESH, EDITED, STALE, BAKING }
 
 const ICONS: Array[StringName] = [&"Bake", &"StatusSuccess", &"Bake", &"StatusWarning", &"Progress1"]
 const TEXTS: Array[String] = ["Bake Map", "Bake Map", "Bake Map", "Bake Map (stale)", "Baking..."]
@@ -27,12 +27,12 @@ const NOTICES: Array[String] = [
 	"Baking. This is the last bake's navigation mesh.",
 ]
 
-var state: State = State.UNBAKED
+var state: _State = _State.UNBAKED
 
-var _report: Report
-var _overlay: Overlay
+var _report: _Report
+var _overlay: _Overlay
 # The bake or check that is running.
-var _job: BakeJob
+var _job: _BakeJob
 # The scene that the state is of.
 var _scene: String = ""
 var _frames_to_check: int = 0
@@ -40,7 +40,7 @@ var _frames_to_check: int = 0
 var _judged_time: int = 0
 
 
-func _init(report: Report, overlay: Overlay) -> void:
+func _init(report: _Report, overlay: _Overlay) -> void:
 	name = "SalientBake"
 	theme_type_variation = &"FlatButton"
 	focus_mode = Control.FOCUS_NONE
@@ -66,29 +66,29 @@ func _notification(what: int) -> void:
 func bake() -> void:
 	var level: Node = EditorInterface.get_edited_scene_root()
 	_report.wanted.emit()
-	if state == State.BAKING:
+	if state == _State.BAKING:
 		return
 	if level == null or level.scene_file_path.is_empty():
 		_report.show_message("Map Not Baked", "Save the scene first. Its map goes beside it, under the same name.")
 		return
 	_frames_to_check = 0
 	_scene = level.scene_file_path
-	_replace_job(BakeJob.new(level, false))
-	_show(State.BAKING)
+	_replace_job(_BakeJob.new(level, false))
+	_show(_State.BAKING)
 
 
 ## Stops the bake or the check that is running.
 func cancel() -> void:
-	if state == State.BAKING:
+	if state == _State.BAKING:
 		_report.show_message("Bake Cancelled", "The map is as it was.")
 	_replace_job(null)
-	_show(State.EDITED if _map_time() != 0 else State.UNBAKED)
+	_show(_State.EDITED if _map_time() != 0 else _State.UNBAKED)
 
 
 ## Finds out whether the edited scene still gives the map that is beside it.
 func check() -> void:
 	_frames_to_check = 3 # Wait a few frames, as CSG builds its meshes late.
-	if state != State.BAKING:
+	if state != _State.BAKING:
 		_replace_job(null)
 	_show_preview(false)
 
@@ -96,12 +96,12 @@ func check() -> void:
 func _on_edited() -> void:
 	if _job != null and _job.scene == _edited_scene():
 		_job.note_edit()
-	if state == State.FRESH:
-		_show(State.EDITED)
+	if state == _State.FRESH:
+		_show(_State.EDITED)
 
 
 func _process(_delta: float) -> void:
-	if _frames_to_check > 0 and state != State.BAKING:
+	if _frames_to_check > 0 and state != _State.BAKING:
 		_frames_to_check -= 1
 		if _frames_to_check == 0:
 			_start_check()
@@ -118,14 +118,14 @@ func _start_check() -> void:
 	if _edited_scene() != _scene:
 		_scene = _edited_scene()
 		_report.show_message("", "" if has_map else "This scene has no map. Press Bake Map, in the 3D toolbar.")
-		_show(State.UNBAKED)
+		_show(_State.UNBAKED)
 	if has_map:
-		_replace_job(BakeJob.new(EditorInterface.get_edited_scene_root(), true))
+		_replace_job(_BakeJob.new(EditorInterface.get_edited_scene_root(), true))
 	else:
-		_show(State.UNBAKED)
+		_show(_State.UNBAKED)
 
 
-func _replace_job(job: BakeJob) -> void:
+func _replace_job(job: _BakeJob) -> void:
 	if _job != null:
 		_job.cancel()
 	_job = job
@@ -133,19 +133,19 @@ func _replace_job(job: BakeJob) -> void:
 
 
 func _finish() -> void:
-	var job: BakeJob = _job
+	var job: _BakeJob = _job
 	_replace_job(null)
 	_show_preview(not job.is_check and job.failure.is_empty())
 	_report.show_result(job)
 	if job.scene != _edited_scene():
 		_toast("%s: %s" % [job.scene.get_file(), job.failure if job.failure else "its map has been baked."], job.failure.is_empty())
-	elif job.is_check and job.failure and state != State.STALE:
+	elif job.is_check and job.failure and state != _State.STALE:
 		_toast("The map of %s is stale. Press Bake Map, or Play." % job.scene.get_file(), false)
 	_judged_time = _map_time()
 	if job.failure:
-		_show(State.STALE if _judged_time != 0 else State.UNBAKED)
+		_show(_State.STALE if _judged_time != 0 else _State.UNBAKED)
 	else:
-		_show(State.EDITED if job.is_outdated else State.FRESH)
+		_show(_State.EDITED if job.is_outdated else _State.FRESH)
 
 
 func _show_preview(is_new: bool) -> void:
@@ -167,10 +167,10 @@ static func _map_time() -> int:
 	return FileAccess.get_modified_time(map) if FileAccess.file_exists(map) else 0
 
 
-func _show(new_state: State) -> void:
+func _show(new_state: _State) -> void:
 	state = new_state
 	icon = get_theme_icon(ICONS[state], &"EditorIcons")
 	text = TEXTS[state]
 	tooltip_text = TIPS[state]
 	_overlay.notice = NOTICES[state]
-	_report.set_fresh(state == State.FRESH)
+	_report.set_fresh(state == _State.FRESH)

@@ -3,7 +3,7 @@ extends RefCounted
 ## One bake or check of the edited scene, which leaves the editor free: it collects the scene a little in each frame,
 ## writes that on another thread, and runs the command in another process.
 
-const Collector := preload("../bake/collector.gd")
+const _Collector := preload("../bake/collector.gd")
 const Command := preload("../bake/command.gd")
 
 const COLLECT_BUDGET_USEC: int = 12000
@@ -26,7 +26,7 @@ var _folder: String
 var _command := Command.new()
 var _collection: String
 ## Null once the scene has been collected.
-var _collector: Collector
+var _collector: _Collector
 ## Null except while the collection is being written.
 var _writer: Thread
 
@@ -70,7 +70,7 @@ func cancel() -> void:
 
 
 func _begin_collecting() -> void:
-	_collector = Collector.new()
+	_collector = _Collector.new()
 	if is_instance_valid(_level):
 		_collector.begin(_level)
 
@@ -89,7 +89,7 @@ func _collect() -> void:
 	_collector = null
 
 
-func _write(collector: Collector) -> Error:
+func _write(collector: _Collector) -> Error:
 	return collector.write(_map.get_file().get_basename(), _collection)
 
 

@@ -4,9 +4,9 @@ extends EditorExportPlugin
 ## licences beside it, and can write the server's folder. It reports an export for which the addon has no library. Godot
 ## copies the library itself, and never sees the server.
 
-const Libraries := preload("libraries.gd")
+const _Libraries := preload("libraries.gd")
 const ModeHelpers := preload("mode_helpers.gd")
-const ModeStub := preload("mode_stub.gd")
+const _ModeStub := preload("mode_stub.gd")
 const Scripts := preload("../design/scripts.gd")
 
 const NOTICE: String = "LICENSE.salient.txt"
@@ -18,7 +18,7 @@ var _addon: String
 var _is_program: bool = false
 ## The maps that are in the export so far.
 var _maps: Dictionary[String, bool] = {}
-var _stubs: ModeStub
+var _stubs: _ModeStub
 ## The scripts that only modes use.
 var _helpers := PackedStringArray()
 
@@ -59,13 +59,13 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _
 
 func _export_file(path: String, _type: String, features: PackedStringArray) -> void:
 	if _is_program and path == _addon.path_join("bin/salient.gdextension"):
-		_require_libraries(Libraries.new(path), features)
+		_require_libraries(_Libraries.new(path), features)
 	# A filter such as * would put the library in the pack too. The game would find that copy first,
 	# and cannot load it from there.
 	if path.begins_with(_addon.path_join("editor/")) or path.begins_with(_addon.path_join("bin/libsalient.")) or path in _helpers:
 		skip()
 	elif path.get_extension() == "gd" and not path.begins_with(_addon + "/") and Scripts.base_of(path) == "SalientMode":
-		_stubs = _stubs if _stubs != null else ModeStub.new(_helpers)
+		_stubs = _stubs if _stubs != null else _ModeStub.new(_helpers)
 		add_file(path, _stubs.source_of(path).to_utf8_buffer(), false)
 		skip()
 	elif path.get_extension() in ["tscn", "tres"] and _has_built_in_mode(path):
@@ -128,9 +128,9 @@ func _add_map(path: String) -> void:
 		add_file(path, FileAccess.get_file_as_bytes(path), false)
 
 
-func _require_libraries(libraries: Libraries, features: PackedStringArray) -> void:
+func _require_libraries(libraries: _Libraries, features: PackedStringArray) -> void:
 	var platform: EditorExportPlatform = get_export_platform()
-	for architecture: String in Libraries.architectures(features):
+	for architecture: String in _Libraries.architectures(features):
 		var library: String = libraries.path_for(features, architecture)
 		if library and FileAccess.file_exists(library):
 			continue

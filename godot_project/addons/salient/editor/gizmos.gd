@@ -2,9 +2,9 @@
 extends EditorNode3DGizmoPlugin
 ## Draws the lines that each level node asks for, and handles that resize boxes and ladders.
 
-const Box := preload("../nodes/box.gd")
-const Ladder := preload("../nodes/ladder.gd")
-const LevelNode := preload("../nodes/level_node.gd")
+const _Box := preload("../nodes/box.gd")
+const _Ladder := preload("../nodes/ladder.gd")
+const _LevelNode := preload("../nodes/level_node.gd")
 const Teams := preload("../client/teams.gd")
 
 ## Strong enough to show on the white of a CSG shape that has no material.
@@ -33,12 +33,12 @@ func _get_gizmo_name() -> String:
 
 func _has_gizmo(node: Node3D) -> bool:
 	var script: Script = node.get_script()
-	return node is LevelNode and script.is_tool()
+	return node is _LevelNode and script.is_tool()
 
 
 func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
-	var node: LevelNode = gizmo.get_node_3d()
+	var node: _LevelNode = gizmo.get_node_3d()
 	if not node.is_inside_tree():
 		return
 	var fields: Dictionary = node._fields()
@@ -52,13 +52,13 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		gizmo.add_mesh(fill, _material(Color(color, FILL_ALPHA)), node._salient_fill_pose())
 
 	var handles := PackedVector3Array()
-	if node is Box:
+	if node is _Box:
 		for face: Vector3 in FACES:
-			handles.append(face * (node as Box).size / 2.0)
+			handles.append(face * (node as _Box).size / 2.0)
 		if fields["kind"] in ["mover", "destructible"]: # so that a click on the plain box selects it
-			gizmo.add_collision_triangles(LevelNode._box_mesh((node as Box).size).generate_triangle_mesh())
-	elif node is Ladder:
-		handles.append(Vector3.UP * (node as Ladder).height)
+			gizmo.add_collision_triangles(_LevelNode._box_mesh((node as _Box).size).generate_triangle_mesh())
+	elif node is _Ladder:
+		handles.append(Vector3.UP * (node as _Ladder).height)
 	if not handles.is_empty():
 		gizmo.add_handles(handles, get_material("handles", gizmo), [])
 
@@ -77,7 +77,7 @@ func _material(color: Color) -> StandardMaterial3D:
 
 
 func _get_handle_name(gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> String:
-	return "Size" if gizmo.get_node_3d() is Box else "Height"
+	return "Size" if gizmo.get_node_3d() is _Box else "Height"
 
 
 func _get_handle_value(gizmo: EditorNode3DGizmo, id: int, secondary: bool) -> Variant:
@@ -87,14 +87,14 @@ func _get_handle_value(gizmo: EditorNode3DGizmo, id: int, secondary: bool) -> Va
 func _begin_handle_action(gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> void:
 	var node: Node3D = gizmo.get_node_3d()
 	_start = node.global_transform
-	_start_size = (node as Box).size if node is Box else Vector3.ZERO
+	_start_size = (node as _Box).size if node is _Box else Vector3.ZERO
 
 
 func _set_handle(gizmo: EditorNode3DGizmo, id: int, _secondary: bool, camera: Camera3D, point: Vector2) -> void:
 	const FAR: float = 4096.0
 	const STEP: float = 0.05
 	var node: Node3D = gizmo.get_node_3d()
-	var axis: Vector3 = FACES[id] if node is Box else Vector3.UP
+	var axis: Vector3 = FACES[id] if node is _Box else Vector3.UP
 	var eye: Vector3 = camera.project_ray_origin(point)
 	var local: Transform3D = _start.affine_inverse()
 	var nearest: PackedVector3Array = Geometry3D.get_closest_points_between_segments(
@@ -102,11 +102,11 @@ func _set_handle(gizmo: EditorNode3DGizmo, id: int, _secondary: bool, camera: Ca
 	# The opposite face stays where it is.
 	var was: float = _start_size.dot(axis.abs())
 	var length: float = maxf(STEP, snappedf(nearest[0].dot(axis) + was / 2.0, STEP))
-	if node is Box:
-		(node as Box).size = _start_size + axis.abs() * (length - was)
+	if node is _Box:
+		(node as _Box).size = _start_size + axis.abs() * (length - was)
 		node.global_position = _start * (axis * (length - was) / 2.0)
 	else:
-		(node as Ladder).height = length
+		(node as _Ladder).height = length
 
 
 func _commit_handle(gizmo: EditorNode3DGizmo, id: int, secondary: bool, restore: Variant, cancel: bool) -> void:

@@ -6,26 +6,26 @@ extends EditorPlugin
 ## plugin.cfg is in this folder because the Create Node dialog hides every class under the folder of
 ## a plugin that is not enabled.
 
-const BakeButton := preload("bake_button.gd")
+const _BakeButton := preload("bake_button.gd")
 const ExportStep := preload("export_step.gd")
-const Gizmos := preload("gizmos.gd")
-const Overlay := preload("overlay.gd")
-const Report := preload("report.gd")
+const _Gizmos := preload("gizmos.gd")
+const _Overlay := preload("overlay.gd")
+const _Report := preload("report.gd")
 
 const MENU_ITEM: String = "Bake Salient Map"
 const SCRIPT_TOOLS: String = "res://addons/salient/editor/script_tools.gd"
 
-var _button: BakeButton
-var _gizmos: Gizmos
-var _overlay: Overlay
-var _report: Report
+var _button: _BakeButton
+var _gizmos: _Gizmos
+var _overlay: _Overlay
+var _report: _Report
 
 
 func _enter_tree() -> void:
-	_overlay = Overlay.new()
-	_report = Report.new(_overlay.view)
-	_button = BakeButton.new(_report, _overlay)
-	_gizmos = Gizmos.new()
+	_overlay = _Overlay.new()
+	_report = _Report.new(_overlay.view)
+	_button = _BakeButton.new(_report, _overlay)
+	_gizmos = _Gizmos.new()
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _overlay)
 	add_child(_overlay.view)

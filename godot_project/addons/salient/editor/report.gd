@@ -2,9 +2,9 @@
 extends VBoxContainer
 ## The Salient Map panel: a bake's progress, what it made, a key to the overlay's colours, and the bake's warnings.
 
-const BakeJob := preload("bake_job.gd")
+const _BakeJob := preload("bake_job.gd")
 const FoundSpawns := preload("found_spawns.gd")
-const NavigationView := preload("../debug/navigation_view.gd")
+const _NavigationView := preload("../debug/navigation_view.gd")
 const Rows := preload("report_rows.gd")
 
 ## The panel should be opened.
@@ -20,7 +20,7 @@ var title: String:
 	get:
 		return _title.text
 
-var _view: NavigationView
+var _view: _NavigationView
 var _title := Label.new()
 var _key := HFlowContainer.new()
 var _convert := Button.new()
@@ -31,7 +31,7 @@ var _summary := RichTextLabel.new()
 var _diagnostics := Rows.new()
 
 
-func _init(view: NavigationView) -> void:
+func _init(view: _NavigationView) -> void:
 	name = "SalientReport"
 	custom_minimum_size.y = 180.0 * EditorInterface.get_editor_scale()
 	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
@@ -58,11 +58,11 @@ func _add_heading() -> void:
 		part.size_flags_vertical = Control.SIZE_SHRINK_BEGIN
 	_title.theme_type_variation = &"HeaderSmall"
 	_key.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	for kind: String in NavigationView.COLORS.keys() + [NavigationView.SPAWN_KIND]:
+	for kind: String in _NavigationView.COLORS.keys() + [_NavigationView.SPAWN_KIND]:
 		var box := CheckBox.new()
 		box.name = kind
 		box.text = KEY_NAMES.get(kind, kind.capitalize())
-		box.icon = _swatch(NavigationView.COLORS[kind]) if NavigationView.COLORS.has(kind) else null
+		box.icon = _swatch(_NavigationView.COLORS[kind]) if _NavigationView.COLORS.has(kind) else null
 		box.flat = true
 		box.button_pressed = true
 		for item: StringName in [&"icon_pressed_color", &"icon_hover_pressed_color"]:
@@ -125,7 +125,7 @@ func show_message(heading: String, text: String) -> void:
 	_diagnostics.hide()
 
 
-func show_result(job: BakeJob) -> void:
+func show_result(job: _BakeJob) -> void:
 	var summary: String = "\n".join(job.lines["summary"].map(_as_sentence))
 	if job.failure.is_empty():
 		show_message("Map Baked", summary)

@@ -2,12 +2,12 @@
 extends EditorInspectorPlugin
 ## Shows a script's mistakes at the top of its node's inspector. Godot asks only a tool script for a node's own warnings.
 
-const Checker := preload("checker.gd")
+const _Checker := preload("checker.gd")
 const Reports := preload("../client/reports.gd")
 const Scripts := preload("../design/scripts.gd")
 const Templates := preload("templates.gd")
 
-var checker: Checker
+var checker: _Checker
 
 
 func _can_handle(object: Object) -> bool:

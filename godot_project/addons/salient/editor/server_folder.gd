@@ -2,7 +2,7 @@
 ## Writes the folder that [code]salient-server --game[/code] runs: the scripts, the baked maps, the rules and the settings.
 
 const Command := preload("../bake/command.gd")
-const Design := preload("../design/design.gd")
+const _Design := preload("../design/design.gd")
 const Reports := preload("../client/reports.gd")
 const Request := preload("../design/request.gd")
 const Scripts := preload("../design/scripts.gd")
@@ -13,10 +13,10 @@ static func write(scene: String, folder: String) -> String:
 	scene = Scripts.locate(scene)
 	if not FileAccess.file_exists(scene):
 		return "there is no saved scene to take the game from"
-	var game: SalientGame = Design.new([scene]).game
+	var game: SalientGame = _Design.new([scene]).game
 	var levels := PackedStringArray(game.levels.map(Scripts.locate) if game != null and game.levels else [scene])
 	# A server has one game, so it gets the scripts of all its levels.
-	var design := Design.new(PackedStringArray([scene]) + levels)
+	var design := _Design.new(PackedStringArray([scene]) + levels)
 	var maps := PackedStringArray()
 	for level: String in levels:
 		maps.append(level.get_basename() + ".smap")
@@ -33,8 +33,8 @@ static func write(scene: String, folder: String) -> String:
 
 
 # Says how the server would play a level otherwise than Play does, or returns "".
-static func _conflict(level: String, design: Design) -> String:
-	var alone := Design.new([level], design.game)
+static func _conflict(level: String, design: _Design) -> String:
+	var alone := _Design.new([level], design.game)
 	if alone.mode() and alone.mode() != design.mode():
 		return "%s has the mode %s, and the server would play %s on every level. Set the game's Mode, or write a folder for each mode" % [
 			level, alone.mode(), design.mode()]

@@ -11,7 +11,7 @@ const CANNON_MPS: float = 120.0
 const HEAVY_VEHICLE_KG: float = 3000.0
 
 
-class Weapon:
+class _Weapon:
 	## The kind of sound that it makes: shot, launch, swing or build.
 	var kind: String = "shot"
 	var variety: String = "rifle"
@@ -19,15 +19,15 @@ class Weapon:
 	var reload_s: float = 0.0
 
 
-class Vehicle:
+class _Vehicle:
 	var variety: String = "light"
 	var top_speed_mps: float = 1.0
 	var is_tracked: bool = false
 
 
 var _client: NetClient
-var _weapons: Dictionary[String, Weapon] = {}
-var _vehicles: Dictionary[String, Vehicle] = {}
+var _weapons: Dictionary[String, _Weapon] = {}
+var _vehicles: Dictionary[String, _Vehicle] = {}
 
 
 func _init(client: NetClient) -> void:
@@ -45,23 +45,23 @@ func read_rules() -> void:
 	var vehicles: Dictionary = _client.get_rule(&"vehicles", {})
 	for vehicle_name: String in vehicles:
 		var rules: Dictionary = vehicles[vehicle_name]
-		var described := Vehicle.new()
+		var described := _Vehicle.new()
 		described.variety = "heavy" if rules["mass_kg"] >= HEAVY_VEHICLE_KG else "light"
 		described.top_speed_mps = rules["top_speed_mps"]
 		described.is_tracked = rules["tracked"]
 		_vehicles[vehicle_name] = described
 
 
-func weapon(weapon_name: String) -> Weapon:
-	return _weapons[weapon_name] if _weapons.has(weapon_name) else Weapon.new()
+func weapon(weapon_name: String) -> _Weapon:
+	return _weapons[weapon_name] if _weapons.has(weapon_name) else _Weapon.new()
 
 
-func vehicle(vehicle_name: String) -> Vehicle:
-	return _vehicles[vehicle_name] if _vehicles.has(vehicle_name) else Vehicle.new()
+func vehicle(vehicle_name: String) -> _Vehicle:
+	return _vehicles[vehicle_name] if _vehicles.has(vehicle_name) else _Vehicle.new()
 
 
-func _describe_weapon(rules: Dictionary) -> Weapon:
-	var described := Weapon.new()
+func _describe_weapon(rules: Dictionary) -> _Weapon:
+	var described := _Weapon.new()
 	described.launches = rules["launches"]
 	described.reload_s = rules["reload_s"]
 	if rules["melee"]:

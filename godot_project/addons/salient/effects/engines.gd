@@ -1,8 +1,8 @@
 extends RefCounted
 ## Plays the engines and tracks of the nearest vehicles, as loops whose pitch follows their speed.
 
-const Armoury := preload("armoury.gd")
-const Mixer := preload("mixer.gd")
+const _Armoury := preload("armoury.gd")
+const _Mixer := preload("mixer.gd")
 
 const MAX_VEHICLES: int = 4
 const CHOOSE_EVERY_S: float = 0.25
@@ -17,7 +17,7 @@ const RESPONSE: float = 5.0
 const SILENT: float = 0.02
 
 
-class Motor:
+class _Motor:
 	var engine: AudioStreamPlayer3D
 	## It is null for a vehicle with wheels.
 	var tracks: AudioStreamPlayer3D
@@ -29,14 +29,14 @@ class Motor:
 
 
 var _client: NetClient
-var _mixer: Mixer
-var _armoury: Armoury
+var _mixer: _Mixer
+var _armoury: _Armoury
 var _vehicles: Array[NetEntity] = []
-var _motors: Dictionary[NetEntity, Motor] = {}
+var _motors: Dictionary[NetEntity, _Motor] = {}
 var _wait_s: float = 0.0
 
 
-func _init(client: NetClient, mixer: Mixer, armoury: Armoury) -> void:
+func _init(client: NetClient, mixer: _Mixer, armoury: _Armoury) -> void:
 	_client = client
 	_mixer = mixer
 	_armoury = armoury
@@ -46,7 +46,7 @@ func _init(client: NetClient, mixer: Mixer, armoury: Armoury) -> void:
 
 ## Silences all, and starts again with the vehicles that the client has now.
 func reset() -> void:
-	for motor: Motor in _motors.values():
+	for motor: _Motor in _motors.values():
 		_free(motor)
 	_motors.clear()
 	_vehicles.clear()
@@ -60,7 +60,7 @@ func update(delta: float, is_paused: bool) -> void:
 		_wait_s = CHOOSE_EVERY_S
 		_choose()
 	for vehicle: NetEntity in _motors.keys():
-		var motor: Motor = _motors[vehicle]
+		var motor: _Motor = _motors[vehicle]
 		var share: float = minf(RESPONSE * delta, 1.0)
 		motor.fade = lerpf(motor.fade, 1.0 if motor.is_running and not is_paused else 0.0, share)
 		motor.throttle = lerpf(motor.throttle, absf(vehicle.throttle), share)
@@ -85,15 +85,15 @@ func _remove(entity: NetEntity) -> void:
 # An engine runs while its vehicle has a driver.
 func _choose() -> void:
 	var running: Array[NetEntity] = _vehicles.filter(func(vehicle: NetEntity) -> bool:
-		return vehicle.occupied_seats & 1 != 0 and vehicle.health_share > 0.0 and _level_of(vehicle) >= Mixer.INAUDIBLE_DB)
+		return vehicle.occupied_seats & 1 != 0 and vehicle.health_share > 0.0 and _level_of(vehicle) >= _Mixer.INAUDIBLE_DB)
 	running.sort_custom(func(a: NetEntity, b: NetEntity) -> bool: return _level_of(a) > _level_of(b))
 	running.resize(mini(running.size(), MAX_VEHICLES))
 	for vehicle: NetEntity in _motors:
 		_motors[vehicle].is_running = vehicle in running
 	for vehicle: NetEntity in running:
 		if not _motors.has(vehicle) and _motors.size() < MAX_VEHICLES and _mixer.is_complete():
-			var rules: Armoury.Vehicle = _armoury.vehicle(vehicle.variant)
-			var motor := Motor.new()
+			var rules: _Armoury._Vehicle = _armoury.vehicle(vehicle.variant)
+			var motor := _Motor.new()
 			motor.engine = _start("engine", vehicle, rules.variety)
 			motor.tracks = _start("tracks", vehicle, "") if rules.is_tracked else null
 			_motors[vehicle] = motor
@@ -113,11 +113,11 @@ func _start(kind: String, vehicle: NetEntity, variety: String) -> AudioStreamPla
 	return voice
 
 
-func _tune(motor: Motor, vehicle: NetEntity) -> void:
+func _tune(motor: _Motor, vehicle: NetEntity) -> void:
 	var speed: float = minf(vehicle.velocity.length() / maxf(_armoury.vehicle(vehicle.variant).top_speed_mps, 1.0), 1.2)
 	var is_own: bool = vehicle.id == _client.local_player.vehicle_id
 	var level_db: float = _level_of(vehicle) + linear_to_db(maxf(motor.fade, 0.001))
-	var dullness_db: float = vehicle.position.distance_to(_mixer.listener) * Mixer.AIR_DB_PER_M
+	var dullness_db: float = vehicle.position.distance_to(_mixer.listener) * _Mixer.AIR_DB_PER_M
 	_mixer.tune(motor.engine, vehicle.position, is_own, level_db - IDLE_DB * (1.0 - motor.throttle), dullness_db)
 	motor.engine.pitch_scale = 1.0 + SPEED_PITCH * speed + THROTTLE_PITCH * motor.throttle
 	if motor.tracks != null:
@@ -125,7 +125,7 @@ func _tune(motor: Motor, vehicle: NetEntity) -> void:
 		motor.tracks.pitch_scale = 0.6 + 0.8 * speed
 
 
-static func _free(motor: Motor) -> void:
+static func _free(motor: _Motor) -> void:
 	motor.engine.queue_free()
 	if motor.tracks != null:
 		motor.tracks.queue_free()

@@ -35,7 +35,7 @@ const PANNING: float = 1.5
 const MAX_MIX_WAIT_MSEC: int = 250
 
 
-class Sound:
+class _Sound:
 	var sound_name: String
 	var stream: AudioStream
 	var at: Vector3
@@ -55,9 +55,9 @@ var _effects: NetEffects
 var _bank := SoundBank.new()
 var _voices: Array[AudioStreamPlayer3D] = []
 ## What each voice last played.
-var _playing: Array[Sound] = []
+var _playing: Array[_Sound] = []
 ## The sounds that are still on their way to the listener.
-var _waiting: Array[Sound] = []
+var _waiting: Array[_Sound] = []
 var _now_s: float = 0.0
 var _has_played: bool = false
 
@@ -86,7 +86,7 @@ func update(delta: float) -> void:
 	_now_s += delta
 	for i: int in range(_waiting.size() - 1, -1, -1):
 		if _waiting[i].start_s <= _now_s:
-			var due: Sound = _waiting.pop_at(i)
+			var due: _Sound = _waiting.pop_at(i)
 			_start(due)
 
 
@@ -124,7 +124,7 @@ func play(kind: String, at: Vector3, detail: String = "", variety: String = "", 
 	var level_db: float = gain_db + level_at(kind, listener if is_own else at)
 	if level_db < INAUDIBLE_DB or _effects.volume <= 0.0:
 		return
-	var sound := Sound.new()
+	var sound := _Sound.new()
 	sound.stream = find_stream(kind, detail, variety)
 	if sound.stream == null:
 		return
@@ -162,7 +162,7 @@ func tune(voice: AudioStreamPlayer3D, at: Vector3, is_own: bool, level_db: float
 	voice.attenuation_filter_db = -minf(dullness_db, DULLEST_DB)
 
 
-func _start(sound: Sound) -> void:
+func _start(sound: _Sound) -> void:
 	var index: int = _find_voice(sound.level_db)
 	if index < 0:
 		return
@@ -184,7 +184,7 @@ func _find_voice(level_db: float) -> int:
 	for i: int in mini(_voices.size(), _effects.max_voices):
 		if not _voices[i].playing:
 			return i
-		var sound: Sound = _playing[i]
+		var sound: _Sound = _playing[i]
 		var now_db: float = sound.level_db - FADE_DB * (_now_s - sound.start_s) / sound.length_s
 		if now_db < level_db:
 			level_db = now_db

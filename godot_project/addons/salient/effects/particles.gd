@@ -2,7 +2,7 @@ extends MultiMeshInstance3D
 ## Draws short-lived sprites in one call. particles.gdshader animates them, so each costs script time only once.
 
 ## The values are those of particles.gdshader.
-enum Shape { PUFF, CHIP, SPARK, FLASH }
+enum _Shape { PUFF, CHIP, SPARK, FLASH }
 
 const SHADER := preload("particles.gdshader")
 
@@ -51,7 +51,7 @@ func clear() -> void:
 	multimesh.visible_instance_count = 1
 
 
-func add(shape: Shape, at: Vector3, velocity: Vector3, size: float, seconds: float, color: Color) -> void:
+func add(shape: _Shape, at: Vector3, velocity: Vector3, size: float, seconds: float, color: Color) -> void:
 	var index: int = _added % CAPACITY
 	multimesh.set_instance_transform(index, Transform3D(velocity, Vector3(_now_s, seconds, size), Vector3(shape, randf() * TAU, 0.0), at))
 	multimesh.set_instance_color(index, color)

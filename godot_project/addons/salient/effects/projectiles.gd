@@ -1,23 +1,23 @@
 extends RefCounted
 ## Follows projectiles, to tell when one is launched and when one turns to smoke.
 
-const Armoury := preload("armoury.gd")
-const Mixer := preload("mixer.gd")
+const _Armoury := preload("armoury.gd")
+const _Mixer := preload("mixer.gd")
 
 ## A projectile is first seen at most this far from its launcher, plus what it flies in the next time.
 const REACH_M: float = 3.0
 const UNSEEN_S: float = 0.25
 
 var _client: NetClient
-var _mixer: Mixer
-var _armoury: Armoury
+var _mixer: _Mixer
+var _armoury: _Armoury
 ## It takes the NetPlayer who has launched something.
 var _on_launch: Callable
 ## Those that will leave smoke.
 var _unlit: Array[NetEntity] = []
 
 
-func _init(client: NetClient, mixer: Mixer, armoury: Armoury, on_launch: Callable) -> void:
+func _init(client: NetClient, mixer: _Mixer, armoury: _Armoury, on_launch: Callable) -> void:
 	_client = client
 	_mixer = mixer
 	_armoury = armoury

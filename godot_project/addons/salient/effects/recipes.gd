@@ -1,6 +1,6 @@
 ## How each built-in sound is synthesized. A name is a kind of sound, or a kind, a dot and a variety of it.
 
-const Synthesizer := preload("synthesizer.gd")
+const _Synthesizer := preload("synthesizer.gd")
 
 ## For each gun: the pitch of its thump and of its blast, and how long its echo lasts.
 const GUNS: Dictionary[String, Array] = {
@@ -24,7 +24,7 @@ const TAKES: Dictionary[String, int] = {
 
 
 static func make(sound: String, take: int) -> AudioStreamWAV:
-	var synth := Synthesizer.new(sound.hash() + take)
+	var synth := _Synthesizer.new(sound.hash() + take)
 	var variety: String = sound.get_slice(".", 1)
 	match sound.get_slice(".", 0):
 		"shot":
@@ -50,7 +50,7 @@ static func make(sound: String, take: int) -> AudioStreamWAV:
 	return synth.finish()
 
 
-static func _shot(synth: Synthesizer, gun: String) -> AudioStreamWAV:
+static func _shot(synth: _Synthesizer, gun: String) -> AudioStreamWAV:
 	var thump_hz: float = GUNS[gun][0]
 	var blast_hz: float = GUNS[gun][1]
 	var echo_s: float = GUNS[gun][2]
@@ -62,7 +62,7 @@ static func _shot(synth: Synthesizer, gun: String) -> AudioStreamWAV:
 	return synth.finish(2.4)
 
 
-static func _launch(synth: Synthesizer, variety: String) -> AudioStreamWAV:
+static func _launch(synth: _Synthesizer, variety: String) -> AudioStreamWAV:
 	if variety == "cannon":
 		return _shot(synth, variety)
 	if variety == "rocket":
@@ -75,7 +75,7 @@ static func _launch(synth: Synthesizer, variety: String) -> AudioStreamWAV:
 	return synth.finish()
 
 
-static func _explosion(synth: Synthesizer) -> AudioStreamWAV:
+static func _explosion(synth: _Synthesizer) -> AudioStreamWAV:
 	synth.noise(0.0, 0.8, 0.09, 3000.0, 900.0, 0.5)
 	synth.tone(0.0, 1.6, 0.9, synth.vary(75.0), 26.0)
 	synth.noise(0.0, 1.0, 1.0, 520.0, 90.0, 0.7, 0.005)
@@ -85,7 +85,7 @@ static func _explosion(synth: Synthesizer) -> AudioStreamWAV:
 
 
 # One second of firing strokes at idle. Playing it faster raises the engine's speed.
-static func _engine(synth: Synthesizer, heavy: bool) -> AudioStreamWAV:
+static func _engine(synth: _Synthesizer, heavy: bool) -> AudioStreamWAV:
 	var strokes: int = 24 if heavy else 36
 	var exhaust_hz: float = 68.0 if heavy else 105.0
 	for i: int in strokes:
@@ -97,7 +97,7 @@ static func _engine(synth: Synthesizer, heavy: bool) -> AudioStreamWAV:
 	return synth.finish_loop(1.0, 1.5)
 
 
-static func _tracks(synth: Synthesizer) -> AudioStreamWAV:
+static func _tracks(synth: _Synthesizer) -> AudioStreamWAV:
 	var links: int = 14
 	for i: int in links:
 		var at: float = (i + synth.random.randf() * 0.25) / links
@@ -107,7 +107,7 @@ static func _tracks(synth: Synthesizer) -> AudioStreamWAV:
 	return synth.finish_loop(1.0)
 
 
-static func _footfall(synth: Synthesizer, surface: String, at: float, gain: float) -> void:
+static func _footfall(synth: _Synthesizer, surface: String, at: float, gain: float) -> void:
 	match surface:
 		"stone":
 			synth.noise(at, gain, 0.04, synth.vary(2000.0), 1300.0, 1.3, 0.001)
@@ -129,7 +129,7 @@ static func _footfall(synth: Synthesizer, surface: String, at: float, gain: floa
 			synth.bubbles(at + 0.02, 0.3 * gain, 0.22, 6, 650.0)
 
 
-static func _impact(synth: Synthesizer, surface: String) -> void:
+static func _impact(synth: _Synthesizer, surface: String) -> void:
 	match surface:
 		"stone":
 			synth.noise(0.0, 1.0, 0.06, synth.vary(3200.0), 1700.0, 0.9)
@@ -161,7 +161,7 @@ static func _impact(synth: Synthesizer, surface: String) -> void:
 			synth.noise(0.0, 0.5, 0.06, 700.0, 300.0, 1.2, 0.002)
 
 
-static func _handling(synth: Synthesizer, sound: String) -> void:
+static func _handling(synth: _Synthesizer, sound: String) -> void:
 	match sound:
 		"reload": # The catch, and the magazine as it slides out.
 			_click(synth, 0.0, 0.7, 1700.0)
@@ -177,12 +177,12 @@ static func _handling(synth: Synthesizer, sound: String) -> void:
 			_click(synth, 0.15, 0.4, 1500.0)
 
 
-static func _click(synth: Synthesizer, at: float, gain: float, hz: float) -> void:
+static func _click(synth: _Synthesizer, at: float, gain: float, hz: float) -> void:
 	synth.noise(at, gain, 0.02, hz * 2.0, hz * 1.4, 1.2)
 	synth.ring(at, 0.4 * gain, 0.06, hz, STEEL)
 
 
-static func _other(synth: Synthesizer, sound: String) -> void:
+static func _other(synth: _Synthesizer, sound: String) -> void:
 	match sound:
 		"hit":
 			synth.ring(0.0, 1.0, 0.06, 1700.0, [1.0, 2.0])

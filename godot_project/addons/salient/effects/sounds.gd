@@ -1,8 +1,8 @@
 extends RefCounted
 ## Decides which sound goes with each thing that happens in a match.
 
-const Armoury := preload("armoury.gd")
-const Mixer := preload("mixer.gd")
+const _Armoury := preload("armoury.gd")
+const _Mixer := preload("mixer.gd")
 const Surfaces := preload("surfaces.gd")
 
 ## For a sound of the listener's own.
@@ -26,8 +26,8 @@ const HIT_DAMAGE: float = 20.0
 const BLAST_M: float = 6.0
 
 var _client: NetClient
-var _mixer: Mixer
-var _armoury: Armoury
+var _mixer: _Mixer
+var _armoury: _Armoury
 var _impacts: int = 0
 var _has_near_miss: bool = false
 var _has_hit: bool = false
@@ -36,7 +36,7 @@ var _held: String = ""
 var _reloading: Array[int] = []
 
 
-func _init(client: NetClient, mixer: Mixer, armoury: Armoury) -> void:
+func _init(client: NetClient, mixer: _Mixer, armoury: _Armoury) -> void:
 	_client = client
 	_mixer = mixer
 	_armoury = armoury
@@ -70,7 +70,7 @@ func update() -> void:
 
 ## Plays the sound of a player's weapon as it fires, launches or strikes.
 func fire(player: NetPlayer, weapon_name: String, muzzle: Vector3) -> void:
-	var weapon: Armoury.Weapon = _armoury.weapon(weapon_name)
+	var weapon: _Armoury._Weapon = _armoury.weapon(weapon_name)
 	var gain_db: float = WEAPON_DB.get(weapon.variety, 0.0)
 	_mixer.play(weapon.kind, OWN if player is NetLocalPlayer else muzzle, weapon_name, weapon.variety, gain_db)
 
@@ -80,7 +80,7 @@ func _place_of(player: NetPlayer) -> Vector3:
 
 
 func _on_impact(hit: NetHit) -> void:
-	if _impacts < MAX_IMPACTS_A_FRAME and _mixer.level_at("impact", hit.position) >= Mixer.INAUDIBLE_DB:
+	if _impacts < MAX_IMPACTS_A_FRAME and _mixer.level_at("impact", hit.position) >= _Mixer.INAUDIBLE_DB:
 		_impacts += 1
 		_mixer.play("impact", hit.position, hit.surface, Surfaces.family_of(hit.surface))
 

@@ -1,7 +1,7 @@
 extends Node3D
 ## Draws muzzle flashes, and the dust, sparks and marks of impacts.
 
-const Armoury := preload("armoury.gd")
+const _Armoury := preload("armoury.gd")
 const Marks := preload("marks.gd")
 const Particles := preload("particles.gd")
 const Surfaces := preload("surfaces.gd")
@@ -59,19 +59,19 @@ func update(delta: float, eye: Vector3) -> void:
 
 
 ## Shows a player's weapon firing.
-func fire(player: NetPlayer, weapon: Armoury.Weapon, muzzle: Vector3) -> void:
+func fire(player: NetPlayer, weapon: _Armoury._Weapon, muzzle: Vector3) -> void:
 	if not _effects.show_flashes or weapon.kind not in ["shot", "launch"] or not FLASH_M.has(weapon.variety):
 		return
 	var size: float = FLASH_M[weapon.variety] * randf_range(0.8, 1.15)
 	if player is not NetLocalPlayer:
-		_particles.add(Particles.Shape.FLASH, muzzle, Vector3.ZERO, size * _share_at(muzzle), FLASH_S, FLASH_COLOR)
+		_particles.add(Particles._Shape.FLASH, muzzle, Vector3.ZERO, size * _share_at(muzzle), FLASH_S, FLASH_COLOR)
 	else:
 		# A full flash would hide the target in the sights.
 		var share: float = _share_at(_own_muzzle()) / _client.local_player.zoom
-		_own_flashes.add(Particles.Shape.FLASH, Vector3.ZERO, Vector3.ZERO, size * share, FLASH_S, FLASH_COLOR)
+		_own_flashes.add(Particles._Shape.FLASH, Vector3.ZERO, Vector3.ZERO, size * share, FLASH_S, FLASH_COLOR)
 	if weapon.variety == "cannon":
 		for i: int in 6:
-			_particles.add(Particles.Shape.PUFF, muzzle, _scatter(Vector3.UP * 0.3, 9.0), 2.2, 1.1, SMOKE_COLOR)
+			_particles.add(Particles._Shape.PUFF, muzzle, _scatter(Vector3.UP * 0.3, 9.0), 2.2, 1.1, SMOKE_COLOR)
 
 
 func _share_at(muzzle: Vector3) -> float:
@@ -96,12 +96,12 @@ func _on_impact(hit: NetHit) -> void:
 	# Dust grows with distance, so that a shooter can see where a miss lands.
 	var size: float = (0.3 if family == "flesh" or family == "metal" else 0.55) * (1.0 + distance / 70.0)
 	for speed: float in [0.6, 2.2]:
-		_particles.add(Particles.Shape.PUFF, at, _scatter(hit.normal * 2.0, speed), size, randf_range(0.4, 0.7), Color(color, 0.75))
+		_particles.add(Particles._Shape.PUFF, at, _scatter(hit.normal * 2.0, speed), size, randf_range(0.4, 0.7), Color(color, 0.75))
 	for i: int in 5 if distance < DETAIL_M else 0:
 		if family == "metal":
-			_particles.add(Particles.Shape.SPARK, at, _scatter(hit.normal, 5.0), 0.04, 0.3, SPARK_COLOR)
+			_particles.add(Particles._Shape.SPARK, at, _scatter(hit.normal, 5.0), 0.04, 0.3, SPARK_COLOR)
 		else:
-			_particles.add(Particles.Shape.CHIP, at, _scatter(hit.normal * 1.5, 3.0), 0.04, 0.5, color.darkened(0.35))
+			_particles.add(Particles._Shape.CHIP, at, _scatter(hit.normal * 1.5, 3.0), 0.04, 0.5, color.darkened(0.35))
 	# A mark would be left in the air by anything that moves.
 	if hit.player == null and hit.entity == null:
 		_marks.add(hit.position, hit.normal, HOLE_M * randf_range(0.8, 1.2), color.darkened(0.25))
@@ -115,9 +115,9 @@ func _on_landed(player: NetPlayer, _speed: float) -> void:
 func _splash(at: Vector3, size: float) -> void:
 	var color: Color = Surfaces.DUST["water"]
 	for i: int in 3:
-		_particles.add(Particles.Shape.PUFF, at, Vector3.UP * (1.0 + 1.8 * i), size, 0.5, Color(color, 0.7))
+		_particles.add(Particles._Shape.PUFF, at, Vector3.UP * (1.0 + 1.8 * i), size, 0.5, Color(color, 0.7))
 	for i: int in 8:
-		_particles.add(Particles.Shape.SPARK, at, _scatter(Vector3.UP * 2.5, 3.5), 0.1 * size, 0.65, color)
+		_particles.add(Particles._Shape.SPARK, at, _scatter(Vector3.UP * 2.5, 3.5), 0.1 * size, 0.65, color)
 
 
 func _on_exploded(_attacker_id: int, at: Vector3, radius: float) -> void:
@@ -129,7 +129,7 @@ func _on_exploded(_attacker_id: int, at: Vector3, radius: float) -> void:
 		return
 	var color: Color = Surfaces.DUST[Surfaces.family_of(ground.surface)]
 	for i: int in 24:
-		_particles.add(Particles.Shape.CHIP, ground.position, _scatter(ground.normal * 1.2, randf_range(5.0, 11.0)), 0.16, 1.4, color.darkened(0.5))
+		_particles.add(Particles._Shape.CHIP, ground.position, _scatter(ground.normal * 1.2, randf_range(5.0, 11.0)), 0.16, 1.4, color.darkened(0.5))
 	if _is_flat(ground, 0.4 * width):
 		_marks.add(ground.position, ground.normal, width, SCORCH_COLOR)
 

@@ -3,13 +3,13 @@ extends SalientTriggerMechanic
 ## a while. A [SalientPickup] places one.
 
 ## Comes from the player who has taken it.
-signal taken(kind: Kind)
+signal taken(kind: _Kind)
 
-enum Kind { HEALTH, AMMO, WEAPON }
+enum _Kind { HEALTH, AMMO, WEAPON }
 
 const OPTIONAL: Array[StringName] = [&"downed.is_downed"]
 
-@export var kind: Kind = Kind.HEALTH
+@export var kind: _Kind = _Kind.HEALTH
 ## Points of health, or for ammunition the percentage of what each weapon starts with.
 @export_range(1, 255) var amount: int = 50
 ## The name of one of the rules' weapons.
@@ -40,9 +40,9 @@ func _on_inside(player: SalientPlayer, _delta: float) -> void:
 ## Returns whether the player had a use for it.
 func give(player: SalientPlayer) -> bool:
 	match kind:
-		Kind.HEALTH:
+		_Kind.HEALTH:
 			return give_health(player)
-		Kind.AMMO:
+		_Kind.AMMO:
 			return give_ammo(player)
 	return give_weapon(player)
 

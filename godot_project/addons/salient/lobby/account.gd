@@ -2,9 +2,9 @@
 
 signal signed_in
 
-const GuestFile := preload("guest_file.gd")
-const Job := preload("job.gd")
-const Requests := preload("requests.gd")
+const _GuestFile := preload("guest_file.gd")
+const _Job := preload("job.gd")
+const _Requests := preload("requests.gd")
 const Schemas := preload("schemas.gd")
 const Session := preload("../client/session.gd")
 
@@ -19,17 +19,17 @@ var profile: Dictionary = {}
 var closed: bool = false
 
 var _lobby: NetLobby
-var _requests: Requests
-var _file: GuestFile
+var _requests: _Requests
+var _file: _GuestFile
 var _guest: Dictionary = {}
 var _token: String = ""
 var _signing_in: bool = false
 
 
-func _init(lobby: NetLobby, requests: Requests, lock: SalientLock) -> void:
+func _init(lobby: NetLobby, requests: _Requests, lock: SalientLock) -> void:
 	_lobby = lobby
 	_requests = requests
-	_file = GuestFile.new(lock, requests.address)
+	_file = _GuestFile.new(lock, requests.address)
 
 
 func id() -> String:
@@ -37,7 +37,7 @@ func id() -> String:
 
 
 ## Sends a request as the player.
-func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary, content: Dictionary = {}) -> Dictionary:
+func send(job: _Job, method: HTTPClient.Method, path: String, schema: Dictionary, content: Dictionary = {}) -> Dictionary:
 	await sign_in(job)
 	var token: String = _token
 	var response: Dictionary = await _requests.send(job, method, path, schema, content, token)
@@ -52,20 +52,20 @@ func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary,
 ## Posts a request for a placement, and returns the response. If that is lost, the party may already be
 ## placed, and asking again would split the leader from the rest. So this first gets the status, and returns
 ## it unless it is idle.
-func request_placement(job: Job, path: String, schema: Dictionary, content: Dictionary = {}) -> Dictionary:
+func request_placement(job: _Job, path: String, schema: Dictionary, content: Dictionary = {}) -> Dictionary:
 	job.unrepeatable = path
 	var response: Dictionary = await send(job, HTTPClient.METHOD_POST, path, schema, content)
 	for attempt: int in PLACEMENT_ATTEMPTS - 1:
-		if not job.clear_error(Job.UNANSWERED):
+		if not job.clear_error(_Job.UNANSWERED):
 			break
-		await _requests.wait(job, Requests.FIRST_RETRY_MSEC << attempt)
+		await _requests.wait(job, _Requests.FIRST_RETRY_MSEC << attempt)
 		response = await send(job, HTTPClient.METHOD_GET, "/v1/queue", Schemas.STATUS)
 		if job.is_ok() and response["state"] == "idle":
 			response = await send(job, HTTPClient.METHOD_POST, path, schema, content)
 	return response
 
 
-func sign_in(job: Job) -> void:
+func sign_in(job: _Job) -> void:
 	while _signing_in and job.is_ok():
 		await _requests.ticked
 	if _token or not job.is_ok():
@@ -88,7 +88,7 @@ func sign_in(job: Job) -> void:
 
 
 ## Saves any change in the NetClient's name, loadout and cosmetics.
-func save_profile(job: Job) -> void:
+func save_profile(job: _Job) -> void:
 	await sign_in(job)
 	if not job.is_ok() or _lobby.client == null:
 		return
@@ -102,7 +102,7 @@ func save_profile(job: Job) -> void:
 		profile = saved if saved else profile
 
 
-func _open_as_guest(job: Job) -> Dictionary:
+func _open_as_guest(job: _Job) -> Dictionary:
 	if _guest.is_empty():
 		_guest = _file.read(job)
 	if _guest:
@@ -129,7 +129,7 @@ func _open_as_guest(job: Job) -> Dictionary:
 	return made
 
 
-func _open_by_login(job: Job) -> Dictionary:
+func _open_by_login(job: _Job) -> Dictionary:
 	var token: Variant = await _lobby.login.call() if _lobby.login.is_valid() else null
 	if Schemas.new().parse(JSON.stringify({"token": token}), {"token": Schemas.WORD}) == null:
 		job.fail("The game's login gave no session for the lobby. Log in, and try again.")

@@ -3,11 +3,11 @@
 ## HTTPRequest would make a new TLS handshake for each poll of the queue, and its timeout follows the game's
 ## time scale. HTTPClient, if given a host name, would try only its first address.
 
-const Address := preload("address.gd")
+const _Address := preload("address.gd")
 const Resolver := preload("resolver.gd")
 
 ## UNENCRYPTED means that nothing was sent, as it would have left this machine without TLS.
-enum Outcome { PENDING, ANSWERED, SILENT, UNTRUSTED, UNENCRYPTED, TOO_LARGE }
+enum _Outcome { PENDING, ANSWERED, SILENT, UNTRUSTED, UNENCRYPTED, TOO_LARGE }
 
 const MAX_BODY_BYTES: int = 1 << 20
 ## Longer than the lobby's own timeout, so that its error response arrives.
@@ -23,14 +23,14 @@ const MAX_AGE_MSEC: int = 60000
 ## HTTPClient advances one step in each poll, so several polls a frame keep a low frame rate from slowing it.
 const STEPS_PER_FRAME: int = 8
 
-var outcome: Outcome = Outcome.SILENT
+var outcome: _Outcome = _Outcome.SILENT
 var status: int = 0
 var retry_after_s: int = 0
 var body := PackedByteArray()
 
 var _http := HTTPClient.new()
 var _resolver := Resolver.new()
-var _address: Address
+var _address: _Address
 var _tls: TLSOptions
 var _request: Callable
 var _began_msec: int = 0
@@ -44,11 +44,11 @@ var _waiting_ips: Array[String] = []
 var _dialled_msec: int = 0
 var _turn_msec: int = 0
 ## The outcome if none of them connects.
-var _dial_failure: Outcome = Outcome.SILENT
+var _dial_failure: _Outcome = _Outcome.SILENT
 
 
-func begin(address: Address, trusted: X509Certificate, method: HTTPClient.Method, path: String, headers: PackedStringArray, content: String) -> void:
-	outcome = Outcome.PENDING
+func begin(address: _Address, trusted: X509Certificate, method: HTTPClient.Method, path: String, headers: PackedStringArray, content: String) -> void:
+	outcome = _Outcome.PENDING
 	status = 0
 	retry_after_s = 0
 	body = PackedByteArray()
@@ -66,11 +66,11 @@ func begin(address: Address, trusted: X509Certificate, method: HTTPClient.Method
 		_look_up()
 
 
-func close(why: Outcome = Outcome.SILENT) -> void:
+func close(why: _Outcome = _Outcome.SILENT) -> void:
 	_http.close()
 	_resolver.cancel()
 	_resolving = false
-	if outcome == Outcome.PENDING:
+	if outcome == _Outcome.PENDING:
 		outcome = why
 
 
@@ -82,12 +82,12 @@ func fail_over() -> void:
 
 func poll() -> void:
 	for i: int in STEPS_PER_FRAME:
-		if outcome == Outcome.PENDING:
+		if outcome == _Outcome.PENDING:
 			_step()
 	var elapsed_msec: int = Time.get_ticks_msec() - _began_msec
-	if outcome == Outcome.PENDING and elapsed_msec > TIMEOUT_MSEC:
+	if outcome == _Outcome.PENDING and elapsed_msec > TIMEOUT_MSEC:
 		fail_over()
-	elif outcome != Outcome.PENDING and elapsed_msec > IDLE_MSEC:
+	elif outcome != _Outcome.PENDING and elapsed_msec > IDLE_MSEC:
 		close()
 
 
@@ -111,7 +111,7 @@ func _step() -> void:
 		HTTPClient.STATUS_REQUESTING:
 			pass
 		HTTPClient.STATUS_TLS_HANDSHAKE_ERROR:
-			_dial_failure = Outcome.UNTRUSTED
+			_dial_failure = _Outcome.UNTRUSTED
 			_dial_next()
 		HTTPClient.STATUS_BODY:
 			_read()
@@ -120,7 +120,7 @@ func _step() -> void:
 			if _request.call() != OK:
 				_recover()
 		HTTPClient.STATUS_CONNECTED when status > 0:
-			outcome = Outcome.ANSWERED
+			outcome = _Outcome.ANSWERED
 		_:
 			_recover()
 
@@ -148,7 +148,7 @@ func _dial_first() -> void:
 	_resolving = false
 	_waiting_ips.assign(_resolver.addresses().filter(_address.allows))
 	_turn_msec = FIRST_TURN_MSEC
-	_dial_failure = Outcome.UNENCRYPTED if _address.loopback_only and _waiting_ips.is_empty() else Outcome.SILENT
+	_dial_failure = _Outcome.UNENCRYPTED if _address.loopback_only and _waiting_ips.is_empty() else _Outcome.SILENT
 	_dial_next()
 
 
@@ -167,8 +167,8 @@ func _read() -> void:
 	body.append_array(_http.read_response_body_chunk())
 	var promised_bytes: int = _http.get_response_body_length()
 	if maxi(body.size(), promised_bytes) > MAX_BODY_BYTES:
-		close(Outcome.TOO_LARGE)
+		close(_Outcome.TOO_LARGE)
 	elif _http.get_status() == HTTPClient.STATUS_CONNECTED:
-		outcome = Outcome.ANSWERED
+		outcome = _Outcome.ANSWERED
 	elif _http.get_status() == HTTPClient.STATUS_DISCONNECTED and promised_bytes < 0:
-		close(Outcome.ANSWERED)
+		close(_Outcome.ANSWERED)

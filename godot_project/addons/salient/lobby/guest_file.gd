@@ -1,8 +1,8 @@
 ## Stores a guest's id and secret. Each lobby has a folder, and each running game locks the first free file in
 ## it. So one window is always the same player, and a second window is another.
 
-const Address := preload("address.gd")
-const Job := preload("job.gd")
+const _Address := preload("address.gd")
+const _Job := preload("job.gd")
 const Schemas := preload("schemas.gd")
 
 const FOLDER: String = "user://salient/guests"
@@ -12,17 +12,17 @@ const MAX_BYTES: int = 4096
 const GUEST: Dictionary = {"id": Schemas.ID, "secret": Schemas.WORD}
 
 var _lock: SalientLock
-var _address: Address
+var _address: _Address
 var _path: String = ""
 
 
-func _init(lock: SalientLock, address: Address) -> void:
+func _init(lock: SalientLock, address: _Address) -> void:
 	_lock = lock
 	_address = address
 
 
 ## Returns the guest, or nothing if there is none yet or the job fails.
-func read(job: Job) -> Dictionary:
+func read(job: _Job) -> Dictionary:
 	if _path.is_empty():
 		_claim(job)
 	if not job.is_ok() or not FileAccess.file_exists(_path):
@@ -56,7 +56,7 @@ func read_from_http() -> Dictionary:
 		var kept: Variant = Schemas.new().parse(_text_of(file), GUEST.merged({"lobby": Schemas.WORD})) if file else null
 		if kept == null:
 			continue
-		var earlier := Address.new(str(kept["lobby"]))
+		var earlier := _Address.new(str(kept["lobby"]))
 		if not earlier.secure and earlier.host == _address.host and FileAccess.get_modified_time(path) > newest_time:
 			newest = {"id": kept["id"], "secret": kept["secret"]}
 			newest_time = FileAccess.get_modified_time(path)
@@ -79,7 +79,7 @@ func write(guest: Dictionary) -> void:
 
 ## Renames the file to make way for a new guest, and fails the job to say so. It is kept, as the lobby may
 ## have lost its database only for a while.
-func archive(job: Job, why: String) -> void:
+func archive(job: _Job, why: String) -> void:
 	var number: int = 1
 	while FileAccess.file_exists("%s.old-%d" % [_path, number]):
 		number += 1
@@ -94,7 +94,7 @@ static func _text_of(file: FileAccess) -> String:
 	return file.get_buffer(mini(file.get_length(), MAX_BYTES)).get_string_from_utf8()
 
 
-func _claim(job: Job) -> void:
+func _claim(job: _Job) -> void:
 	var folder: String = ProjectSettings.globalize_path(FOLDER).path_join(_address.text.sha256_text().left(16))
 	DirAccess.make_dir_recursive_absolute(folder)
 	for number: int in range(1, MAX_WINDOWS + 1):

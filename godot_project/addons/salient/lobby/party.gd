@@ -6,9 +6,9 @@ signal failed(reason: String)
 ## The leader has got this member a placement.
 signal placed(placement: Dictionary)
 
-const Account := preload("account.gd")
-const Job := preload("job.gd")
-const Requests := preload("requests.gd")
+const _Account := preload("account.gd")
+const _Job := preload("job.gd")
+const _Requests := preload("requests.gd")
 const Schemas := preload("schemas.gd")
 
 const POLL_MSEC: int = 1000
@@ -20,13 +20,13 @@ var members: Array[Dictionary] = []
 ## Whether the party's leader is searching. It is never set for the leader.
 var leader_searches: bool = false
 
-var _account: Account
-var _requests: Requests
+var _account: _Account
+var _requests: _Requests
 var _in_match: Callable
-var _poll_job: Job
+var _poll_job: _Job
 
 
-func _init(account: Account, requests: Requests, in_match: Callable) -> void:
+func _init(account: _Account, requests: _Requests, in_match: Callable) -> void:
 	_account = account
 	_requests = requests
 	_in_match = in_match
@@ -37,7 +37,7 @@ func is_following() -> bool:
 
 
 ## Joins a party, or creates one if the invitation is empty.
-func enter(job: Job, invitation: Dictionary) -> void:
+func enter(job: _Job, invitation: Dictionary) -> void:
 	await _account.save_profile(job)
 	var party: Dictionary = await _account.send(job, HTTPClient.METHOD_POST, "/v1/party/members" if invitation else "/v1/party", Schemas.PARTY, invitation)
 	if job.is_ok():
@@ -45,7 +45,7 @@ func enter(job: Job, invitation: Dictionary) -> void:
 		_show(party)
 
 
-func leave(job: Job) -> void:
+func leave(job: _Job) -> void:
 	await _account.sign_in(job)
 	await _account.send(job, HTTPClient.METHOD_DELETE, "/v1/party/members/" + _account.id(), Schemas.NOTHING)
 	job.clear_error("not_found")
@@ -57,7 +57,7 @@ func leave(job: Job) -> void:
 func start_polling() -> void:
 	if _poll_job:
 		_poll_job.cancelled = true
-	var job := Job.new(0)
+	var job := _Job.new(0)
 	_poll_job = job
 	# A coroutine holds no reference to its own object, and Godot leaks a coroutine whose object is freed
 	# while it waits.
@@ -85,7 +85,7 @@ func close() -> void:
 	_show({"code": "", "members": []})
 
 
-func _follow(job: Job) -> void:
+func _follow(job: _Job) -> void:
 	var status: Dictionary = await _account.send(job, HTTPClient.METHOD_GET, "/v1/queue", Schemas.STATUS)
 	leader_searches = job.is_ok() and status["state"] == "waiting"
 	if job.is_ok() and status.has("placement"):

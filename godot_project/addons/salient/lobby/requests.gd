@@ -6,7 +6,7 @@ signal ticked
 
 const Address := preload("address.gd")
 const Connection := preload("connection.gd")
-const Job := preload("job.gd")
+const _Job := preload("job.gd")
 const Schemas := preload("schemas.gd")
 
 const FIRST_RETRY_MSEC: int = 250
@@ -17,7 +17,7 @@ var trusted: X509Certificate
 
 var _connection := Connection.new()
 var _schemas := Schemas.new()
-var _waiting: Array[Job] = []
+var _waiting: Array[_Job] = []
 # A separate generator, as a game may give the global one the same seed for every player.
 var _random := RandomNumberGenerator.new()
 
@@ -36,10 +36,10 @@ func _process(_delta: float) -> void:
 func point_at(url: String) -> void:
 	address = Address.new(url)
 	_connection.close()
-	_connection.outcome = Connection.Outcome.SILENT
+	_connection.outcome = Connection._Outcome.SILENT
 
 
-func wait(job: Job, msec: int) -> void:
+func wait(job: _Job, msec: int) -> void:
 	var until: int = Time.get_ticks_msec() + msec
 	while job.is_ok() and Time.get_ticks_msec() < until:
 		await ticked
@@ -47,7 +47,7 @@ func wait(job: Job, msec: int) -> void:
 
 ## Returns the response, checked against [param schema], or else fails the job. A request that was already
 ## sent when the job is cancelled still returns its response.
-func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary, content: Dictionary = {}, token: String = "") -> Dictionary:
+func send(job: _Job, method: HTTPClient.Method, path: String, schema: Dictionary, content: Dictionary = {}, token: String = "") -> Dictionary:
 	if address.problem and job.is_ok():
 		await ticked # So that the failure comes after the call returns, like any other.
 		job.fail(address.problem)
@@ -62,8 +62,8 @@ func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary,
 			return _response(job, schema)
 		if _connection.status >= 500: # The host's other addresses may work.
 			_connection.fail_over()
-		if path == job.unrepeatable and method == HTTPClient.METHOD_POST and (_connection.outcome == Connection.Outcome.SILENT or _connection.status >= 500):
-			job.fail(job.retry_reason, Job.UNANSWERED)
+		if path == job.unrepeatable and method == HTTPClient.METHOD_POST and (_connection.outcome == Connection._Outcome.SILENT or _connection.status >= 500):
+			job.fail(job.retry_reason, _Job.UNANSWERED)
 			break
 		# Random jitter keeps many clients from retrying at the same moment.
 		var wait_msec: int = maxi(delay_msec, _connection.retry_after_s * 1000) + _random.randi_range(0, delay_msec)
@@ -76,7 +76,7 @@ func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary,
 
 ## Makes one attempt when it is the job's turn, and returns whether it was made. The connection holds the
 ## outcome until the next await.
-func _exchange(job: Job, method: HTTPClient.Method, path: String, headers: PackedStringArray, content: String) -> bool:
+func _exchange(job: _Job, method: HTTPClient.Method, path: String, headers: PackedStringArray, content: String) -> bool:
 	_waiting.append(job)
 	while job.is_ok() and _waiting[0] != job:
 		await ticked
@@ -84,7 +84,7 @@ func _exchange(job: Job, method: HTTPClient.Method, path: String, headers: Packe
 	if going:
 		_connection.begin(address, trusted, method, path, headers, content)
 		await ticked
-		while _connection.outcome == Connection.Outcome.PENDING:
+		while _connection.outcome == Connection._Outcome.PENDING:
 			await ticked
 	_waiting.erase(job)
 	return going
@@ -92,23 +92,23 @@ func _exchange(job: Job, method: HTTPClient.Method, path: String, headers: Packe
 
 ## Returns why the request is worth retrying, or "" if it is not.
 func _retry_reason() -> String:
-	if _connection.outcome == Connection.Outcome.SILENT:
+	if _connection.outcome == Connection._Outcome.SILENT:
 		return "The lobby at %s does not answer." % address.text
-	if _connection.outcome == Connection.Outcome.ANSWERED and (_connection.status in [408, 429] or _connection.status >= 500):
+	if _connection.outcome == Connection._Outcome.ANSWERED and (_connection.status in [408, 429] or _connection.status >= 500):
 		return _refusal()["error"]
 	return ""
 
 
-func _response(job: Job, schema: Dictionary) -> Dictionary:
-	if _connection.outcome == Connection.Outcome.UNTRUSTED:
+func _response(job: _Job, schema: Dictionary) -> Dictionary:
+	if _connection.outcome == Connection._Outcome.UNTRUSTED:
 		job.fail("There is no secure connection to %s. Check that it serves https, with a certificate for that name which the system or Trusted Certificate vouches for." % address.text)
-	elif _connection.outcome == Connection.Outcome.UNENCRYPTED:
+	elif _connection.outcome == Connection._Outcome.UNENCRYPTED:
 		job.fail(Address.IN_CLEAR)
-	elif _connection.outcome == Connection.Outcome.ANSWERED and _connection.status != HTTPClient.RESPONSE_OK:
+	elif _connection.outcome == Connection._Outcome.ANSWERED and _connection.status != HTTPClient.RESPONSE_OK:
 		var refusal: Dictionary = _refusal()
 		job.fail(str(refusal["error"]), str(refusal["code"]))
 	else:
-		var response: Variant = _parse(schema) if _connection.outcome == Connection.Outcome.ANSWERED else null
+		var response: Variant = _parse(schema) if _connection.outcome == Connection._Outcome.ANSWERED else null
 		if response != null:
 			return response
 		job.fail("%s does not answer as a lobby does. Check the URL." % address.text)

@@ -15,7 +15,7 @@ enum Hinge {
 }
 
 ## The edge that it turns about.
-@export var hinge: Hinge = Hinge.LEFT:
+@export var hinge: SalientDoor.Hinge = Hinge.LEFT:
 	set(value):
 		hinge = value
 		_changed()

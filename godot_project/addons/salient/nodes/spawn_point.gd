@@ -35,7 +35,7 @@ const _RADIUS: float = 0.35
 const _HEIGHT: float = 1.8
 
 ## Who spawns here.
-@export var team: Team = Team.EITHER:
+@export var team: SalientSpawnPoint.Team = Team.EITHER:
 	set(value):
 		team = value
 		_changed()
@@ -66,7 +66,7 @@ func _faults() -> PackedStringArray:
 	var faults: PackedStringArray = super()
 	var others: Array[Node] = get_tree().get_nodes_in_group(_GROUP)
 	var teams: Array = others.map(func(other: Node) -> int: return other.get(&"team"))
-	for needed: Team in [Team.TEAM_1, Team.TEAM_2]:
+	for needed: SalientSpawnPoint.Team in [Team.TEAM_1, Team.TEAM_2]:
 		if team not in [Team.EITHER, needed] and not teams.has(Team.EITHER) and not teams.has(needed):
 			faults.append("team %d has no spawn point in this scene; add one, or set Team to Either" % needed)
 	if spawn_name.strip_edges().to_utf8_buffer().size() > _MAX_SPAWN_NAME_BYTES:

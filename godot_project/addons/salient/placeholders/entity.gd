@@ -13,7 +13,7 @@ const DAMAGE_STEPS: float = 8.0
 
 
 ## The meshes and materials that the placeholders of one match share.
-class SharedResources:
+class _SharedResources:
 	var wheel: Mesh
 	## Keyed by kind, variant and team.
 	var meshes: Dictionary[Array, Mesh] = {}
@@ -33,7 +33,7 @@ class SharedResources:
 
 var _entity: NetEntity
 var _client: NetClient
-var _shared: SharedResources
+var _shared: _SharedResources
 var _wheels: Array[MeshInstance3D] = []
 ## A vehicle's table of the rules.
 var _rules: Dictionary = {}
@@ -42,7 +42,7 @@ var _turrets: Array[MeshInstance3D] = []
 var _guns: Array[MeshInstance3D] = []
 
 
-func _init(entity: NetEntity, client: NetClient, shared: SharedResources) -> void:
+func _init(entity: NetEntity, client: NetClient, shared: _SharedResources) -> void:
 	_entity = entity
 	_client = client
 	_shared = shared

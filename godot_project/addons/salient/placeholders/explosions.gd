@@ -1,7 +1,7 @@
 extends Node3D
 ## Draws a fireball that turns to smoke for each explosion, and dust where something is destroyed.
 
-const Batch := preload("batch.gd")
+const _Batch := preload("batch.gd")
 const SHADER := preload("puff.gdshader")
 
 const SECONDS: float = 1.1
@@ -14,7 +14,7 @@ const SMOKE := Color(0.25, 0.24, 0.23)
 const DUST_RADIUS: float = 4.0
 
 
-class Cloud:
+class _Cloud:
 	var centre: Vector3
 	var radius: float
 	var color: Color
@@ -22,8 +22,8 @@ class Cloud:
 	var age: float = 0.0
 
 
-var _clouds: Array[Cloud] = []
-var _puffs: Batch
+var _clouds: Array[_Cloud] = []
+var _puffs: _Batch
 
 
 func _init(client: NetClient) -> void:
@@ -32,7 +32,7 @@ func _init(client: NetClient) -> void:
 	var ball := SphereMesh.new()
 	ball.radial_segments = 10
 	ball.rings = 5
-	_puffs = Batch.new(ball, material)
+	_puffs = _Batch.new(ball, material)
 	_puffs.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	add_child(_puffs)
 	client.exploded.connect(func(_attacker_id: int, at: Vector3, radius: float) -> void: _add(at, radius, FIRE))
@@ -44,18 +44,18 @@ func update(delta: float) -> void:
 	if _clouds.is_empty():
 		return
 	_puffs.clear()
-	for cloud: Cloud in _clouds:
+	for cloud: _Cloud in _clouds:
 		var reach: float = cloud.radius * (0.15 + 0.35 * ease(cloud.age, 0.2))
 		for i: int in PUFFS:
 			var outward: Vector3 = Vector3(0.45, 0.15 * (i % 3) + cloud.age * 0.4, 0.0).rotated(Vector3.UP, TAU * i / PUFFS + cloud.centre.x)
 			var color: Color = cloud.color.lerp(SMOKE, minf(cloud.age * (1.4 + 0.5 * (i % 3)), 1.0))
 			_puffs.add(Transform3D(Basis.IDENTITY * reach, cloud.centre + outward * reach), Color(color, 0.9 * (1.0 - cloud.age * cloud.age)))
 		cloud.age += delta / SECONDS
-	_clouds = _clouds.filter(func(cloud: Cloud) -> bool: return cloud.age < 1.0)
+	_clouds = _clouds.filter(func(cloud: _Cloud) -> bool: return cloud.age < 1.0)
 
 
 func _add(at: Vector3, radius: float, color: Color) -> void:
-	var cloud := Cloud.new()
+	var cloud := _Cloud.new()
 	cloud.centre = at
 	cloud.radius = radius
 	cloud.color = color

@@ -3,7 +3,7 @@ extends Node3D
 ## cull them.
 
 const Level := preload("../client/level.gd")
-const MapChunks := preload("map_chunks.gd")
+const _MapChunks := preload("map_chunks.gd")
 const Water := preload("water.gd")
 const SHADER := preload("map.gdshader")
 
@@ -11,7 +11,7 @@ var _client: NetClient
 ## The nodes of the scene's own level, hidden while the server is on another map.
 var _hidden: Array[Node3D] = []
 ## The map's meshes, or null if the scene holds the map.
-var _chunks: MapChunks
+var _chunks: _MapChunks
 ## The default material, and the thread that makes its noise texture, which takes longer than a frame.
 var _grained: ShaderMaterial
 var _grain_thread := Thread.new()
@@ -26,7 +26,7 @@ func _ready() -> void:
 	if not held and _client._net_session.own_map:
 		_hide_level(Level.root_of(_client))
 	if _client.map_display == NetClient.MapDisplay.ALWAYS or not held:
-		_chunks = MapChunks.new(self, _client._link, _client.map_material if _client.map_material else _start_grained())
+		_chunks = _MapChunks.new(self, _client._link, _client.map_material if _client.map_material else _start_grained())
 		for water: Dictionary in _client._link.get_map_waters():
 			add_child(Water.surface_of(water))
 

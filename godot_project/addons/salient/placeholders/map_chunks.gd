@@ -1,7 +1,7 @@
 extends RefCounted
 ## Gives a node one mesh for each chunk of the server's map, a few in each frame and the nearest first, and its terrain.
 
-const Terrain := preload("terrain.gd")
+const _Terrain := preload("terrain.gd")
 
 ## The time budget for each frame. The last chunk overruns it by a millisecond or two.
 const BUDGET_USEC: int = 4000
@@ -9,7 +9,7 @@ const BUDGET_USEC: int = 4000
 var _parent: Node3D
 var _link: SalientLink
 var _material: Material
-var _terrain: Terrain
+var _terrain: _Terrain
 var _added: int = 0
 var _finished: bool = false
 
@@ -20,7 +20,7 @@ func _init(parent: Node3D, link: SalientLink, material: Material, exact_range: f
 	_link = link
 	_material = material
 	if link.has_terrain():
-		_terrain = Terrain.new(link, material, exact_range)
+		_terrain = _Terrain.new(link, material, exact_range)
 		_terrain.position = link.get_map_origin()
 		parent.add_child(_terrain)
 

@@ -1,11 +1,11 @@
 extends Node3D
 ## Draws the clouds of smoke, at least as thick as those behind which the server hides players.
 
-const Batch := preload("batch.gd")
+const _Batch := preload("batch.gd")
 const SHADER := preload("smoke.gdshader")
 
 var _link: SalientLink
-var _clouds: Batch
+var _clouds: _Batch
 
 
 func _init(client: NetClient) -> void:
@@ -19,7 +19,7 @@ func _init(client: NetClient) -> void:
 	hull.height = 3.0
 	hull.radial_segments = 16
 	hull.rings = 8
-	_clouds = Batch.new(hull, material)
+	_clouds = _Batch.new(hull, material)
 	_clouds.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	add_child(_clouds)
 

@@ -2,11 +2,11 @@ extends CanvasLayer
 ## Says what the join is doing, or why it failed, and offers to try again.
 
 const Caption := preload("caption.gd")
-const Session := preload("../client/session.gd")
+const _Session := preload("../client/session.gd")
 
 const FAILURE_COLOR := Color(1.0, 0.65, 0.55)
 
-var _net_session: Session
+var _net_session: _Session
 var _line := Caption.new(HORIZONTAL_ALIGNMENT_CENTER, VERTICAL_ALIGNMENT_CENTER, 22)
 
 

@@ -11,13 +11,13 @@ signal failed(reason: String)
 ## A step has begun or has got further, such as "baking the navigation mesh: 43%".
 signal progressed(text: String)
 
-const Command := preload("../bake/command.gd")
-const Design := preload("../design/design.gd")
-const Motion := preload("../bake/motion.gd")
-const NavigationView := preload("../debug/navigation_view.gd")
+const _Command := preload("../bake/command.gd")
+const _Design := preload("../design/design.gd")
+const _Motion := preload("../bake/motion.gd")
+const _NavigationView := preload("../debug/navigation_view.gd")
 const Reports := preload("../client/reports.gd")
 const Scope := preload("../bake/scope.gd")
-const MotionObserver := preload("../bake/motion_observer.gd")
+const _MotionObserver := preload("../bake/motion_observer.gd")
 
 ## CSG builds its meshes at the end of a frame, and the scene's scripts may add to the level in _ready.
 const SETTLING_FRAMES: int = 2
@@ -27,18 +27,18 @@ const FIXED_TEAM_MODES: Array[String] = ["free_for_all", "warfare"]
 const WATCH_INTERVAL_MSEC: int = 200
 const MONITOR: StringName = &"Salient/server_script_ms"
 
-var _command: Command
+var _command: _Command
 ## How many requests the command has yet to answer with an address.
 var _unanswered: int = 0
 ## When each of the level's scene files had been saved, as of its last collection.
 var _saved_times: Dictionary[String, int] = {}
-var _design: Design
+var _design: _Design
 ## The scenes that the design is read from.
 var _scenes := PackedStringArray()
 var _next_watch_msec: int = 0
 var _server_script_ms: float = 0.0
 var _has_monitor: bool = false
-var _navigation: NavigationView
+var _navigation: _NavigationView
 
 # The arguments of a start that has not been sent to the command yet, while _starting.
 var _starting: bool = false
@@ -48,7 +48,7 @@ var _mode: String = ""
 var _teams: int = 0
 var _game: SalientGame
 var _frames_to_settle: int = 0
-var _observer: MotionObserver
+var _observer: _MotionObserver
 
 
 ## Whether this game can start a match. An exported one cannot, as it has no server.
@@ -107,9 +107,9 @@ func _exit_tree() -> void:
 func _show_navigation(wanted: bool) -> void:
 	if wanted and _navigation == null and is_instance_id_valid(_level_id):
 		var level: Node = instance_from_id(_level_id)
-		_navigation = NavigationView.new()
+		_navigation = _NavigationView.new()
 		add_child(_navigation)
-		_navigation.open(Command.preview_path(level))
+		_navigation.open(_Command.preview_path(level))
 	elif not wanted and _navigation != null:
 		_navigation.queue_free()
 		_navigation = null
@@ -124,7 +124,7 @@ func _watch_design() -> void:
 
 
 func _read_design() -> Dictionary:
-	_design = Design.new(_scenes, _game)
+	_design = _Design.new(_scenes, _game)
 	return _design.to_data()
 
 
@@ -143,7 +143,7 @@ func _advance_start() -> String:
 	if _command != null and not _was_saved_again():
 		return _request(null, null)
 	if _observer == null:
-		_observer = MotionObserver.new(level)
+		_observer = _MotionObserver.new(level)
 	if not _observer.step():
 		return ""
 	_saved_times = _scene_times(level)
@@ -151,30 +151,30 @@ func _advance_start() -> String:
 	return _request(level, _find_motion(level))
 
 
-func _find_motion(level: Node) -> Motion:
-	var motion := Motion.new(level)
+func _find_motion(level: Node) -> _Motion:
+	var motion := _Motion.new(level)
 	if not get_tree().paused: # Nothing moves in a paused game, so the old record is kept.
 		var error: Error = motion.record(_observer.moved())
 		if error != OK:
-			push_warning("Salient: cannot write %s: %s" % [MotionObserver.file_of(level), error_string(error)])
+			push_warning("Salient: cannot write %s: %s" % [_MotionObserver.file_of(level), error_string(error)])
 	return motion
 
 
 # A null level means the one that was last collected.
-func _request(level: Node, motion: Motion) -> String:
+func _request(level: Node, motion: _Motion) -> String:
 	_starting = false
 	_observer = null
 	_unanswered += 1
 	var request: Dictionary = {"bots": _bots, "mode": _mode, "teams": _teams, "design": _read_design()}
 	if _command != null:
 		return _command.send(request, level, motion)
-	_command = Command.new()
-	var problem: String = _command.start("play", level, ["--folder", Command.work_folder(level)], motion)
+	_command = _Command.new()
+	var problem: String = _command.start("play", level, ["--folder", _Command.work_folder(level)], motion)
 	return problem if problem else _command.send(request, null, null)
 
 
 func _read_command() -> void:
-	var command: Command = _command
+	var command: _Command = _command
 	var running: bool = command.is_running()
 	for line: String in command.read_lines():
 		var text: String = line.substr(line.find(" ") + 1).strip_edges()

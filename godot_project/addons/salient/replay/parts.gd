@@ -3,14 +3,14 @@ extends "../client/parts.gd"
 ## time.
 
 const Pilot := preload("pilot.gd")
-const Viewpoint := preload("viewpoint.gd")
+const _Viewpoint := preload("viewpoint.gd")
 
-var _viewpoint: Viewpoint
+var _viewpoint: _Viewpoint
 
 
 func _init(replay: NetReplay) -> void:
 	super(replay)
-	_viewpoint = Viewpoint.new(replay)
+	_viewpoint = _Viewpoint.new(replay)
 	replay.connected_to_server.connect(_viewpoint.reset)
 
 

@@ -17,7 +17,7 @@ extends SalientScript
 enum MatchPhase { WARMUP, PLAYING, RESULTS }
 
 ## The part that the match is in. Read-only.
-var match_phase: MatchPhase
+var match_phase: SalientMode.MatchPhase
 
 ## The seconds since [method _on_match_started]. Read-only.
 var match_time: float

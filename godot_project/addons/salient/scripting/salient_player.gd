@@ -74,7 +74,7 @@ var on_floor: bool
 var sprinting: bool
 
 ## Read-only.
-var stance: Stance
+var stance: SalientPlayer.Stance
 
 ## The one that the player sits in, or null. Read-only.
 var vehicle: SalientEntity
@@ -240,7 +240,7 @@ func get_axis(axis: StringName) -> float:
 
 ## Asks for a stance in place of the player's buttons, in _before_move(). They still need room for it. Only a mechanic
 ## can call it.
-func set_stance(wanted: Stance) -> void:
+func set_stance(wanted: SalientPlayer.Stance) -> void:
 	pass
 
 
@@ -268,7 +268,7 @@ func add_recoil(up: float, left: float = 0.0) -> void:
 
 ## Takes health at the end of the tick, on the server. A mechanic's damage follows the rule of friendly fire, and is
 ## credited to the hook's player, or to the owner of its entity.
-func damage(amount: int, zone: Zone = 0 as Zone) -> void:
+func damage(amount: int, zone: SalientPlayer.Zone = 0 as SalientPlayer.Zone) -> void:
 	pass
 
 

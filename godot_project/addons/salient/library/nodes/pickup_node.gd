@@ -7,7 +7,7 @@ extends "res://addons/salient/library/nodes/placed.gd"
 ## It is hidden, with its children, until it comes back.
 
 ## A player whom you can see has taken it. For your own, it comes at once.
-signal taken(kind: Kind)
+signal taken(kind: SalientPickup.Kind)
 
 enum Kind { HEALTH, AMMO, WEAPON }
 
@@ -21,7 +21,7 @@ const _BARS: Array[Array] = [
 ## In radians a second.
 const _SPIN: float = 1.5
 
-@export var kind: Kind = Kind.HEALTH:
+@export var kind: SalientPickup.Kind = Kind.HEALTH:
 	set(value):
 		kind = value
 		notify_property_list_changed()

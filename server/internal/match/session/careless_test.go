@@ -275,8 +275,13 @@ func TestWhatOneMatchSentDoesNotArriveInTheNext(t *testing.T) {
 	m.until("the map changes", 5*time.Second, func() bool { return p.count(client.MapChanged) == 1 })
 	before := len(p.Messages())
 	m.run(2 * time.Second)
-	if after := p.Messages(); before < 60 || len(after) != 1 || after[0].Name != state.StateMessage {
-		t.Errorf("%d messages before the change, and %d after", before, len(after))
+	var after []string
+	for _, message := range p.Messages() {
+		after = append(after, message.Name)
+	}
+	slices.Sort(after)
+	if before < 60 || !slices.Equal(after, []string{state.StateMessage, state.TeamsMessage}) {
+		t.Errorf("%d messages before the change, and %q after", before, after)
 	}
 }
 

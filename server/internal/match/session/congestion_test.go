@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -15,9 +16,13 @@ import (
 )
 
 func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
-	// In this fight no one shoots at the watched players, whose links would then carry the hits too.
-	m := newMatch(t, setup{seed: 2, level: stillYard(t), rules: func(r *rules.Rules) {
-		harmless(r)
+	// A cancelled damage is no hit. Otherwise the watched links would also carry the hits of whoever shoots at them.
+	g := game.New("blanks")
+	g.OnDamage(func(_ *game.Step, d *game.Damage) { d.Amount = 0 })
+	m := newMatch(t, setup{seed: 2, game: g, level: stillYard(t), rules: func(r *rules.Rules) {
+		for i := range r.Weapons {
+			r.Weapons[i].SpareRounds = 9999
+		}
 		r.Interest.FootstepsM = 500
 		r.Match.FriendlyFire = true
 	}})
@@ -70,9 +75,9 @@ func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 		others += 99
 	}
 	rates := kbps(10 * time.Second)
-	t.Logf("%.0f kbps wanted, and %.0f sent; RTT at most %v", wanted, rates, worstRTT)
+	t.Logf("%.0f kbps wanted, and %.0f sent; RTT at most %v; %.2f%% drawn", wanted, rates, worstRTT, 100*drawn/others)
 	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstRTT > 200*ms || drawn < 0.99*others {
-		t.Errorf("the narrow link got %d snapshots, and drew %.2f%% of the players", got, 100*drawn/others)
+		t.Errorf("the narrow link got %d snapshots", got)
 	}
 	if min(rates[1], rates[2]) < 0.9*wanted {
 		t.Error("a link that is not full was sent less")

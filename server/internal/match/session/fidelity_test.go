@@ -29,10 +29,12 @@ func (m *match) truthOf(view *client.View, slot int) (_ sim.Player, ok bool) {
 	return truth, true
 }
 
-// shows reports whether a head or a body is within a 120° view. Doors and vehicles count as glass.
+// shows reports whether a head or a body is within a 120° view, and not behind the smoke that the view draws. Doors
+// and vehicles count as glass.
 func (m *match) shows(view *client.View, p *sim.Player) bool {
 	for _, part := range []geom.Vec3{m.world.Eye(p), p.Feet.Lerp(m.world.Eye(p), 0.6)} {
-		if part.Sub(view.Eye).Unit().Dot(geom.Direction(view.Local.Aim())) >= 0.5 && !m.world.Level().Blocked(view.Eye, part) {
+		inView := part.Sub(view.Eye).Unit().Dot(geom.Direction(view.Local.Aim())) >= 0.5
+		if inView && !m.world.Level().Blocked(view.Eye, part) && !m.world.InSmoke(view.Entities, view.Eye, part) {
 			return true
 		}
 	}

@@ -68,8 +68,8 @@ const (
 	// From, and Target is that player or the entity's owner. All three are zero for the match, and for a source that
 	// this client may not know. Those of other players come when the View shows their tick.
 	GameEvent = events.GameEvent
-	// HookFailed: one of the game's hooks has failed in the prediction, and Name says how. It comes once in a match, and
-	// the session goes on.
+	// HookFailed: one of the game's hooks has failed in the prediction, and Name says how. It comes once in a match,
+	// and the session goes on.
 	HookFailed = events.HookFailed
 	// ScriptFailed: one of the server's scripts has failed in the prediction, and Name is FILE:LINE: why. It comes
 	// once for each line in a match, and the session goes on.

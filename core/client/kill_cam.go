@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -30,6 +31,9 @@ type KillCam struct {
 type killCamPlayer struct {
 	enabled bool
 	past    past
+	wounds  wounds
+	// diedAt is the tick of the local player's last death.
+	diedAt sim.Tick
 	// pieces is what has come of the track that header describes.
 	header wire.KillCam
 	pieces []byte
@@ -60,6 +64,27 @@ type killCamPlayback struct {
 	frame     KillCam
 }
 
+// record takes a snapshot that is newer than all before it.
+func (k *killCamPlayer) record(world *sim.World, s *snapshot.Snapshot) {
+	k.past.record(world, s)
+	if k.playback == nil { // it may be playing a wound's past
+		k.wounds.keep(&k.past, s)
+	}
+}
+
+// recordEvent takes one of the server's events. local is the client's own player.
+func (k *killCamPlayer) recordEvent(tick sim.Tick, e *Event, local sim.ID) {
+	switch {
+	case e.Kind == Exploded:
+		k.past.recordExplosion(tick, e)
+	case e.Target != local:
+	case e.Kind == Killed:
+		k.diedAt = tick
+	case e.Kind == Hit && e.Actor != 0 && e.Actor != local && k.playback == nil:
+		k.wounds.add(e.Actor, tick)
+	}
+}
+
 // receive takes a piece of a track. It returns the track once that is whole, or an error if it is malformed.
 func (k *killCamPlayer) receive(world *sim.World, m *wire.KillCam) ([]snapshot.TrackPoint, error) {
 	if m.Tick != k.header.Tick || m.TrackBytes != k.header.TrackBytes {
@@ -78,13 +103,14 @@ func (k *killCamPlayer) receive(world *sim.World, m *wire.KillCam) ([]snapshot.T
 
 // start begins to play a track that has just come, unless the victim has spawned since. newest is the last snapshot.
 func (k *killCamPlayer) start(now time.Duration, world *sim.World, track []snapshot.TrackPoint, newest *snapshot.Snapshot, events *eventQueue) {
-	killedAt := track[len(track)-1].Tick
-	if !k.enabled || len(k.past.moments) == 0 || newest.Local.Alive() && newest.Tick.Since(killedAt) > 0 {
+	hitAt := track[len(track)-1].Tick
+	played := cmp.Or(k.wounds.pastOf(k.header.Killer, hitAt), &k.past)
+	if !k.enabled || !played.reaches(hitAt) || k.hasSpawned(newest) {
 		return
 	}
 	k.end(events)
 	p := &killCamPlayback{
-		world: world, past: &k.past, killer: k.header.Killer, victim: sim.NewID(newest.LocalSlot, newest.Local.Generation),
+		world: world, past: played, killer: k.header.Killer, victim: sim.NewID(newest.LocalSlot, newest.Local.Generation),
 		track: track, lagTicks: k.header.LagTicks, startedAt: now, nextPoint: 1, reached: track[0].Tick.Add(-k.header.LagTicks),
 	}
 	p.events.lastBullet = math.MaxInt32 // apart from the numbers of live bullets
@@ -101,9 +127,14 @@ func (k *killCamPlayer) start(now time.Duration, world *sim.World, track []snaps
 // update ends a kill cam that has played out, or whose victim has spawned.
 func (k *killCamPlayer) update(now time.Duration, newest *snapshot.Snapshot, events *eventQueue) {
 	p := k.playback
-	if p != nil && (now-p.startedAt >= p.length() || newest.Local.Alive() && newest.Tick.Since(p.killedAt()) > 0) {
+	if p != nil && (now-p.startedAt >= p.length() || k.hasSpawned(newest)) {
 		k.end(events)
 	}
+}
+
+// hasSpawned reports whether the local player is alive again in a snapshot.
+func (k *killCamPlayer) hasSpawned(s *snapshot.Snapshot) bool {
+	return s.Local.Alive() && s.Tick.Since(k.diedAt) > 0
 }
 
 func (k *killCamPlayer) end(events *eventQueue) {
@@ -117,6 +148,7 @@ func (k *killCamPlayer) end(events *eventQueue) {
 func (k *killCamPlayer) forget(events *eventQueue) {
 	k.end(events)
 	k.past = past{}
+	k.wounds = wounds{}
 }
 
 func (p *killCamPlayback) killedAt() sim.Tick { return p.track[len(p.track)-1].Tick }

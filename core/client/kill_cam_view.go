@@ -57,7 +57,8 @@ func (p *killCamPlayback) draw(now time.Duration, newest *snapshot.Snapshot) *Ki
 	return &p.frame
 }
 
-// drawKiller sets the view's Local, Eye and Muzzle, and returns the killer's vehicle, whose ID is zero if there is none.
+// drawKiller sets the view's Local, Eye and Muzzle, and returns the killer's vehicle, whose ID is zero if there is
+// none.
 func (p *killCamPlayback) drawKiller(t pastTime) (vehicle sim.Entity) {
 	at := max(sort.Search(len(p.track), func(i int) bool { return p.track[i].Tick.Since(t.tick) > 0 })-1, 0)
 	from, to := &p.track[at], &p.track[min(at+1, len(p.track)-1)]

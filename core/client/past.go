@@ -76,6 +76,21 @@ func (p *past) record(world *sim.World, s *snapshot.Snapshot) {
 	p.moments = append(p.moments, m)
 }
 
+// copyFrom makes p equal to other, reusing p's memory.
+func (p *past) copyFrom(other *past) {
+	p.explosions = append(p.explosions[:0], other.explosions...)
+	p.moments = slices.Grow(p.moments[:0], len(other.moments))[:len(other.moments)]
+	for i, from := range other.moments {
+		m := &p.moments[i]
+		*m = pastMoment{from.tick, append(m.players[:0], from.players...), append(m.entities[:0], from.entities...)}
+	}
+}
+
+// reaches reports whether the past goes back to a tick.
+func (p *past) reaches(tick sim.Tick) bool {
+	return len(p.moments) > 0 && tick.Since(p.moments[0].tick) >= 0
+}
+
 func (p *past) recordExplosion(tick sim.Tick, event *Event) {
 	if len(p.explosions) == maxPastExplosions {
 		p.explosions = slices.Delete(p.explosions, 0, 1)

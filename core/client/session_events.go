@@ -32,8 +32,8 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 			s.receiveGameEvent(e.Tick, &event)
 		default:
 			s.roster.apply(*e, &event, s.scoring(), s.matchState.Phase != match.Results)
-			if event.Kind == Exploded && s.recordsPast() {
-				s.killCam.past.recordExplosion(e.Tick, &event)
+			if s.recordsPast() {
+				s.killCam.recordEvent(e.Tick, &event, s.ID())
 			}
 			if shown := s.effects.confirm(e.Tick, &event); !shown {
 				s.events.add(event)

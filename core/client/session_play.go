@@ -81,7 +81,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 		s.inputs.acknowledge(m.Tick.Add(m.InputsHeld))
 		s.effects.expectEvents(m.Tick, m.EventsSent)
 		if s.recordsPast() {
-			s.killCam.past.record(s.world, decoded)
+			s.killCam.record(s.world, decoded)
 		}
 	}
 	return s.sounds.receive(now, m.Sounds, s.world.Rules())

@@ -57,8 +57,8 @@ type Event struct {
 	From, To      geom.Vec3
 	Yaw           geom.Angle
 	Name          string
-	// Cause and Weapon are set for a Hit and a Killed, and Weapon for a Shot, a Tracer and an Impact too. It is one more
-	// than an index into the rules, or zero.
+	// Cause and Weapon are set for a Hit and a Killed, and Weapon for a Shot, a Tracer and an Impact too. It is one
+	// more than an index into the rules, or zero.
 	Cause  sim.Cause
 	Weapon uint8
 	// DistanceM is set for a distant sound, and for the local player's kill with a bullet or a blow.

@@ -89,7 +89,8 @@ func newTables(game *decl.Game) *tables {
 	return t
 }
 
-// maxFixedBits is the longest that the start of a snapshot can be. Nothing in that part can be deferred but the markers.
+// maxFixedBits is the longest that the start of a snapshot can be. Nothing in that part can be deferred but the
+// markers.
 func (t *tables) maxFixedBits() int {
 	own := slotBits + playerFields.maxExactBits() + 1 + t.player[toOwner].maxBits()
 	vehicle := 1 + entityFields.maxExactBits()

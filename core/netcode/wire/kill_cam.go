@@ -21,7 +21,7 @@ const (
 
 // KillCam is the next piece of the track of a player's killer.
 type KillCam struct {
-	// Tick is that of the kill.
+	// Tick is that of the kill, or of the earlier wound that the player has died of.
 	Tick   sim.Tick
 	Killer sim.ID
 	// LagTicks is how far in the past the killer saw the other players.

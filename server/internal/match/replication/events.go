@@ -51,6 +51,9 @@ func (r *Replicator) Observe(happened []sim.Event) {
 	r.sharedEvents = 0
 	for i := range happened {
 		e := &happened[i]
+		if e.Kind == sim.Hit && r.tracks != nil {
+			r.keepWound(e)
+		}
 		spec := events.BySim(e.Kind)
 		if !spec.IsSent() { // clients see it in snapshots, or work it out
 			continue

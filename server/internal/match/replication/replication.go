@@ -54,6 +54,7 @@ type Replicator struct {
 	scene       *interest.Scene
 	baselines   *snapshot.Baselines
 	relayed     relayFilter
+	world       *sim.World
 	rules       *rules.Rules
 	sounds      soundscape
 	// tracks is nil if the rules have no kill cam.
@@ -85,7 +86,8 @@ type replica struct {
 	encoder  snapshot.Encoder
 	relay    relay
 	listener listener
-	killCam  killCam
+	// killCam is on its way, and wound is kept for a death that may follow from it.
+	killCam, wound killCam
 	// life is the player's Life in the last snapshot, and respawnLife the Life that their last respawn began.
 	life, respawnLife uint8
 }
@@ -109,6 +111,7 @@ func (r *Replicator) Counters() Counters { return r.counters }
 
 // Begin starts a match, of which no client knows anything. The seed is secret, and blurs the distant sounds.
 func (r *Replicator) Begin(world *sim.World, seed uint64) {
+	r.world = world
 	r.rules = world.Rules()
 	r.sounds = newSoundscape(r.rules.Interest.GunfireM, seed)
 	r.declaration = world.Declaration()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/game/examples"
+	"github.com/salient-net/salient/core/game/library"
 	binding "github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
@@ -364,5 +365,38 @@ func TestAKillCamDoesNotShowWhereAKillerHasSpawnedWhileTheirShotFlew(t *testing.
 				t.Errorf("%s, with a spawn %v: %d pieces of a kill cam, and %+v", name, spawns, len(a.dossier.killCams), a.victim.events)
 			}
 		}
+	}
+}
+
+func TestOneWhoBleedsOutIsShownTheHitThatDownedThem(t *testing.T) {
+	files, err := library.With(nil, "downed")
+	check(t, err)
+	g, err := binding.Compile(nil, files)
+	check(t, err)
+	short, err := rules.Parse("", []byte("version = 2\n[game.downed]\nbleed_out_time = 8"))
+	check(t, err)
+	a := newAmbush(t, setup{game: g.Game, rules: func(r *rules.Rules) { r.Game = short.Game }})
+	aid := library.AidOf(a.world.Declaration())
+	var downedAt sim.Tick
+	a.killer.playByTick(func(tick int, view *client.View) client.Controls {
+		controls := client.Controls{Right: 0.5}
+		controls.Yaw, controls.Pitch = geom.Aim(geom.V(0, 1.2, 0).Sub(view.Eye))
+		if tick == 150 || tick == 170 {
+			controls.Buttons = sim.Fire
+		}
+		return controls
+	})
+	a.until("the downing", 6*time.Second, func() bool {
+		victim, tick := a.victim.Confirmed()
+		downedAt = tick
+		return aid.IsDowned(&victim)
+	})
+	a.run(12 * time.Second)
+	if a.victim.count(client.KillCamEnded) != 1 || len(a.frames) < 140 {
+		t.Fatalf("%d frames, and %+v", len(a.frames), a.victim.events)
+	}
+	first, last := a.frames[0], a.frames[len(a.frames)-1]
+	if aid.IsDowned(&first.Others[0].State) || !aid.IsDowned(&last.Others[0].State) || !last.Local.Feet.Sub(a.path[downedAt].Feet).Within(0.3) {
+		t.Errorf("it went from %+v to %+v, and the killer fired from %v", first, last, a.path[downedAt].Feet)
 	}
 }

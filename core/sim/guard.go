@@ -6,8 +6,8 @@ import (
 )
 
 // A hook writes straight into the frame. A guard remembers what it was handed, so that the frame is valid afterwards
-// whatever it wrote. A change to something that hooks may not change is undone, and is a Fault. A position or a velocity
-// that is not a number, as after a division by zero, is undone quietly.
+// whatever it wrote. A change to something that hooks may not change is undone, and is a Fault. A position or a
+// velocity that is not a number, as after a division by zero, is undone quietly.
 
 // engineFields has the fields of a player that only the engine may change.
 type engineFields struct {

@@ -1,7 +1,7 @@
 package sim
 
-// A projectile, and a rider's muzzle, are part of the prediction, so both sides need the same poses for them. The server
-// takes those from the pose histories, and a client rebuilds them from its snapshots.
+// A projectile, and a rider's muzzle, are part of the prediction, so both sides need the same poses for them. The
+// server takes those from the pose histories, and a client rebuilds them from its snapshots.
 
 // predictedScene returns what the player in a slot saw in this tick, in their own client's prediction, or nil.
 func (w *World) predictedScene(slot int) *DrawnScene {

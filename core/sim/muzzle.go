@@ -22,8 +22,8 @@ func (p *Player) WeaponAim() (yaw, pitch geom.Angle) {
 	return p.Aim()
 }
 
-// firingPoint returns where the weapon of the player in a slot fires from. A rider's is in their vehicle as they saw it,
-// unless they launch by hand a projectile that is not lag compensated.
+// firingPoint returns where the weapon of the player in a slot fires from. A rider's is in their vehicle as they saw
+// it, unless they launch by hand a projectile that is not lag compensated.
 func (w *World) firingPoint(slot int) geom.Vec3 {
 	p := &w.frame.Players[slot]
 	launches := w.heldWeapon(p).launches

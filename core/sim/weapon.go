@@ -93,7 +93,7 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, weapon.recoveryPerTick))
 	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, weapon.recoveryPerTick))
 	sights := int32(0)
-	if in.Buttons&Aim != 0 && !busy && p.ReloadTicks == 0 {
+	if in.Buttons&Aim != 0 && !busy && (p.ReloadTicks == 0 || p.OnGun()) { // a turret's sights stay up through a reload
 		sights = int32(weapon.aimTicks)
 	}
 	p.AimTicks = uint16(approach(int32(p.AimTicks), sights, 1))

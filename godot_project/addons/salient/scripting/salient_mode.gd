@@ -422,6 +422,6 @@ func has_navigation() -> bool:
 
 
 ## Returns the corners of a way on foot, from the ground at one point to the ground at another. It is empty if there is
-## none, or no navigation yet. A tick can have ten searches.
+## none, or no navigation yet. A tick can have five searches.
 func find_path(from: Vector3, to: Vector3) -> Array[Vector3]:
 	return []

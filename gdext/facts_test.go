@@ -22,7 +22,7 @@ import (
 )
 
 // provingGround returns the file of a map that is far from its scene's origin. It has a stone floor, a wooden wall, a
-// pool, a grassy hill, a tank and a machine-gun nest. testdata/facts.gd knows where each is.
+// pool, a grassy hill, a tank, a machine-gun nest, a pickup and a jump pad. testdata/facts.gd knows where each is.
 func provingGround(t testing.TB) string {
 	t.Helper()
 	const samples = 129
@@ -42,6 +42,13 @@ func provingGround(t testing.TB) string {
 		Spawns:       []level.Spawn{{Feet: geom.V(0, 0.05, 0), Team: 1}, {Feet: geom.V(5, 0.05, -10), Team: 2}},
 		Fixtures: level.Fixtures{
 			Waters: []level.Water{{Name: "pool", Block: level.Block{Center: geom.V(30, 1, 0), Half: geom.V(5, 1, 5)}, Color: 0x2f6f9f}},
+			Triggers: []level.Trigger{
+				{Name: "JumpPad", Block: level.Block{Center: geom.V(45, 0, 20), Half: geom.V(1, 1, 1)}},
+				{
+					Name: "Pickup", Block: level.Block{Center: geom.V(45, 0.5, 10), Half: geom.V(1, 1, 1)},
+					Values: []level.Value{{Name: "kind", Number: 2}, {Name: "weapon", Kind: level.TextValue, Text: "knife"}},
+				},
+			},
 			Vehicles: []level.VehicleSpawn{
 				{Vehicle: "tank", Ground: geom.V(-12, 0, 0)}, {Vehicle: "machine_gun_nest", Ground: geom.V(-20, 0, 0)},
 			},
@@ -77,7 +84,7 @@ func TestAScriptGetsTheFactsForItsEffectsAndAReplayHasThemToo(t *testing.T) {
 		quick.Weapons[i].ReloadS = 0.6
 	}
 	record := filepath.Join(t.TempDir(), "facts.srep")
-	s := serve(t, server.Config{Map: provingGround(t), Rules: &quick, Mode: obliging(t), Record: record})
+	s := serve(t, server.Config{Map: provingGround(t), Rules: &quick, Mode: obliging(t), Record: record, Library: []string{"pickup"}})
 	run := play(t, emptyProject(t), "facts.gd", s.Addr())
 	run.Await("done")
 	run.Finish(`NetClient: OldPlayer still reads input`, `NetClient: OldPlayer/Camera is a camera of the old player`, `get_rule: .* has no key "damag"`)

@@ -92,13 +92,13 @@ func _ready() -> void:
 	if got := run.Await("state:"); got != "0" {
 		t.Errorf("the state in the editor is %s", got)
 	}
-	before := library(t, project)
+	before := readLibrary(t, project)
 	rebuild := exec.CommandContext(t.Context(), scriptsDir+"/build-addon", project.Dir)
 	rebuild.Env = append(os.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" -tags=rebuilt") // A build tag changes the library's bytes, as Go records the tags in it.
 	if output, err := rebuild.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	if bytes.Equal(before, library(t, project)) {
+	if bytes.Equal(before, readLibrary(t, project)) {
 		t.Error("the rebuild left the library as it was")
 	}
 	project.Write("rebuilt", "")
@@ -112,7 +112,7 @@ func _ready() -> void:
 	}
 }
 
-func library(t *testing.T, project *godottest.Project) []byte {
+func readLibrary(t *testing.T, project *godottest.Project) []byte {
 	t.Helper()
 	content, err := os.ReadFile(libraryPath(t, project))
 	if err != nil {

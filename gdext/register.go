@@ -156,6 +156,7 @@ func Register(g *game.Game) {
 		godot.Method("get_map_chunk_arrays", (*salientLink).mapChunkArrays, "index"),
 		godot.Method("get_map_origin", func(c *salientLink) godot.Vector3 { return godot.Vector3(c.frame.Offset) }),
 		godot.Method("get_map_waters", (*salientLink).waters),
+		godot.Method("get_library_triggers", (*salientLink).libraryTriggers),
 		godot.Method("has_terrain", (*salientLink).hasTerrain),
 		godot.Method("get_terrain_tiles", (*salientLink).terrainTiles, "viewer", "exact_range"),
 		godot.Method("get_terrain_tile_arrays", (*salientLink).terrainTileArrays, "tile", "exact"),

@@ -1,6 +1,7 @@
 package gdext
 
 import (
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/drawn"
@@ -63,6 +64,29 @@ func (c *salientLink) waters() (waters godot.Array) {
 		})
 	}
 	return waters
+}
+
+// libraryTriggers describes each of the map's triggers that is for one of the library's mechanics. Only a pickup has a
+// kind, and that is -1 where the rules give it.
+func (c *salientLink) libraryTriggers() (triggers godot.Array) {
+	if c.frame.Level == nil {
+		return nil
+	}
+	for _, trigger := range c.frame.Level.Fixtures().Triggers {
+		mechanic := library.MechanicOf(&trigger)
+		if mechanic == "" {
+			continue
+		}
+		kind := -1.0
+		if value, given := trigger.Value("kind"); given {
+			kind = value.Number
+		}
+		triggers = append(triggers, godot.Dictionary{
+			"mechanic": mechanic, "kind": kind,
+			"centre": toScene(c.frame, trigger.Center), "size": godot.Vector3(trigger.Half.Scale(2)), "yaw": trigger.Yaw.Radians(),
+		})
+	}
+	return triggers
 }
 
 func (c *salientLink) isInSmoke(from, to godot.Vector3) bool {

@@ -16,7 +16,7 @@ var _heard: Dictionary[StringName, Array] = {}
 func _play() -> void:
 	await _join_beside_an_old_player()
 	for step: Callable in [
-		_read_rules, _cast_rays, _move, _shoot, _look_over_the_shoulder, _swim, _send, _hear, _man_the_tank, _throw_smoke, _die,
+		_read_rules, _cast_rays, _move, _shoot, _look_over_the_shoulder, _swim, _pick_up, _send, _hear, _man_the_tank, _throw_smoke, _die,
 	]:
 		print("step: ", step.get_method())
 		_heard.clear()
@@ -52,7 +52,7 @@ func _join_beside_an_old_player() -> void:
 	await join_and_spawn(_enemy)
 	_seen = await sight(_client, _enemy)
 	var cues: NetCues = _client.cues
-	for one: Signal in [cues.round_fired, cues.impact, cues.stepped, cues.jumped, cues.reload_started]:
+	for one: Signal in [cues.round_fired, cues.impact, cues.launched, cues.stepped, cues.jumped, cues.reload_started]:
 		one.connect(func(a: Variant) -> void: _note(one, [a]))
 	cues.landed.connect(func(a: Variant, b: Variant) -> void: _note(cues.landed, [a, b]))
 	for three: Signal in [cues.distant_gunfire, _client.shot_fired, _client.player_message_received, _client.squad_chat_received]:
@@ -118,6 +118,10 @@ func _shoot() -> void:
 	await hold(_enemy, Vector2.ZERO, Vector3.ZERO, NetClient.Buttons.RELOAD, func() -> bool: return _seen.reload_progress > 0.5)
 	expect(_heard[&"reload_started"] == [[_seen]], "one reload")
 
+	await _give(_enemy, "rocket_launcher")
+	await hold(_enemy, Vector2.ZERO, Vector3(0.6, 0.0, 0.0), NetClient.Buttons.FIRE, _has_heard.bind(&"launched"))
+	expect(_heard[&"launched"] == [[_seen]], "the enemy's launch")
+
 
 func _look_over_the_shoulder() -> void:
 	_client.camera_offset = Vector3(1.0, 0.2, 2.5)
@@ -140,6 +144,15 @@ func _swim() -> void:
 	await frames(2)
 	expect(_me.surface == "water" and part(_client, "Water").visible, "a tint under water")
 	await _press(&"salient_jump", func() -> bool: return not _me.underwater)
+
+
+func _pick_up() -> void:
+	var nodes: Array[Node] = part(_client, "Map").find_children("*", "SalientTrigger", true, false)
+	expect(nodes.size() == 1, "a node for the pickup, and none for the pad that the server does not play")
+	var pickup: SalientPickup = nodes[0]
+	expect(pickup.visible and pickup.kind == SalientPickup.Kind.WEAPON, "a weapon to be shown")
+	await _go(_client, pickup.global_position - ORIGIN)
+	await until(func() -> bool: return not pickup.visible)
 
 
 func _send() -> void:
@@ -189,6 +202,7 @@ func _throw_smoke() -> void:
 	await _press(&"salient_fire", _client.space.is_in_smoke.bind(_me.eye_position, beyond))
 	await until(func() -> bool: return entity_of(_client, "smoke_grenade").smoke_radius > 3.5)
 	expect(part(_client, "Smoke").get_child(0).multimesh.visible_instance_count == 1, "a cloud to be drawn")
+	expect(_heard[&"launched"][0] == [_me], "the player's own launch")
 
 
 func _die() -> void:

@@ -11,6 +11,9 @@ extends RefCounted
 signal round_fired(shot: NetShot)
 ## A bullet, a pellet or a melee blow meets something. For a bullet that flies, it comes when that arrives.
 signal impact(hit: NetHit)
+## A player has thrown or fired a projectile. For another player it comes when that is first drawn, so not for one that
+## has already exploded by then.
+signal launched(player: NetPlayer)
 ## A foot comes down, or a swimmer makes a stroke. See [member NetPlayer.surface].
 signal stepped(player: NetPlayer)
 ## A player has jumped, or has been thrown upwards.

@@ -69,11 +69,12 @@ func _ready() -> void:
 	_mixer = _Mixer.new(self)
 	_sounds = _Sounds.new(client, _mixer, _armoury)
 	_engines = _Engines.new(client, _mixer, _armoury)
-	_projectiles = _Projectiles.new(client, _mixer, _armoury, _fire)
+	_projectiles = _Projectiles.new(client, _mixer)
 	_visuals = _Visuals.new(self)
 	add_child(_mixer, false, INTERNAL_MODE_BACK)
 	add_child(_visuals, false, INTERNAL_MODE_BACK)
 	client.shot_fired.connect(_on_shot_fired)
+	client.cues.launched.connect(_fire)
 	client.connected_to_server.connect(_reset)
 	if client is NetReplay:
 		(client as NetReplay).sought.connect(_reset)

@@ -2,6 +2,7 @@ extends Node3D
 ## Draws the server's map unless the scene already contains it: one mesh for each chunk, so that Godot can
 ## cull them.
 
+const FromMap := preload("../library/nodes/from_map.gd")
 const Level := preload("../client/level.gd")
 const _MapChunks := preload("map_chunks.gd")
 const Water := preload("water.gd")
@@ -29,6 +30,8 @@ func _ready() -> void:
 		_chunks = _MapChunks.new(self, _client._link, _client.map_material if _client.map_material else _start_grained())
 		for water: Dictionary in _client._link.get_map_waters():
 			add_child(Water.surface_of(water))
+	if not held:
+		add_child(FromMap.new(_client))
 
 
 func update(_delta: float) -> void:

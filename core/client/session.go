@@ -15,9 +15,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/game/scripted"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"

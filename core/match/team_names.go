@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/sim"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/common/names"
 )
 
 // A target is one interpretation of what an admin typed: a player's id, or else an address or a range.

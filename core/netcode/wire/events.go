@@ -6,9 +6,9 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/events"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport"

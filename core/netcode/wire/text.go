@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/common/names"
 )
 
 // Limits of text, in bytes.

@@ -11,12 +11,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/events"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"

@@ -1,7 +1,7 @@
 package replay
 
 import (
-	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/netcode/credential"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"

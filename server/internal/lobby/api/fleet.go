@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport/secure"

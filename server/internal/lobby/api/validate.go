@@ -17,8 +17,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/lobby/store"

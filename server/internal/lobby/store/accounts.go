@@ -8,8 +8,8 @@ import (
 	"encoding/hex"
 	"time"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
 

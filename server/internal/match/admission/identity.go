@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/netcode/credential"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/dial"
 	state "github.com/salient-net/salient/core/match"
-	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"

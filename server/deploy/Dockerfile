@@ -44,5 +44,7 @@ FROM base AS server
 COPY --from=build-server /src/out/bin/ /usr/local/bin/
 COPY --from=build-server /src/out/LICENSES.txt /usr/share/doc/salient/
 ENV SALIENT_STATE=/var/lib/salient/state
+# Navigation meshes that the server has baked.
+ENV XDG_CACHE_HOME=/var/lib/salient/cache
 EXPOSE 7777/udp
 ENTRYPOINT ["salient-server"]

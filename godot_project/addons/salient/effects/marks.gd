@@ -1,27 +1,20 @@
-extends MultiMeshInstance3D
+extends "quads.gd"
 ## Draws bullet holes and scorches on the map, as quads in one call. The Compatibility renderer has no decals.
 
 const SHADER := preload("marks.gdshader")
 
 const LIFT_M: float = 0.012
-const EXTENT_M: float = 1e6
 
 var _added: int = 0
 
 
 func _init() -> void:
+	super()
 	var material := ShaderMaterial.new()
 	material.shader = SHADER
 	# Dust is drawn over the marks.
 	material.render_priority = -1
 	material_override = material
-	cast_shadow = SHADOW_CASTING_SETTING_OFF
-	top_level = true
-	multimesh = MultiMesh.new()
-	multimesh.transform_format = MultiMesh.TRANSFORM_3D
-	multimesh.use_colors = true
-	multimesh.mesh = QuadMesh.new()
-	multimesh.custom_aabb = AABB(Vector3.ONE * -EXTENT_M, Vector3.ONE * 2.0 * EXTENT_M)
 
 
 ## Removes all marks, and makes room for some number. Beyond that, a new one replaces the oldest.

@@ -1,4 +1,4 @@
-extends MultiMeshInstance3D
+extends "quads.gd"
 ## Draws short-lived sprites in one call. particles.gdshader animates them, so each costs script time only once.
 
 ## The values are those of particles.gdshader.
@@ -8,7 +8,6 @@ const SHADER := preload("particles.gdshader")
 
 ## When this many are alive, a new one replaces the oldest.
 const CAPACITY: int = 1024
-const EXTENT_M: float = 1e6
 
 var _material := ShaderMaterial.new()
 var _added: int = 0
@@ -18,15 +17,9 @@ var _last_end_s: float = 0.0
 
 
 func _init() -> void:
+	super()
 	_material.shader = SHADER
 	material_override = _material
-	cast_shadow = SHADOW_CASTING_SETTING_OFF
-	top_level = true
-	multimesh = MultiMesh.new()
-	multimesh.transform_format = MultiMesh.TRANSFORM_3D
-	multimesh.use_colors = true
-	multimesh.mesh = QuadMesh.new()
-	multimesh.custom_aabb = AABB(Vector3.ONE * -EXTENT_M, Vector3.ONE * 2.0 * EXTENT_M)
 	multimesh.instance_count = CAPACITY
 	clear()
 

@@ -23,13 +23,6 @@ const _RUNG_GAP: float = 0.3
 var _visual: MeshInstance3D
 
 
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_READY:
-		_update_visual()
-	elif what == NOTIFICATION_CHILD_ORDER_CHANGED and _visual != null:
-		_visual.visible = get_child_count() == 0
-
-
 func _fields() -> Dictionary:
 	return {"kind": "ladder", "size": _scaled(Vector3(width, height, 0.0))}
 
@@ -40,13 +33,7 @@ func _salient_lines() -> PackedVector3Array:
 	return _box_lines(Vector3(width + 0.06, height, 0.12), Transform3D(Basis(), middle)) + _arrow_lines(top, top + Vector3.FORWARD * 0.8)
 
 
-func _changed() -> void:
-	super()
-	if is_node_ready():
-		_update_visual()
-
-
-func _update_visual() -> void:
+func _salient_redraw() -> void:
 	if _visual == null:
 		_visual = MeshInstance3D.new()
 		var material := StandardMaterial3D.new()

@@ -14,7 +14,9 @@ var _keeps_first_placement: bool = false
 
 
 func _notification(what: int) -> void:
-	if not Engine.is_editor_hint():
+	if what == NOTIFICATION_READY or what == NOTIFICATION_CHILD_ORDER_CHANGED and is_node_ready():
+		_salient_redraw()
+	elif not Engine.is_editor_hint():
 		if what == NOTIFICATION_POST_ENTER_TREE:
 			_first_placement = global_transform
 	elif what == NOTIFICATION_ENTER_TREE:
@@ -63,6 +65,12 @@ func _salient_fill_pose() -> Transform3D:
 	return Transform3D.IDENTITY
 
 
+# Updates the plain model of a node that has one. It is called when the node is ready, and after each change of its
+# properties or its children.
+func _salient_redraw() -> void:
+	pass
+
+
 func _fields() -> Dictionary:
 	return {}
 
@@ -91,6 +99,8 @@ func _scaled(lengths: Vector3) -> Vector3:
 func _changed() -> void:
 	update_gizmos()
 	update_configuration_warnings()
+	if is_node_ready():
+		_salient_redraw()
 
 
 static func _box_mesh(size: Vector3) -> Mesh:

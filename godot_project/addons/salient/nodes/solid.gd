@@ -25,8 +25,6 @@ var _from_box: Transform3D
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE:
 		add_to_group(_group())
-	elif what == NOTIFICATION_READY or what == NOTIFICATION_CHILD_ORDER_CHANGED and is_node_ready():
-		_update_visual()
 
 
 # Returns which of the map's movers or destructibles this node became, or -1 if it is not baked.
@@ -67,13 +65,7 @@ func _salient_marker() -> Dictionary:
 	return super().merged({"color": color.clamp().to_rgba32() >> 8})
 
 
-func _changed() -> void:
-	super()
-	if is_node_ready():
-		_update_visual()
-
-
-func _update_visual() -> void:
+func _salient_redraw() -> void:
 	if _visual == null:
 		_visual = MeshInstance3D.new()
 		_visual.mesh = BoxMesh.new()

@@ -18,11 +18,6 @@ const _SURFACE: Shader = preload("water.gdshader")
 var _visual: MeshInstance3D
 
 
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_READY or what == NOTIFICATION_CHILD_ORDER_CHANGED and is_node_ready():
-		_update_visual()
-
-
 func _default_size() -> Vector3:
 	return Vector3(20.0, 4.0, 20.0)
 
@@ -41,13 +36,7 @@ func _salient_lines() -> PackedVector3Array:
 	return lines
 
 
-func _changed() -> void:
-	super()
-	if is_node_ready():
-		_update_visual()
-
-
-func _update_visual() -> void:
+func _salient_redraw() -> void:
 	if _visual == null:
 		var material := ShaderMaterial.new()
 		material.shader = _SURFACE

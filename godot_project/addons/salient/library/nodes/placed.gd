@@ -12,12 +12,8 @@ var _mechanic: Node
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_READY:
-		_update_visual()
-		if not Engine.is_editor_hint():
-			get_tree().process_frame.connect(_await_client)
-	elif what == NOTIFICATION_CHILD_ORDER_CHANGED and _visual != null:
-		_visual.visible = _shows_plain_shape()
+	if what == NOTIFICATION_READY and not Engine.is_editor_hint():
+		get_tree().process_frame.connect(_await_client)
 
 
 # The name of the library's script, which is the trigger's value "mechanic".
@@ -42,12 +38,6 @@ func _get_values() -> Dictionary:
 	return {"mechanic": _mechanic_name()}
 
 
-func _changed() -> void:
-	super()
-	if is_node_ready():
-		_update_visual()
-
-
 # A bake has no client, and may lack the library that a mechanic's node needs.
 func _await_client() -> void:
 	if not is_inside_tree() or get_tree().get_first_node_in_group(_CLIENTS) == null:
@@ -65,7 +55,7 @@ func _shows_plain_shape() -> bool:
 	return find_children("*", "VisualInstance3D", true, false).all(func(child: Node) -> bool: return child == _visual)
 
 
-func _update_visual() -> void:
+func _salient_redraw() -> void:
 	if _visual == null:
 		_visual = MeshInstance3D.new()
 		_visual.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF

@@ -138,6 +138,8 @@ func (w *World) queueBullets() {
 	if f.partial {
 		return
 	}
+	// With room for a round of each player, the frames of a history do not each grow at every new record.
+	f.rounds = slices.Grow(f.rounds, max(len(f.Players)-len(f.rounds), 0))
 	w.rounds = append(w.rounds[:0], f.rounds...)
 	for slot := range w.actions {
 		if a := &w.actions[slot]; a.shot.Kind == Shot {

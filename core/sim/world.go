@@ -170,12 +170,7 @@ func NewWorld(l *level.Level, r rules.Rules, g *Game, workerCount int) (*World, 
 		k := &w.kinds[i]
 		k.inert = k.Motion == decl.Static && len(k.layout.initial) == 0 && len(g.Hooks.Entity[i][BeforeMove]) == 0
 	}
-	for i := range w.scratch {
-		// Preallocating keeps a steady tick from allocating.
-		const room = 64
-		w.scratch[i].effects = make([]effect, 0, room+MaxEffects)
-		w.scratch[i].neighbours = make([]Neighbour, 0, room)
-	}
+	w.preallocate()
 	w.noFrame.partial = true
 	copy(w.noFrame.Words[:], w.matchLayout.initial)
 	w.standingEyeM = w.eyeHeightM(&Player{})
@@ -189,6 +184,20 @@ func NewWorld(l *level.Level, r rules.Rules, g *Game, workerCount int) (*World, 
 	w.weaponJob = w.runWeapon
 	w.traceJob = w.traceBatch
 	return w, nil
+}
+
+// preallocate sizes the buffers that only rare events fill, which would otherwise grow far into a match.
+func (w *World) preallocate() {
+	const room = 64
+	w.displacements = make([]displacement, 0, room)
+	w.lifeChanges = make([]lifeChange, 0, room)
+	for i := range w.scratch {
+		s := &w.scratch[i]
+		s.effects = make([]effect, 0, room+MaxEffects)
+		s.neighbours = make([]Neighbour, 0, room)
+		s.entityIDs = make([]ID, 0, room)
+		s.entityGuards = make([]entityGuard, 0, room)
+	}
 }
 
 // Close stops the worker goroutines.

@@ -10,6 +10,9 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
+// usualSolids is more solids than a query meets, but for a pile-up. Room for them keeps a steady tick from allocating.
+const usualSolids = 32
+
 // A Face is a triangle of the level or of a solid, in the world's space.
 type Face struct {
 	geom.Triangle
@@ -37,7 +40,7 @@ func (p *Probe) Gather(s *Space, box *geom.Box, skip int, origin geom.Vec3, c *c
 func (p *Probe) collect(s *Space, box *geom.Box, skip int) {
 	p.batches = s.tree.AppendBatches(p.batches[:0], *box)
 	p.owners = p.owners[:0]
-	p.solids = p.solids[:0]
+	p.solids = slices.Grow(p.solids[:0], usualSolids)
 	p.levelBatches = len(p.batches)
 	s.Each(box, func(index int) { p.solids = append(p.solids, index) })
 	if len(p.solids) > 1 {

@@ -114,6 +114,7 @@ func NewScene(world *sim.World, pool *workers.Pool) *Scene {
 	// A match goes through all of the entities' slots, so the index would otherwise grow for minutes.
 	s.entitySlots = make([]entitySlot, 0, sim.EntitySlots)
 	s.entityBlocks = make([]entityBlock, 0, sim.EntitySlots/blockSlots)
+	s.clouds = make([]cloud, 0, usualClouds)
 	s.envelopeJob = func(_, index int) { s.buildEnvelope(s.staleEnvelopes[index]) }
 	return s
 }

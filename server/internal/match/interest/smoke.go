@@ -17,6 +17,9 @@ const (
 	bodyM = 0.8
 )
 
+// usualClouds is how many clouds there is room for from the start, so that a steady tick does not allocate.
+const usualClouds = 64
+
 // A cloud is the part of a cloud that will stay opaque for smokeAheadTicks.
 type cloud struct {
 	slot    int
@@ -59,10 +62,10 @@ func (s *Scene) addCloud(e *sim.Entity) {
 
 // fillSweeps works out every player's sweep, if there is any smoke.
 func (s *Scene) fillSweeps() {
+	s.sweeps = grown(s.sweeps, len(s.frame.Players))
 	if len(s.clouds) == 0 {
 		return
 	}
-	s.sweeps = grown(s.sweeps, len(s.frame.Players))
 	middleM := s.world.Rules().Stand.HeightM / 2
 	for slot := range s.frame.Players {
 		if s.frame.Players[slot].Present() {

@@ -50,7 +50,7 @@ func bearingOf(x, z float32) int {
 // findClouds lists the clouds that reach into the observer's range.
 func (o *Observer) findClouds(s *Scene, f *viewVolume) {
 	v := &o.smoke
-	v.near = slices.Grow(v.near[:0], len(s.clouds))
+	v.near = slices.Grow(v.near[:0], max(len(s.clouds), usualClouds))
 	v.hints = grown(v.hints, len(s.frame.Players))
 	v.covered = 0
 	for i := range s.clouds {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/walk"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/rules"
@@ -151,15 +152,27 @@ func groupBy(spots []Spot, key func(Spot) int) (groups [][]Spot) {
 	return groups
 }
 
+// standAt returns a body on a point of the mesh, as near to the ground as it fits. The mesh may lie a little below
+// uneven ground.
+func standAt(l *level.Level, world *sim.World, ground geom.Vec3) (body sim.Player, fits bool) {
+	for _, liftM := range [...]float32{walk.SkinM, 0.02} {
+		body = sim.Player{Feet: ground.Raised(liftM), Health: 1}
+		if !l.Overlaps(world.Capsule(&body)) {
+			return body, true
+		}
+	}
+	return body, false
+}
+
 // rank sets each spot's Rank, and drops those at which a body does not fit or is not safe.
 func rank(l *level.Level, world *sim.World, mesh *nav.Mesh, spots []Spot) (ranked []Spot) {
-	const liftM, snapM = 0.02, 0.1
+	const snapM = 0.1
 	navigator := nav.NewNavigator(mesh, world)
 	navigator.Update(world.NewFrame(0).Entities)
 	var walls []nav.Wall
 	for _, spot := range spots {
-		body := sim.Player{Feet: spot.Feet.Raised(liftM), Health: 1}
-		if _, isFree := navigator.Nearest(spot.Feet, snapM); !isFree || mesh.InHazard(spot.Feet) || l.Overlaps(world.Capsule(&body)) {
+		body, fits := standAt(l, world, spot.Feet)
+		if _, isFree := navigator.Nearest(spot.Feet, snapM); !isFree || !fits || mesh.InHazard(spot.Feet) {
 			continue
 		}
 		spot.Feet = body.Feet

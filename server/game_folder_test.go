@@ -181,7 +181,7 @@ func TestASaveReloadsTheServerAndItsClientAndEachMatchHasAReplayThatVerifies(t *
 	save("lift.gd", liftScript)
 	save("rules.toml", "\n[game.lift]\nspeed = 'fast'\n")
 	await(logLine{Msg: "reload error", File: "rules.toml", Line: 3})
-	save("rules.toml", "")
+	save("rules.toml", "version = 2\n") // with no version, it would have the defaults of version 1
 	save("hud.gd", "extends Control\n")
 	if changed, err := s.Reload(); changed || err != nil || log.has(logLine{Msg: "reloaded"}) {
 		t.Fatalf("a reload of nothing gave %t, %v", changed, err)

@@ -28,7 +28,8 @@ type pursuit struct {
 // destination returns the objective, unless an enemy is close. Otherwise it returns the nearest known enemy, or else
 // somewhere that enemies may be.
 func (b *Bot) destination(view *client.View) geom.Vec3 {
-	u, e, feet := &b.pursuit, &b.perception, view.Local.Feet
+	u, e := &b.pursuit, &b.perception
+	feet := view.Local.Feet
 	point, hasObjective := b.objective(view)
 	distracted := e.knowsEnemy && e.nearestEnemy.Sub(feet).Length() <= distractionM && !b.mustTouchGoal()
 	if hasObjective && !distracted {

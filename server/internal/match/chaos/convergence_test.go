@@ -143,6 +143,9 @@ func (v *visit) difference() string {
 	if (got.LeftS == 0) == (want.LeftS == 0) && got.LeftS >= want.LeftS { // the client's clock is as of the last state message
 		got.LeftS = want.LeftS
 	}
+	for i := range want.Teams.Count() { // a client is also sent the names that the server has left to their defaults
+		want.TeamNames[i] = want.TeamName(sim.TeamA + sim.Team(i))
+	}
 	if !reflect.DeepEqual(got, want) {
 		return fmt.Sprintf("has the match as %+v, and the server as %+v", got, want)
 	}

@@ -96,7 +96,9 @@ func isDue(t *truth, f *sim.Frame, id sim.ID, b *body) bool {
 	within := func(rangeM float32) bool { return near(b.place, eye, rangeM-marginM) }
 	if other := f.Player(b.id); other != nil {
 		var blocker uint32
-		return other.Alive() && (within(rules.FootstepsM) || within(rules.AllRoundM) && !t.world.Level().BlockedBy(eye, t.world.Eye(other), &blocker))
+		head := t.world.Eye(other)
+		inSight := within(rules.AllRoundM) && !t.world.Level().BlockedBy(eye, head, &blocker) && !t.world.InSmoke(f.Entities, eye, head)
+		return other.Alive() && (within(rules.FootstepsM) || inSight)
 	}
 	e := f.Entity(b.id)
 	switch {

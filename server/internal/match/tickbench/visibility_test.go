@@ -47,6 +47,8 @@ func countVisible(t testing.TB, b *harness, every int, enemies, friends *visibil
 				}
 				if other.Team == own.Team {
 					count = friends
+				} else if b.world.InSmoke(now.Entities, eye, eye.Add(way)) {
+					continue
 				}
 				count.visible++
 				if decoded.Player(i) == nil {

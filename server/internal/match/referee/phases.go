@@ -84,6 +84,7 @@ func (r *Referee) endMatch(won outcome) {
 		r.report(Result{Winner: won.team, WinnerName: won.name}, won)
 	}
 	r.clock = clock{phase: match.Results, leftTicks: r.settings.ResultsS * sim.TickRate, outcome: won}
+	r.news.Ended = true
 	// A client stops counting kills when it hears of the end, which may reach it before the last kills do.
 	r.news.addScores(r.roster.Slots()...)
 	r.config.Journal.Add(journal.Entry{Kind: journal.Ended, Team: won.team, Player: won.id})

@@ -102,6 +102,8 @@ type player struct {
 type News struct {
 	// Began is set if the warm-up has ended, which voids every score and penalty.
 	Began bool
+	// Ended is set if the results have begun.
+	Ended bool
 	// Teams has those who have entered or changed teams.
 	Teams []*roster.Client
 	// Scores has those whose score clients cannot work out from the kills alone.

@@ -115,6 +115,9 @@ func (p *parts) passOn(news referee.News) {
 	if news.Began {
 		p.admission.ClearStandings()
 	}
+	if news.Ended { // the results show the deciding kill, which would otherwise wait to be batched
+		p.replication.FlushEvents()
+	}
 	for _, c := range news.Teams {
 		p.replication.AnnounceTeam(c)
 	}

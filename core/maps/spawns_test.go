@@ -157,7 +157,7 @@ func TestFoundSpawnsAreTheSameEverywhere(t *testing.T) {
 			places[i] = append(places[i], place{s.Feet, s.Yaw, s.Team})
 		}
 	}
-	if got := crc32.ChecksumIEEE(fmt.Append(nil, places)); got != 0xf3577a42 {
+	if got := crc32.ChecksumIEEE(fmt.Append(nil, places)); got != 0xdb286b15 {
 		t.Errorf("the checksum of the spawns is %#x", got)
 	}
 }

@@ -38,7 +38,7 @@ func (e *edge) check(t *testing.T, data []byte) Message {
 	}
 	if m, ok := got.(*Inputs); ok { // the encoder clamps, as the simulation does
 		for i := range m.Inputs {
-			m.Inputs[i].ViewTime = m.Inputs[i].ViewTime.Clamped()
+			clampViews(&m.Inputs[i])
 		}
 	}
 	_, canonical := e.encoder.Encode(got)
@@ -48,6 +48,19 @@ func (e *edge) check(t *testing.T, data []byte) Message {
 		t.Fatalf("%x gave %+v, which came back as %+v, %v", data, got, again, err)
 	}
 	return got
+}
+
+// clampViews leaves what the server uses of an input's view times: they are clamped, and the first claim with no target
+// ends the list.
+func clampViews(in *sim.Input) {
+	in.ViewTime = in.ViewTime.Clamped()
+	for i, claim := range in.Claims {
+		if claim.ClaimedTarget == 0 {
+			clear(in.Claims[i:])
+			return
+		}
+		in.Claims[i] = claim.Clamped()
+	}
 }
 
 // same is reflect.DeepEqual for two messages, whose empty lists may or may not be nil.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/nav"
+	"github.com/salient-net/salient/core/nav/navcache"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/tools/internal/bake/progress"
@@ -26,7 +28,9 @@ const maxListedUnreachable = 10
 // A completion gives a baked level its navigation mesh and any spawn points that it lacks, and keeps the report.
 type completion struct {
 	rules rules.Rules
-	meter *progress.Meter
+	// played, if set, are other rules than the map is baked for. The report is then of the mesh for these.
+	played *rules.Rules
+	meter  *progress.Meter
 	// report is given each warning, with at most maxListed of the spawn points and sectors that cannot be reached.
 	report    func(sceneimport.Diagnostic)
 	maxListed int
@@ -94,6 +98,9 @@ func (c *completion) run(ctx context.Context, l *level.Level) (*level.Level, err
 		}
 	}
 	l, c.Report, err = maps.Complete(ctx, l, g, r, nav.Options{Workers: runtime.GOMAXPROCS(0), Progress: count})
+	if err == nil && c.played != nil {
+		err = c.reportAsPlayed(ctx, l, g)
+	}
 	c.meter.End()
 	for _, text := range c.Warnings {
 		c.warn("", text)
@@ -105,6 +112,36 @@ func (c *completion) run(ctx context.Context, l *level.Level) (*level.Level, err
 		c.warn("", fmt.Sprint(more, " more spawn points and sectors cannot be reached"))
 	}
 	return l, err
+}
+
+// reportAsPlayed replaces the report's mesh if the played rules need another. A server on this machine finds that one in
+// the cache.
+func (c *completion) reportAsPlayed(ctx context.Context, l *level.Level, g *game.Game) error {
+	world, err := g.NewWorld(l, *c.played, 1)
+	if err != nil { // A vehicle or a trigger may name what these rules lack. The server reports that.
+		r := c.rules
+		r.Body, r.Movement = c.played.Body, c.played.Movement
+		r.Stand, r.Crouch = c.played.Stand, c.played.Crouch
+		r.Prone, r.Water = c.played.Prone, c.played.Water
+		world, err = g.NewWorld(l.WithoutVehicles(), r, 1)
+	}
+	if err != nil || c.Mesh == nil || nav.Suits(l.Navigation(), world) {
+		return err
+	}
+	c.meter.Begin("baking the navigation mesh for the game's rules")
+	c.Mesh, err = navcache.Load(ctx, world)
+	c.Unreachable = nil
+	if errors.Is(err, nav.ErrNoGround) {
+		c.Warnings = append(c.Warnings, "under the game's rules a player can stand nowhere; check their body and their stances")
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	navigator := nav.NewNavigator(c.Mesh, world)
+	c.Reached = navigator.ZonesFromSpawns()
+	c.Unreachable = navigator.Unreachable()
+	return nil
 }
 
 func (c *completion) warn(path, text string) {

@@ -103,18 +103,18 @@ func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request
 		}
 		requests <- play.Request{
 			Scene: digest, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams,
-			Design: request.Design, Reload: request.Reload, Prepare: p.refresher(collected, emit),
+			Design: request.Design, Reload: request.Reload, Prepare: p.refresher(collected, request.Design, emit),
 		}
 	}
 	return nil
 }
 
 // refresher returns a function that bakes the map if it is stale. Either way that prints the bake's diagnostics.
-func (p *playCommand) refresher(collected []byte, emit func(kind, text string)) func(context.Context) error {
+func (p *playCommand) refresher(collected []byte, d design.Design, emit func(kind, text string)) func(context.Context) error {
 	return func(ctx context.Context) error {
 		meter := progress.Forward(func(text string) { emit("progress", text) })
 		defer meter.Close()
-		m := sceneMap{path: p.Output, folder: p.Folder, meter: meter}
+		m := sceneMap{path: p.Output, folder: p.Folder, played: new(d.EngineRules()), meter: meter}
 		m.onBake = func() { emit("progress", "baking "+filepath.Base(p.Output)) }
 		report, err := m.refresh(ctx, collected)
 		printDiagnostics(report.Diagnostics, emit)

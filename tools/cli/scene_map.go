@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/tools/internal/bake/preview"
 	"github.com/salient-net/salient/tools/internal/bake/progress"
@@ -39,7 +41,10 @@ type sceneMap struct {
 	path, folder string
 	// With checkOnly, a map that would change is left as it is, and the error is errStale.
 	checkOnly bool
-	meter     *progress.Meter
+	// played are the rules of the scene's game, or nil if any will do. The preview and the report are for them. The map is
+	// always for the default rules, so that every way to bake gives the same bytes.
+	played *rules.Rules
+	meter  *progress.Meter
 	// onBake is called if the record does not settle the matter.
 	onBake func()
 }
@@ -49,6 +54,8 @@ type bakeRecord struct {
 	// Map is the digest of the map's file. Program is when the command that baked it was built, in Unix nanoseconds.
 	Map     string
 	Program int64
+	// Movement is the digest of the rules that the preview and the reports depend on.
+	Movement string
 	// Reports has the last scenes that gave this map, the latest first.
 	Reports []bakeReport
 }
@@ -62,6 +69,10 @@ type bakeReport struct {
 }
 
 func digestOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
+func movementOf(r *rules.Rules) string {
+	return digestOf(fmt.Append(nil, r.Body, r.Movement, r.Water, r.Stand, r.Crouch))
+}
 
 // refresh bakes the map and its preview, unless they are up to date. A bake that fails still has its diagnostics, and a
 // stale map has the report of the bake that made it.
@@ -84,7 +95,7 @@ func (m *sceneMap) refresh(ctx context.Context, collected []byte) (bakeReport, e
 	}
 	scene := digestOf(collected)
 	for _, report := range record.Reports {
-		if report.Scene == scene {
+		if report.Scene == scene && (m.played == nil || movementOf(m.played) == record.Movement) {
 			return report, nil
 		}
 	}
@@ -118,7 +129,7 @@ func (m *sceneMap) readRecord(file []byte) (bakeRecord, error) {
 
 func (m *sceneMap) bake(ctx context.Context, collected, old []byte, record bakeRecord) (bakeReport, error) {
 	report := bakeReport{Scene: digestOf(collected)}
-	finish := &completion{rules: rules.Default(), meter: m.meter, maxListed: level.MaxSpawns + level.MaxSectors}
+	finish := &completion{rules: rules.Default(), played: m.played, meter: m.meter, maxListed: level.MaxSpawns + level.MaxSectors}
 	finish.report = func(diagnostic sceneimport.Diagnostic) { report.Diagnostics = append(report.Diagnostics, diagnostic) }
 	finish.prepare = func(l *level.Level) (*level.Level, error) {
 		mesh, isSame := storedMesh(l, old)
@@ -131,6 +142,11 @@ func (m *sceneMap) bake(ctx context.Context, collected, old []byte, record bakeR
 		return l, nil
 	}
 	l, source, err := bakeCollection(ctx, collected, 1, finish)
+	if errors.Is(err, nav.ErrNoGround) { // Its own advice is about a flag that the editor does not have.
+		r := finish.rules
+		err = fmt.Errorf("the scene has %w: a player needs room %g m wide and %g m high, on a slope of at most %g°; add a floor, or check the scale",
+			nav.ErrNoGround, 2*r.Body.RadiusM, r.Stand.HeightM, r.Body.SlopeLimitDeg)
+	}
 	if err != nil {
 		return report, err
 	}
@@ -151,8 +167,12 @@ func (m *sceneMap) bake(ctx context.Context, collected, old []byte, record bakeR
 			return report, fmt.Errorf("cannot write %s: %w", m.path, cause(err))
 		}
 		record.Map = digestOf(file)
+	}
+	movement := movementOf(cmp.Or(m.played, &finish.rules))
+	if isChanged || movement != record.Movement {
 		record.Reports = nil
 	}
+	record.Movement = movement
 	record.Reports = append([]bakeReport{report}, record.Reports[:min(len(record.Reports), keptReports-1)]...)
 	return report, m.keep(record, drawn)
 }

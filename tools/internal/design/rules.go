@@ -67,6 +67,17 @@ func (d Design) rulesText(compiled *scripted.Game) ([]byte, error) {
 	return append([]byte(header), RulesText(r)...), err
 }
 
+// EngineRules returns the design's rules without the game's own, or the defaults if they have a mistake. Assemble
+// reports that.
+func (d Design) EngineRules() rules.Rules {
+	r, err := d.readRules()
+	if err != nil {
+		return rules.Default()
+	}
+	r.Game = rules.GameRules{}
+	return r
+}
+
 // readRules returns the rules of the resource, or of the level's rules file, or else the defaults.
 func (d Design) readRules() (rules.Rules, error) {
 	r, err := rules.Default(), fs.ErrNotExist

@@ -183,11 +183,11 @@ func _draw_spawns() -> void:
 	cone.bottom_radius = 0.2
 	cone.height = 0.7
 	cone.radial_segments = 8
-	_draw_at_spawns(post, Transform3D(Basis(), Vector3(0.0, 0.9, 0.0)))
-	_draw_at_spawns(cone, Transform3D(Basis(Vector3.LEFT, PI / 2.0), Vector3(0.0, 1.6, -0.35)))
+	_draw_at_spawns(post, Transform3D(Basis(), Vector3(0.0, 0.9, 0.0)), 0.45)
+	_draw_at_spawns(cone, Transform3D(Basis(Vector3.LEFT, PI / 2.0), Vector3(0.0, 1.6, -0.35)), 0.0)
 
 
-func _draw_at_spawns(mesh: Mesh, pose: Transform3D) -> void:
+func _draw_at_spawns(mesh: Mesh, pose: Transform3D, darkness: float) -> void:
 	var drawn := MultiMeshInstance3D.new()
 	drawn.multimesh = MultiMesh.new()
 	drawn.multimesh.mesh = mesh
@@ -198,7 +198,7 @@ func _draw_at_spawns(mesh: Mesh, pose: Transform3D) -> void:
 		var at: Transform3D = spawns[i]["transform"]
 		var team: int = spawns[i]["team"]
 		drawn.multimesh.set_instance_transform(i, at.translated(-position) * pose)
-		drawn.multimesh.set_instance_color(i, Teams.COLORS[team])
+		drawn.multimesh.set_instance_color(i, Teams.COLORS[team].darkened(darkness))
 	var material := StandardMaterial3D.new()
 	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	material.vertex_color_use_as_albedo = true

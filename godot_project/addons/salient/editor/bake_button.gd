@@ -73,6 +73,7 @@ func bake() -> void:
 		return
 	_frames_to_check = 0
 	_scene = level.scene_file_path
+	_report.show_message("Baking", "")
 	_replace_job(_BakeJob.new(level, false))
 	_show(_State.BAKING)
 

@@ -5,6 +5,7 @@ extends RefCounted
 
 const _Collector := preload("../bake/collector.gd")
 const Command := preload("../bake/command.gd")
+const Data := preload("../design/data.gd")
 
 const COLLECT_BUDGET_USEC: int = 12000
 
@@ -23,6 +24,7 @@ var is_outdated: bool = false
 var _level: Node
 var _map: String
 var _folder: String
+var _design: Dictionary
 var _command := Command.new()
 var _collection: String
 ## Null once the scene has been collected.
@@ -84,9 +86,23 @@ func _collect() -> void:
 		if Time.get_ticks_usec() > deadline:
 			progress = "collecting the scene: %d%%" % (100.0 * _collector.visited_count / maxi(_collector.node_count, 1))
 			return
+	_design = _rules_of(_level)
 	_writer = Thread.new()
 	_writer.start(_write.bind(_collector))
 	_collector = null
+
+
+# Returns the part of the scene's design that decides its rules, with any unsaved changes.
+static func _rules_of(level: Node) -> Dictionary:
+	var design: Dictionary = {
+		"project": ProjectSettings.globalize_path("res://"), "rules_file": level.scene_file_path.get_basename() + ".rules.toml",
+	}
+	for client: Node in level.find_children("*", "NetClient", true, false):
+		var game: Resource = client.get(&"game")
+		var rules: Resource = game.get(&"rules") if game != null else null
+		if rules != null:
+			return design.merged({"rules": Data.of(rules, func(entry: Resource) -> Resource: return entry)})
+	return design
 
 
 func _write(collector: _Collector) -> Error:
@@ -98,8 +114,10 @@ func _start_command() -> void:
 	_writer = null
 	if error != OK:
 		failure = "cannot write %s: %s" % [_collection, error_string(error)]
-	else:
-		failure = _command.start_collected("bake-edited", _map, ["--folder", _folder] + (["--check"] if is_check else []))
+		return
+	failure = _command.start_collected("bake-edited", _map, ["--folder", _folder, "--design"] + (["--check"] if is_check else []))
+	if failure.is_empty():
+		_command.send(_design, null, null)
 
 
 func _read_command() -> bool:

@@ -1,5 +1,5 @@
 @tool
-extends Button
+extends CheckBox
 ## The switch for the navigation mesh in the 3D viewport. Its view belongs to the editor, so nothing is added to the scene.
 
 const NavigationView := preload("../debug/navigation_view.gd")
@@ -24,11 +24,10 @@ var _file_time: int = 0
 
 func _init() -> void:
 	name = "SalientOverlay"
-	theme_type_variation = &"FlatButton"
+	flat = true
 	focus_mode = Control.FOCUS_NONE
 	text = "Navigation"
 	tooltip_text = "Show Salient's navigation mesh and the found spawn points, as of the last bake."
-	toggle_mode = true
 	button_pressed = EditorInterface.get_editor_settings().get_project_metadata("salient", "show_navigation", true)
 	toggled.connect(_on_toggled)
 	view.visible = button_pressed

@@ -45,6 +45,7 @@ func _init(view: _NavigationView) -> void:
 	for column: Control in [_summary, _diagnostics]:
 		column.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 		columns.add_child(column)
+	_diagnostics.size_flags_stretch_ratio = 1.3
 	_summary.selection_enabled = true
 	_update_key()
 	show_message("", "This scene has no map. Press Bake Map, in the 3D toolbar.")
@@ -140,7 +141,7 @@ func show_result(job: _BakeJob) -> void:
 	if summary:
 		_diagnostics.add_rows(FoundSpawns.describe(_view.spawns), &"Marker3D")
 	_diagnostics.add_rows(job.lines["omitted"].map(func(text: String) -> String: return text + " (left out)"), &"GuiVisibilityHidden")
-	_diagnostics.visible = _diagnostics.item_count > 0
+	_diagnostics.visible = _diagnostics.get_root() != null
 
 
 # The command lines up its summary in two columns, for a terminal's font.

@@ -1,9 +1,11 @@
 @tool
-extends ItemList
+extends Tree
 ## The bake's warnings. Choosing a row selects its node, and moves the 3D view to the place that it names. A double click
 ## also goes to a node whose row names no place.
 
 const MAX_ROWS: int = 1000
+## A Tree is slow to lay out wrapped text. Later rows have theirs in a tooltip.
+const MAX_WRAPPED_ROWS: int = 100
 const VIEW_DISTANCE_M: float = 14.0
 
 ## The file of the scene that the rows are about.
@@ -13,6 +15,8 @@ static var _place := RegEx.create_from_string(r"\((-?[\d.]+), (-?[\d.]+), (-?[\d
 
 
 func _init() -> void:
+	hide_root = true
+	hide_folding = true
 	allow_reselect = true
 	item_selected.connect(_choose.bind(false))
 	item_activated.connect(_choose.bind(true))
@@ -20,9 +24,18 @@ func _init() -> void:
 
 func add_rows(texts: Array, icon: StringName) -> void:
 	for text: String in texts.slice(0, MAX_ROWS):
-		add_item(text, get_theme_icon(icon, &"EditorIcons"))
+		_add_row(text).set_icon(0, get_theme_icon(icon, &"EditorIcons"))
 	if texts.size() > MAX_ROWS:
-		add_item("and %d more" % (texts.size() - MAX_ROWS), null, false)
+		_add_row("and %d more" % (texts.size() - MAX_ROWS))
+
+
+func _add_row(text: String) -> TreeItem:
+	var root: TreeItem = get_root() if get_root() != null else create_item()
+	var row: TreeItem = root.create_child()
+	row.set_text(0, text)
+	if row.get_index() < MAX_WRAPPED_ROWS:
+		row.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
+	return row
 
 
 ## Returns the node that a row is about, or null. A row starts with a node's path, and a node's name has no colon.
@@ -39,8 +52,8 @@ func node_of(text: String) -> Node:
 	return level.get_node_or_null(path)
 
 
-func _choose(row: int, always_go: bool) -> void:
-	var text: String = get_item_text(row)
+func _choose(always_go: bool) -> void:
+	var text: String = get_selected().get_text(0)
 	var node: Node = node_of(text)
 	var place: RegExMatch = _place.search(text, text.find(": ") + 1)
 	if place != null:

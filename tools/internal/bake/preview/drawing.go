@@ -58,7 +58,7 @@ func (c *contents) detailed() drawing {
 	return d
 }
 
-// A cell sums up the ground in one square.
+// A cell sums up the ground in one square, less any that is far under the rest, as at a cliff.
 type cell struct {
 	areaM2, unreachableM2 float32
 	lowY, highY           float32
@@ -115,11 +115,11 @@ func (c *contents) cells() map[[2]int]cell {
 }
 
 func (c cell) with(areaM2 float32, kind string, lowY, highY float32) cell {
-	if areaM2 <= 0 {
+	if areaM2 <= 0 || c.areaM2 > 0 && highY < c.lowY-cellM {
 		return c
 	}
-	if c.areaM2 == 0 {
-		c.lowY, c.highY = lowY, highY
+	if c.areaM2 == 0 || lowY > c.highY+cellM {
+		c = cell{lowY: lowY, highY: highY}
 	}
 	c.lowY = min(c.lowY, lowY)
 	c.highY = max(c.highY, highY)

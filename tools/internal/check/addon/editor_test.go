@@ -65,7 +65,8 @@ enabled=PackedStringArray("res://addons/salient/editor/plugin.cfg", "res://addon
 	}
 	wantAll(t, editor.output, "cancelled: Bake Cancelled, map false\n", "reachable holds the yard true, the island false\n",
 		"unreachable holds the yard false, the island true\n", "row Outpost: the sector", "selected Outpost, in view true\n",
-		"saved 4 nodes\n", "after an edit: The scene has been edited", "after undo, 3 children\n", "same map true, found spawns 0\n",
+		"saved 4 nodes\n", "with a higher jump: Map Baked, cut off false\n",
+		"after an edit: The scene has been edited", "after undo, 3 children\n", "same map true, found spawns 0\n",
 		"after a check: The navigation mesh is out of date")
 }
 

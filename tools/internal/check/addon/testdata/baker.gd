@@ -12,6 +12,7 @@ func _enter_tree():
 	button.pressed.emit()
 	while button.state == button.State.BAKING:
 		await get_tree().process_frame
-	for row in button._report._diagnostics.item_count:
-		print("note ", button._report._diagnostics.get_item_text(row))
+	var rows = button._report._diagnostics.get_root()
+	for row in rows.get_children() if rows != null else []:
+		print("note ", row.get_text(0))
 	print("done ", button._report.title)

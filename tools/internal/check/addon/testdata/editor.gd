@@ -24,7 +24,7 @@ func _enter_tree():
 	lift.move_seconds = 0.1
 	print("hasty ", lift._get_configuration_warnings())
 	await bake()
-	button._report._diagnostics.item_selected.emit(0)
+	button._report._diagnostics.get_root().get_child(0).select(0)
 	print("selected ", EditorInterface.get_selection().get_selected_nodes().map(func(node): return str(node.name)))
 	lift.move_seconds = 4
 	button.check()

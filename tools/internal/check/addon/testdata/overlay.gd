@@ -23,9 +23,9 @@ func _enter_tree():
 	for kind in ["reachable", "unreachable"]:
 		var boxes = overlay.view._groups[kind].get_children().map(func(drawn): return drawn.mesh.get_aabb().grow(0.1))
 		var holds = func(point): return boxes.any(func(box): return box.has_point(point))
-		print(kind, " holds the yard ", holds.call(Vector3(5, 0.5, 2)), ", the island ", holds.call(Vector3(4, 0.5, 41)))
-	print("row ", report._diagnostics.get_item_text(0))
-	report._diagnostics.item_selected.emit(0)
+		print(kind, " holds the yard ", holds.call(Vector3(5, 0.5, 2)), ", the island ", holds.call(Vector3(4, 2.5, 9)))
+	print("row ", report._diagnostics.get_root().get_child(0).get_text(0))
+	report._diagnostics.get_root().get_child(0).select(0)
 	await settle()
 	var camera = EditorInterface.get_editor_viewport_3d().get_camera_3d()
 	var ahead = camera.to_local(level.get_node("Outpost").global_position).normalized()
@@ -33,6 +33,18 @@ func _enter_tree():
 	EditorInterface.save_scene_as(level.scene_file_path, false)
 	await settle()
 	print("saved ", FileAccess.get_file_as_string(level.scene_file_path).count("[node "), " nodes")
+
+	var client = NetClient.new()
+	client.game = SalientGame.new()
+	client.game.rules = SalientRules.new()
+	client.game.rules.movement_jump_speed_mps = 9.0
+	level.add_child(client)
+	button.check()
+	await settle()
+	print("with a higher jump: ", report.title, ", cut off ", overlay.view.counts.has("unreachable"))
+	client.free()
+	button.check()
+	await settle()
 
 	var before = FileAccess.get_md5("res://island.smap")
 	report._convert.pressed.emit()

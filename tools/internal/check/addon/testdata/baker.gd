@@ -10,7 +10,7 @@ func _enter_tree():
 		await get_tree().process_frame
 	var button = EditorInterface.get_base_control().find_child("SalientBake", true, false)
 	button.pressed.emit()
-	while button.state == button.State.BAKING:
+	while button.state == button._State.BAKING:
 		await get_tree().process_frame
 	var rows = button._report._diagnostics.get_root()
 	for row in rows.get_children() if rows != null else []:

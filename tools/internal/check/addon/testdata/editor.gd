@@ -28,12 +28,12 @@ func _enter_tree():
 	print("selected ", EditorInterface.get_selection().get_selected_nodes().map(func(node): return str(node.name)))
 	lift.move_seconds = 4
 	button.check()
-	while button.state != button.State.FRESH:
+	while button.state != button._State.FRESH:
 		await frames(1)
 
 	lift.position.x += 1
 	EditorInterface.save_scene_as(level.scene_file_path, false)
-	while button.state != button.State.STALE:
+	while button.state != button._State.STALE:
 		await frames(1)
 	print("button ", button.text)
 	await bake()
@@ -51,7 +51,7 @@ func _enter_tree():
 
 func bake():
 	button.pressed.emit()
-	while button.state == button.State.BAKING:
+	while button.state == button._State.BAKING:
 		await frames(1)
 	print("report ", button._report.title, ": ", button._report._summary.text)
 

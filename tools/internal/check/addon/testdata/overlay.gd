@@ -23,7 +23,7 @@ func _enter_tree():
 	for kind in ["reachable", "unreachable"]:
 		var boxes = overlay.view._groups[kind].get_children().map(func(drawn): return drawn.mesh.get_aabb().grow(0.1))
 		var holds = func(point): return boxes.any(func(box): return box.has_point(point))
-		print(kind, " holds the yard ", holds.call(Vector3(5, 0.5, 2)), ", the island ", holds.call(Vector3(4, 2.5, 9)))
+		print(kind, " holds the yard ", holds.call(Vector3(5, 0.5, 2)), ", the island ", holds.call(Vector3(4, 2, 9)))
 	print("row ", report._diagnostics.get_root().get_child(0).get_text(0))
 	report._diagnostics.get_root().get_child(0).select(0)
 	await settle()

@@ -114,8 +114,8 @@ func (c *completion) run(ctx context.Context, l *level.Level) (*level.Level, err
 	return l, err
 }
 
-// reportAsPlayed replaces the report's mesh if the played rules need another. A server on this machine finds that one in
-// the cache.
+// reportAsPlayed replaces the report's mesh if the played rules need another. A server on this machine finds that one
+// in the cache.
 func (c *completion) reportAsPlayed(ctx context.Context, l *level.Level, g *game.Game) error {
 	world, err := g.NewWorld(l, *c.played, 1)
 	if err != nil { // A vehicle or a trigger may name what these rules lack. The server reports that.

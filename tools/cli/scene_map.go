@@ -35,8 +35,8 @@ const keptReports = 3
 
 var errStale = errors.New("the map is stale")
 
-// A sceneMap is the map beside a Godot scene, which the editor and Play keep up to date. They share a record of the last
-// bake, so that neither does again what has not changed.
+// A sceneMap is the map beside a Godot scene, which the editor and Play keep up to date. They share a record of the
+// last bake, so that neither does again what has not changed.
 type sceneMap struct {
 	path, folder string
 	// With checkOnly, a map that would change is left as it is, and the error is errStale.

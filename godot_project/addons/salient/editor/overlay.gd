@@ -1,6 +1,7 @@
 @tool
 extends CheckBox
-## The switch for the navigation mesh in the 3D viewport. Its view belongs to the editor, so nothing is added to the scene.
+## The switch for the navigation mesh in the 3D viewport. Its view belongs to the editor, so nothing is added to the
+## scene.
 
 const NavigationView := preload("../debug/navigation_view.gd")
 
@@ -35,7 +36,8 @@ func _init() -> void:
 	view.camera = EditorInterface.get_editor_viewport_3d().get_camera_3d()
 
 
-## Shows a bake's preview file, or nothing for "". Unless [param is_new], a file that is shown already is not read again.
+## Shows a bake's preview file, or nothing for "". Unless [param is_new], a file that is shown already is not read
+## again.
 func show_file(file: String, is_new: bool = false) -> void:
 	var time: int = FileAccess.get_modified_time(file) if FileAccess.file_exists(file) else 0
 	if is_new or file != _file or time != _file_time:

@@ -1,7 +1,7 @@
 @tool
 extends EditorPlugin
-## Adds the Bake Map button and its panel, the view of the navigation mesh, the level nodes' gizmos, the check of scripts
-## and their templates. Play and exports need none of them.
+## Adds the Bake Map button and its panel, the view of the navigation mesh, the level nodes' gizmos, the check of
+## scripts and their templates. Play and exports need none of them.
 ##
 ## plugin.cfg is in this folder because the Create Node dialog hides every class under the folder of
 ## a plugin that is not enabled.

@@ -1,7 +1,7 @@
 @tool
 extends Tree
-## The bake's warnings. Choosing a row selects its node, and moves the 3D view to the place that it names. A double click
-## also goes to a node whose row names no place.
+## The bake's warnings. Choosing a row selects its node, and moves the 3D view to the place that it names. A double
+## click also goes to a node whose row names no place.
 
 const MAX_ROWS: int = 1000
 ## A Tree is slow to lay out wrapped text. Later rows have theirs in a tooltip.

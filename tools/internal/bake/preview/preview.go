@@ -1,4 +1,5 @@
-// Package preview turns a navigation mesh into what the Godot editor draws, so that no script has to loop over polygons.
+// Package preview turns a navigation mesh into what the Godot editor draws, so that no script has to loop over
+// polygons.
 //
 // The file is a cache, which the addon of the same release reads: a line that names the format, a line of JSON, and the
 // arrays that the JSON points into. Each is a PackedVector3Array, as Godot's bytes_to_var reads it. They hold four

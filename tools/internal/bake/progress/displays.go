@@ -13,7 +13,8 @@ import (
 const (
 	// A stage that is quicker than this gets no bar.
 	barDelay = 300 * time.Millisecond
-	// A log gets a line once a stage has taken logInterval, and then one for each logStepPercent, at least that long apart.
+	// A log gets a line once a stage has taken logInterval, and then one for each logStepPercent, at least that long
+	// apart.
 	logInterval    = 2 * time.Second
 	logStepPercent = 20
 )

@@ -108,6 +108,7 @@ func _show_navigation(wanted: bool) -> void:
 	if wanted and _navigation == null and is_instance_id_valid(_level_id):
 		var level: Node = instance_from_id(_level_id)
 		_navigation = _NavigationView.new()
+		_navigation.set_kind_visible(_NavigationView.SPAWN_KIND, false) # The posts would block the view.
 		add_child(_navigation)
 		_navigation.open(_Command.preview_path(level))
 	elif not wanted and _navigation != null:

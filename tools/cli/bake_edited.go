@@ -20,7 +20,7 @@ import (
 
 // bakeEditedCommand is what the editor's Bake Map button and its export of a server's folder run. Anything more on
 // its standard input than the design, or the end of that, cancels it. Each line that it prints starts with a kind:
-// progress, summary, warning or omitted.
+// baking, progress, summary, warning or omitted.
 type bakeEditedCommand struct {
 	Level  string `arg:"" help:"What the addon collected of the edited scene, or a saved scene."`
 	Output string `short:"o" required:"" placeholder:"OUT.smap" help:"The scene's map."`
@@ -53,7 +53,8 @@ func (b *bakeEditedCommand) Run(c console) error {
 	}
 	emit := c.printForAddon
 	meter := progress.Forward(func(text string) { emit("progress", text) })
-	m := sceneMap{path: b.Output, folder: b.Folder, checkOnly: b.Check, played: played, meter: meter, onBake: func() {}}
+	m := sceneMap{path: b.Output, folder: b.Folder, checkOnly: b.Check, played: played, meter: meter}
+	m.onBake = func() { emit("baking", b.Output) }
 	report, err := m.refresh(ctx, collected)
 	meter.Close()
 	for line := range strings.Lines(report.Summary) {

@@ -136,7 +136,8 @@ func _replace_job(job: _BakeJob) -> void:
 func _finish() -> void:
 	var job: _BakeJob = _job
 	_replace_job(null)
-	_show_preview(not job.is_check and job.failure.is_empty())
+	# A check may write the preview too, and a file's time is only in whole seconds.
+	_show_preview(not job.lines["baking"].is_empty() and job.failure.is_empty())
 	_report.show_result(job)
 	if job.scene != _edited_scene():
 		_toast("%s: %s" % [job.scene.get_file(), job.failure if job.failure else "its map has been baked."], job.failure.is_empty())

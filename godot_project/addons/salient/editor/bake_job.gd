@@ -15,7 +15,7 @@ var is_check: bool
 ## The stage, such as "baking the navigation mesh: 43%".
 var progress: String = "collecting the scene"
 ## The command's lines, by their kind.
-var lines: Dictionary[String, Array] = {"summary": [], "warning": [], "omitted": []}
+var lines: Dictionary[String, Array] = {"baking": [], "summary": [], "warning": [], "omitted": []}
 ## Why the job has failed, or "".
 var failure: String = ""
 ## Whether the scene has been edited since it was collected.

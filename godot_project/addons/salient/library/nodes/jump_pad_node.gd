@@ -13,6 +13,7 @@ const _ARC_PIECES: int = 24
 @export var target: Node3D:
 	set(value):
 		target = value
+		notify_property_list_changed()
 		_changed()
 ## How far the arc to the target rises above the higher of its two ends.
 @export_range(0.1, 100.0, 0.1, "suffix:m") var arc_height: float = 2.0:
@@ -21,6 +22,11 @@ const _ARC_PIECES: int = 24
 		_changed()
 ## How fast a pad with no target throws a player upward. With the default gravity, 12 m/s is 4 m high.
 @export_range(0.0, 60.0, 0.1, "suffix:m/s") var speed: float = 12.0
+
+
+func _validate_property(property: Dictionary) -> void:
+	if property["name"] == ("arc_height" if target == null else "speed"):
+		property["usage"] = PROPERTY_USAGE_NO_EDITOR
 
 
 func _default_size() -> Vector3:

@@ -1,12 +1,12 @@
 package gdext
 
-import (
-	"net/netip"
-	"testing"
-)
+import "testing"
 
 func TestEveryExampleStandsAloneAndPlays(t *testing.T) {
-	run := play(t, addAddon(t, cloneDemo(t)), "examples.gd", netip.AddrPort{})
+	project := addAddon(t, cloneDemo(t))
+	project.Copy("testdata", "test")
+	// With --verbose, Godot would report the names of its own types as unclaimed after this run.
+	run := project.Start(2*60*60, "--max-fps", "60", "--script", "test/examples.gd")
 	run.Await("done")
 	run.Finish()
 }

@@ -100,7 +100,7 @@ func TestFollowingPelletsInFlightAllocatesNothing(t *testing.T) {
 	r.Weapons[0].Pellets = 8
 	r.Weapons[0].MuzzleSpeedMps = 100
 	r.Weapons[0].PenetrationM = 1
-	world, err := game.NewWorld(s.Session.world.Level(), r, 1)
+	world, err := game.NewWorld(s.world.Level(), r, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

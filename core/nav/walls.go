@@ -63,7 +63,7 @@ func (n *Navigator) appendWallsNear(walls []Wall, start place, radiusM float32) 
 	isFar := func(w Wall) bool { return flatDistance(w.nearest(start.at), start.at) > radiusM }
 	n.visited.clear()
 	n.visited.add(start.id)
-	for i := 0; i < len(n.visited.ids); i++ {
+	for i := 0; i < len(n.visited.ids); i++ { //nolint:intrange // the list grows in the loop
 		id, before := n.visited.ids[i], len(walls)
 		walls = n.appendWallsOf(walls, id)
 		walls = walls[:before+len(slices.DeleteFunc(walls[before:], isFar))]

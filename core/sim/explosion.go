@@ -100,8 +100,9 @@ func (w *World) blastPlayers(x *explosion) {
 		if !p.Alive() || p.Enclosed || w.isObstacle(slot) || !feet.Sub(x.center).Within(reach) {
 			continue
 		}
-		point, fraction := x.center, float32(1)
+		fraction := float32(1)
 		if id != x.directHit {
+			var point geom.Vec3
 			point, fraction = w.mostExposed(x, p, feet)
 			scale := fraction
 			if id == x.by.Actor {

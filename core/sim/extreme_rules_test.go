@@ -115,8 +115,9 @@ func TestRulesAtTheirLimitsKeepEveryFrameValidAcrossTheWrapAndARollback(t *testi
 				seen := func() sim.ViewTime {
 					return sim.ViewTime{Age: uint8(fast.Below(50)), Span: uint8(fast.Below(20)), Blend: uint16(fast.Below(600)), ClaimedTarget: uint16(fast.Below(40))}
 				}
+				mask := slow.Uint64() // each button is then down a quarter of the time
 				g.inputs[slot] = sim.Input{
-					Buttons: sim.Buttons(slow.Uint64() & slow.Uint64()), Right: int8(slow.Uint64()), Forward: int8(slow.Uint64()), Yaw: slow.Angle(),
+					Buttons: sim.Buttons(mask & slow.Uint64()), Right: int8(slow.Uint64()), Forward: int8(slow.Uint64()), Yaw: slow.Angle(),
 					Pitch: slow.Angle()/8 - 4096, Seed: uint32(fast.Uint64()), Slot: uint8((slot + int(tick/150)) % 8), ViewTime: seen(),
 					Claims: [sim.MaxClaims]sim.ViewTime{seen(), seen()},
 				}

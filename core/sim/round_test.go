@@ -22,8 +22,9 @@ func flying(speedMps float32) func(*rules.Rules) {
 	return rifle(func(w *rules.Weapon) { w.MuzzleSpeedMps = speedMps })
 }
 
-func (g *match) moveTo(slot int, feet geom.Vec3) {
-	g.commands = append(g.commands, sim.Command{Kind: sim.Teleport, Player: id(slot), Feet: feet})
+// moveTarget teleports the player in slot 1.
+func (g *match) moveTarget(feet geom.Vec3) {
+	g.commands = append(g.commands, sim.Command{Kind: sim.Teleport, Player: id(1), Feet: feet})
 }
 
 // hitsOn sums up the Hits on a target.
@@ -137,7 +138,7 @@ func TestARoundEndsAtItsRangeAndLosesDamageAlongItsWholeFlight(t *testing.T) {
 			w.FalloffStartM = 25
 			w.FalloffEndM = 45
 		}))
-		g.moveTo(1, v(0, 0, -distanceM))
+		g.moveTarget(v(0, 0, -distanceM))
 		g.run(2)
 		if _, damage := hitsOn(append(g.pull(v(0, 1.1, -distanceM)), g.run(15)...), id(1)); damage != want || len(g.Newest().Rounds()) != 0 {
 			t.Errorf("at %v m it took %d, want %d", distanceM, damage, want)

@@ -60,11 +60,11 @@ func inTurret(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules
 	return g
 }
 
-// train points a player's weapon at a point, and waits until it has turned there.
-func (g *match) train(slot int, point geom.Vec3) {
+// train points the crewman's weapon at a point, and waits until it has turned there.
+func (g *match) train(point geom.Vec3) {
 	for range 10 {
-		muzzle := g.world.Muzzle(g.player(slot), g.Newest().Entity(g.player(slot).Vehicle))
-		g.inputs[slot].Yaw, g.inputs[slot].Pitch = geom.Aim(point.Sub(muzzle.From))
+		muzzle := g.world.Muzzle(g.player(crewman), g.Newest().Entity(g.player(crewman).Vehicle))
+		g.inputs[crewman].Yaw, g.inputs[crewman].Pitch = geom.Aim(point.Sub(muzzle.From))
 		g.run(sim.TickRate / 2)
 	}
 }
@@ -139,12 +139,12 @@ func TestACannonAndACoaxialGunShareASeat(t *testing.T) {
 	g := inTurret(t, nil)
 	own := g.player(crewman).Rounds[0]
 	g.inputs[crewman].Slot = 1
-	g.train(crewman, v(0, 1.2, -20))
+	g.train(v(0, 1.2, -20))
 	if hit := first(g.press(crewman, sim.Fire), sim.Hit); hit.Target != id(enemy) || g.world.Rules().Weapons[hit.Weapon-1].Name != "coaxial_gun" {
 		t.Errorf("the coaxial gun gave %+v", hit)
 	}
 	g.inputs[crewman].Slot = 0
-	g.train(crewman, v(0, 1.2, -20))
+	g.train(v(0, 1.2, -20))
 	kill := first(append(g.press(crewman, sim.Fire), g.run(20)...), sim.Killed)
 	if kill.Target != id(enemy) || kill.Actor != id(crewman) || g.world.Rules().Weapons[kill.Weapon-1].Name != "tank_cannon" {
 		t.Errorf("the cannon gave %+v", kill)
@@ -175,7 +175,7 @@ func TestEveryWeaponThatDoesNotBuildWorksFromATurret(t *testing.T) {
 		g := crewed(t, "jeep", nil, armedJeep(weapon.Name), func(r *rules.Rules) { r.Projectiles[0].Impact = true })
 		g.press(crewman, sim.SwitchSeat)
 		g.teleport(enemy, v(1.5, 0, 0))
-		g.train(crewman, v(1.5, 1.2, 0))
+		g.train(v(1.5, 1.2, 0))
 		events := append(g.press(crewman, sim.Fire), g.run(30)...)
 		hurt := slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.Hit && e.Target == id(enemy) && int(e.Weapon) == i+1 })
 		if fired := count(events, sim.Shot) + count(events, sim.Launched); !hurt || fired != weapon.BurstRounds {
@@ -331,7 +331,7 @@ func TestABarrelThatSticksThroughAWallDoesNotFireBeyondIt(t *testing.T) {
 		}, func(r *rules.Rules) { r.Vehicles[rules.Index(r.Vehicles, "tank")].Seats[0] = v(0, 0.1, 1) })
 		g.board(t, crewman)
 		g.press(crewman, sim.SwitchSeat)
-		g.train(crewman, v(0, 1.5, -20))
+		g.train(v(0, 1.5, -20))
 		for slot, kind := range []sim.EventKind{sim.Launched, sim.Shot} {
 			g.inputs[crewman].Slot = uint8(slot)
 			g.run(sim.TickRate)

@@ -25,7 +25,7 @@ func TestPelletsFillTheirConeAndDealOneHitToEachTarget(t *testing.T) {
 		r.Body.LimbFactor = 1
 		r.Body.HeadFactor = 1
 	})
-	g.moveTo(1, v(-0.3, 0, -4))
+	g.moveTarget(v(-0.3, 0, -4))
 	g.add(2, sim.TeamB, v(0.45, 0, -4))
 	g.run(2)
 	aim := v(0, 1.35, -4)
@@ -56,7 +56,7 @@ func TestEachClaimedTargetIsRewoundToItsOwnMoment(t *testing.T) {
 			w.PelletSpreadDeg = 8
 			w.Damage = 1
 		}))
-		g.moveTo(1, v(-0.35, 0, -5))
+		g.moveTarget(v(-0.35, 0, -5))
 		g.add(2, sim.TeamB, v(0.4, 0, -5))
 		g.run(5)
 		g.inputs[2].Right = sim.MaxAxis
@@ -134,7 +134,7 @@ func TestEndlessAmmunitionReloadsFromNothingOrNeverEmpties(t *testing.T) {
 func TestABlowHasAReachAndAWidthAndNoAmmunition(t *testing.T) {
 	for feet, want := range map[geom.Vec3]int{v(0, 0, -1.9): 1, v(0, 0, -2.2): 0, v(0.45, 0, -1.2): 1, v(0.7, 0, -1.2): 0, v(0, 0, 0.72): 0} {
 		g := duel(t, nil, holding("knife"))
-		g.moveTo(1, feet)
+		g.moveTarget(feet)
 		g.run(2)
 		before := g.player(0).Rounds
 		events := g.pull(v(0, 1.2, -1.8))
@@ -160,7 +160,7 @@ func TestABlowDoesNotReachThroughAWallInFrontOrBeside(t *testing.T) {
 			},
 		} {
 			g := duel(t, build, holding("knife"), func(r *rules.Rules) { r.Weapons[rules.Index(r.Weapons, "knife")].MeleeWidthM = 1.2 })
-			g.moveTo(1, c.target)
+			g.moveTarget(c.target)
 			g.inputs[1].Yaw = geom.HalfTurn
 			g.run(2)
 			if hits, _ := hitsOn(g.pull(v(0, 1.3, -1.8)), id(1)); hits > 0 != (build == nil) {
@@ -184,7 +184,7 @@ func TestABlastThrowsItsOwnerAndEnemiesButNoTeammate(t *testing.T) {
 		rocket.Damage = 50
 		rocket.SelfDamageFactor = 0
 	})
-	g.moveTo(1, v(0, 0, -2))
+	g.moveTarget(v(0, 0, -2))
 	g.add(2, sim.TeamA, v(2, 0, 0))
 	g.run(2)
 	events := append(g.pull(v(0, 0, -0.2)), g.run(2)...)

@@ -32,7 +32,7 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 
 func within[T float32 | float64 | int](t *testing.T, what string, got, low, high T) {
 	t.Helper()
-	if !(got >= low && got <= high) {
+	if within := got >= low && got <= high; !within {
 		t.Errorf("%s: got %v, want %v to %v", what, got, low, high)
 	}
 }

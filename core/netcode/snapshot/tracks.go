@@ -222,9 +222,9 @@ func (t *Tracks) writeSample(base, now *sample, baseWords, words []uint32) {
 		w.Bits(uint32(now.shot.yaw), 16)
 		w.Bits(uint32(now.shot.pitch), 16)
 	}
-	switch {
-	case now.vehicleID == 0:
-	case now.vehicleID == base.vehicleID:
+	switch now.vehicleID {
+	case 0:
+	case base.vehicleID:
 		entityCodecs[vehicleClass].write(w, &base.vehicle, &now.vehicle, age, 0)
 	default:
 		entityCodecs[vehicleClass].write(w, &zeroState, &now.vehicle, 0, 0)

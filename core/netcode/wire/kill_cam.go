@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// MaxTrackBytes is the size of the largest track of a killer, and MaxKillCamLag the most LagTicks.
+	// MaxTrackBytes is the size of the largest track of a killer.
 	MaxTrackBytes = 12 << 10
+	// MaxKillCamLag is the most LagTicks.
 	MaxKillCamLag = sim.TickRate
 	// KillCamOverheadBytes is the most that a KillCam adds to its data.
 	KillCamOverheadBytes = 48

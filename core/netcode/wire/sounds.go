@@ -9,8 +9,9 @@ import (
 const (
 	// MaxSounds is how many distant sounds one Snapshot holds.
 	MaxSounds = 8
-	// SoundTicks is the time whose sounds are reported together, and MaxSoundRounds the most rounds in one Sound.
-	SoundTicks     = 15
+	// SoundTicks is the time whose sounds are reported together.
+	SoundTicks = 15
+	// MaxSoundRounds is the most rounds in one Sound.
 	MaxSoundRounds = 8
 	// MaxSoundSize is the largest Size.
 	MaxSoundSize = 1<<6 - 1

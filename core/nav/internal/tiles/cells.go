@@ -116,7 +116,7 @@ func (b *Baker) linkCells() {
 			b.queue = append(b.queue, int32(id))
 		}
 	}
-	for next := 0; next < len(b.queue); next++ {
+	for next := 0; next < len(b.queue); next++ { //nolint:intrange // the queue grows in the loop
 		id := b.queue[next]
 		for side := range graph.Sides {
 			if b.nodes[id].tried&(1<<side) == 0 {

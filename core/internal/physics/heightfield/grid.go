@@ -25,26 +25,41 @@ type Line struct{ X, Z float32 }
 
 // Column returns the line of a column.
 func (g *Grid) Column(column int) Line {
-	x, z := g.cornerOfColumns()
-	return Line{float32(x + float64(g.ColumnStep.X*float64(column))), float32(z + float64(g.ColumnStep.Z*float64(column)))}
+	from, first := g.splitCorner(g.ColumnStep, g.RowStep)
+	return lineAt(from, g.ColumnStep, first+float64(column))
 }
 
 // Row returns the line of a row.
 func (g *Grid) Row(row int) Line {
-	x, z := g.cornerOfColumns()
-	return Line{float32(g.Corner.X - x + float64(g.RowStep.X*float64(row))), float32(g.Corner.Z - z + float64(g.RowStep.Z*float64(row)))}
+	from, first := g.splitCorner(g.RowStep, g.ColumnStep)
+	return lineAt(from, g.RowStep, first+float64(row))
 }
 
-// cornerOfColumns returns the columns' share of the corner; the rows have the rest. Each axis goes to the lines that
-// move faster along it. So a grid that is square to the axes rounds each coordinate once, as its neighbours do.
-func (g *Grid) cornerOfColumns() (x, z float64) {
-	if math.Abs(g.ColumnStep.X) >= math.Abs(g.RowStep.X) {
-		x = g.Corner.X
+func lineAt(from, step geom.Vec3d, steps float64) Line {
+	return Line{float32(from.X + float64(step.X*steps)), float32(from.Z + float64(step.Z*steps))}
+}
+
+// splitCorner returns the part of the corner that belongs to the lines that are step apart, as a point plus a number of
+// steps. The other lines have the rest. Grids that continue one another split their corners alike, and so round a shared
+// sample to the same bits.
+func (g *Grid) splitCorner(step, other geom.Vec3d) (from geom.Vec3d, steps float64) {
+	const (
+		// The steps are rounded to this many parts, so that the corner's own rounding does not reach them.
+		stepParts = 1 << 24
+		// Under a stronger shear the two parts would be far longer than the corner, and lose its precision.
+		leastSine = 0.5
+	)
+	area := float64(step.X*other.Z) - float64(step.Z*other.X)
+	switch {
+	case step.Z == 0 && other.X == 0:
+		return geom.Vec3d{X: g.Corner.X}, 0
+	case step.X == 0 && other.Z == 0:
+		return geom.Vec3d{Z: g.Corner.Z}, 0
+	case math.Abs(area) < float64(leastSine*float64(step.Length()*other.Length())):
+		return g.Corner.Scale(0.5), 0
 	}
-	if math.Abs(g.ColumnStep.Z) >= math.Abs(g.RowStep.Z) {
-		z = g.Corner.Z
-	}
-	return x, z
+	steps = (float64(g.Corner.X*other.Z) - float64(g.Corner.Z*other.X)) / area
+	return geom.Vec3d{}, float64(math.Floor(float64(steps*stepParts)+0.5) / stepParts)
 }
 
 // Vertex returns a sample as a point. In a hole its Y is NaN.

@@ -143,6 +143,9 @@ func (s *Scene) addHeightField(p *placedPart, at transform, surfaces []uint8) (w
 
 // alignToEarlier moves a height field onto the grid of an earlier one, if rounding is all that keeps it off.
 func (s *Scene) alignToEarlier(f *level.HeightField) {
+	// Godot placed both in 32 bits, which are coarser far from its origin.
+	const rounding = 1.0 / (1 << 22)
+	withinM := seamM + min(float64(s.Origin.Length()*rounding), float64(f.CellWidthM()/4))
 	for i := range s.HeightFields {
 		earlier := &s.HeightFields[i]
 		if earlier.ColumnStep != f.ColumnStep || earlier.RowStep != f.RowStep {
@@ -150,7 +153,7 @@ func (s *Scene) alignToEarlier(f *level.HeightField) {
 		}
 		column, row := onGrid(earlier, f.Corner)
 		corner := earlier.Corner.AddScaled(f.ColumnStep, math.Round(column)).AddScaled(f.RowStep, math.Round(row))
-		if corner.Sub(f.Corner).Length() < seamM && corner.Within(level.MaxCoordinateM) {
+		if corner.Sub(f.Corner).Length() < withinM && corner.Within(level.MaxCoordinateM) {
 			f.Corner = corner
 			return
 		}

@@ -81,9 +81,28 @@ func instanced(kind, fields, rest string, numbers []float32, places ...geom.Vec3
 }
 
 func TestChunksThatRoundingSetApartShareTheirEdge(t *testing.T) {
-	l := baked(t, parse(t, instanced("heights", `,"width":3`, "", make([]float32, 9), geom.V(3000.1, 0, 0), geom.V(3002.1005, 0, 0))))
-	if a, b := l.HeightFields()[0].Vertex(2, 1), l.HeightFields()[1].Vertex(0, 1); a != b {
-		t.Errorf("one ends at %v, and the next starts at %v", a, b)
+	const side, chunks = 9, 3
+	random := geom.Random(1)
+	for trial := range 200 {
+		sin, cos := (random.Angle() * geom.Angle(min(trial%5, 1))).SinCos()
+		across, down := geom.V(cos, 0, -sin).Scale(0.7), geom.V(sin, 0, cos).Scale([2]float32{0.7, -1.3}[trial%2])
+		first := geom.V(random.Between(-1, 1), 0, random.Between(-1, 1)).Scale([4]float32{0, 30, 3000, 200_000}[trial/2%4])
+		places := make([]geom.Vec3, chunks*chunks)
+		for i := range places {
+			places[i] = first.Wide().AddScaled(across.Wide(), float64(i%chunks*(side-1))).AddScaled(down.Wide(), float64(i/chunks*(side-1))).Narrow()
+		}
+		content := instanced("heights", `,"width":9`, "", make([]float32, side*side), places...)
+		upright, _ := binary.Append(nil, binary.LittleEndian, identity[:9])
+		turned, _ := binary.Append(nil, binary.LittleEndian, []geom.Vec3{across, {Y: 1}, down})
+		points := map[geom.Vec3]bool{}
+		for _, f := range baked(t, parse(t, bytes.ReplaceAll(content, upright, turned))).HeightFields() {
+			for i := range f.Heights {
+				points[f.Vertex(i%side, i/side)] = true
+			}
+		}
+		if want := chunks*(side-1) + 1; len(points) != want*want {
+			t.Fatalf("chunks at %v along %v and %v have %d samples, want %d", first, across, down, len(points), want*want)
+		}
 	}
 }
 

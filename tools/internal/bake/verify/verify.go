@@ -97,6 +97,10 @@ func Within(box geom.Box, random *geom.Random) geom.Vec3 {
 // Compare casts rays at l. godotM has the distance that Godot found for each, or -1.
 func Compare(l *level.Level, rays []headless.Ray, godotM []float32) Report {
 	r := Report{Rays: len(rays), ToleranceM: ToleranceOf(l), Differences: []Difference{}}
+	slackM := float32(edgeM)
+	if r.ToleranceM > ToleranceM { // far from its origin, Godot's rounding moves edges and rays by much more
+		slackM = r.ToleranceM / 2
+	}
 	for i, ray := range rays {
 		direction := ray.To.Sub(ray.From).Unit()
 		length := ray.To.Sub(ray.From).Length()
@@ -110,14 +114,14 @@ func Compare(l *level.Level, rays []headless.Ray, godotM []float32) Report {
 		case ok && theirs >= 0 && gap <= r.ToleranceM:
 			r.Agreed++
 			r.WorstM = max(r.WorstM, gap)
-		case ok && (hit.DistanceM < edgeM || l.Triangle(hit.Triangle).Normal().Dot(direction) > 0):
+		case ok && (hit.DistanceM < slackM || l.Triangle(hit.Triangle).Normal().Dot(direction) > 0):
 			r.Behind++
 		case !ok && theirs < 0:
 			r.Missed++
 		case theirs >= 0 && (!ok || theirs < hit.DistanceM) && touches(l, ray.From.AddScaled(direction, theirs), r.ToleranceM),
 			theirs >= 0 && ok && gap*-hit.Normal.Dot(direction) <= r.ToleranceM:
 			r.Grazed++
-		case ok && (theirs < 0 || theirs > hit.DistanceM) && atEdge(l.Triangle(hit.Triangle), ray.From.AddScaled(direction, hit.DistanceM)):
+		case ok && (theirs < 0 || theirs > hit.DistanceM) && atEdge(l.Triangle(hit.Triangle), ray.From.AddScaled(direction, hit.DistanceM), slackM):
 			r.Slipped++
 		default:
 			r.Differed++
@@ -134,9 +138,9 @@ func Compare(l *level.Level, rays []headless.Ray, godotM []float32) Report {
 	return r
 }
 
-func atEdge(t geom.Triangle, p geom.Vec3) bool {
+func atEdge(t geom.Triangle, p geom.Vec3, withinM float32) bool {
 	from := func(a, b geom.Vec3) float32 { return b.Sub(a).Unit().Cross(p.Sub(a)).Length() }
-	return min(from(t.A, t.B), from(t.B, t.C), from(t.C, t.A)) < edgeM || areaM2(t) < speckM2
+	return min(from(t.A, t.B), from(t.B, t.C), from(t.C, t.A)) < withinM || areaM2(t) < speckM2
 }
 
 func areaM2(t geom.Triangle) float32 { return t.B.Sub(t.A).Cross(t.C.Sub(t.A)).Length() / 2 }

@@ -160,6 +160,7 @@ func _visit(node: Node, role: _Role) -> void:
 			_collection.skip(path_of(node), "it is in the group %s" % Scope.IGNORE_GROUP)
 		return
 	visited_count += 1
+	var inherited: _Role = role
 	if node.has_meta(MARKED_NAME):
 		_add_named(node as Node3D)
 		role = _Role.VISUAL
@@ -171,7 +172,7 @@ func _visit(node: Node, role: _Role) -> void:
 	children.reverse()
 	for child: Node in children:
 		if child is not StaticBody3D or not Terrain.is_own_body(node, child):
-			_unvisited.append([child, role])
+			_unvisited.append([child, inherited if role == _Role.VISUAL and Terrain.is_placed_on(node, child) else role])
 
 
 # Collects one node, and returns the role of its children.

@@ -12,7 +12,7 @@ const METHOD: StringName = &"_get_salient_collision"
 ## The metadata of a Terrain3D or an HTerrain that names the surface of each of its textures.
 const SURFACES: StringName = &"salient_surfaces"
 
-# Terrain3DCollision.CollisionMode
+# Terrain3DCollision.CollisionMode, from version 1.0 on. Before that, collision is all over whenever it is enabled.
 const _DISABLED: int = 0
 const _FULL_GAME: int = 3
 # HTerrainData's channels.
@@ -52,13 +52,20 @@ static func script_of(node: Node) -> Script:
 
 ## Whether an addon's terrain has collision in Godot.
 static func is_colliding(node: Node) -> bool:
-	return node.get(&"collision_enabled") if _is_hterrain(node) else node.get(&"collision_mode") != _DISABLED
+	return node.get(&"collision_mode") != _DISABLED if _has_collision_modes(node) else node.get(&"collision_enabled")
+
+
+## Whether [param child] is something that a designer has put under an addon's terrain, and not a part of the terrain.
+static func is_placed_on(node: Node, child: Node) -> bool:
+	return child.owner != null and is_addon(node) and not _scripts_hand_over(node)
 
 
 ## Whether [param child] is the body that a Terrain3D makes for the editor, which has the same ground again.
 static func is_own_body(node: Node, child: Node) -> bool:
 	if child is not StaticBody3D or not _is_a(node, &"Terrain3D"):
 		return false
+	if node.has_method(&"get_collision_rid"): # before version 1.0
+		return node.call(&"get_collision_rid") == (child as StaticBody3D).get_rid()
 	var collision: Object = node.get(&"collision")
 	return collision != null and collision.call(&"get_rid") == (child as StaticBody3D).get_rid()
 
@@ -70,10 +77,10 @@ static func collide_everywhere(node: Node, is_bare: bool, layers: int) -> void:
 		return
 	if is_bare:
 		node.set(&"collision_layer", layers)
-	if _is_hterrain(node):
-		node.set(&"collision_enabled", true)
-	else:
+	if _has_collision_modes(node):
 		node.set(&"collision_mode", _FULL_GAME)
+	else:
+		node.set(&"collision_enabled", true)
 
 
 func add_addon(path: String, node: Node3D) -> void:
@@ -134,6 +141,9 @@ func _add_entry(path: String, entry: Dictionary, parent: Transform3D) -> void:
 
 
 func _add_terrain_3d(path: String, terrain: Node3D) -> void:
+	if _is_before(terrain, "0.9.3"):
+		_collection.warn(path, "it is left out, as Terrain3D %s cannot be read; update that addon to 1.0" % terrain.get(&"version"))
+		return
 	var data: Object = terrain.get(&"data")
 	var locations: Array = [] if data == null else type_convert(data.get(&"region_locations"), TYPE_ARRAY)
 	if locations.is_empty():
@@ -145,13 +155,15 @@ func _add_terrain_3d(path: String, terrain: Node3D) -> void:
 	var size: int = terrain.get(&"region_size")
 	var spacing: float = terrain.get(&"vertex_spacing")
 	var surfaces: Array = _named(terrain, _terrain_3d_textures(terrain))
-	# Up to version 1.0, a region with no neighbour repeats its last samples. Later ones end a cell sooner.
-	var repeats_edge: bool = str(terrain.get(&"version")).naturalcasecmp_to("1.1") < 0
+	# With no neighbour, a region's last cells end at a height of zero in version 0.9, repeat its last samples in 1.0, and
+	# are holes later.
+	var edge_m: float = 0.0 if _is_before(terrain, "1.0") else NAN
+	var repeats_edge: bool = _is_before(terrain, "1.1") and not _is_before(terrain, "1.0")
 	# Sorted, so that the order of loading does not change the map.
 	locations = locations.duplicate()
 	locations.sort()
 	for location: Vector2i in locations:
-		var heights: PackedByteArray = _with_border(data, location, size, &"height_map", repeats_edge, NAN)
+		var heights: PackedByteArray = _with_border(data, location, size, &"height_map", repeats_edge, edge_m)
 		var control: PackedByteArray = _with_border(data, location, size, &"control_map", repeats_edge, 0.0)
 		# Its cells have the other diagonal than a HeightMapShape3D's, so the rows are reversed and then mirrored back.
 		var middle: Vector2 = (Vector2(location) + Vector2(0.5, 0.5)) * size * spacing
@@ -258,6 +270,14 @@ static func _named(terrain: Node, textures: PackedStringArray) -> Array:
 		else:
 			surfaces.append(textures[i] if i < textures.size() and textures[i] else "terrain %d" % i)
 	return surfaces
+
+
+static func _has_collision_modes(terrain: Node) -> bool:
+	return not _is_hterrain(terrain) and not _is_before(terrain, "1.0")
+
+
+static func _is_before(terrain_3d: Node, version: String) -> bool:
+	return str(terrain_3d.get(&"version")).naturalcasecmp_to(version) < 0
 
 
 static func _is_hterrain(node: Node) -> bool:

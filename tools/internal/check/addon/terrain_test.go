@@ -53,14 +53,17 @@ func TestTerrainWaterAndFarLevelsBake(t *testing.T) {
 	}
 	p.start("--script", "terrains.gd").finish()
 
-	// Terrain3D's regions reach a cell further up to its version 1.0.
-	for name, lastCell := range map[string]string{"addons_10.tscn": "meadow", "addons_11.tscn": ""} {
+	// Terrain3D's regions reach a cell further up to its version 1.0. Two of the scenes have a hut under the terrain's node.
+	for name, want := range map[string]struct {
+		lastCell  string
+		triangles int
+	}{"addons_09.tscn": {"meadow", 0}, "addons_10.tscn": {"meadow", 12}, "addons_11.tscn": {"", 12}} {
 		l, scene, r := p.verified(name)
-		if r.Differed > 0 || r.Agreed < 2000 || r.Holes == 0 || l.MeshTriangleCount() > 0 || len(scene.Diagnostics) > 0 {
+		if r.Differed > 0 || r.Agreed < 2000 || r.Holes == 0 || l.MeshTriangleCount() != want.triangles || len(scene.Diagnostics) > 0 {
 			t.Errorf("%s: %+v, with %d other triangles and %v", name, r, l.MeshTriangleCount(), scene.Diagnostics)
 		}
 		wantSurfaces(t, l, map[[2]float32]string{
-			{1, 1}: "meadow", {-5, -5}: "gravel", {-5, 9}: "mud", {3.5, 3.6}: "", {5, -5}: "", {11, 1}: lastCell,
+			{1, 1}: "meadow", {-5, -5}: "gravel", {-5, 9}: "mud", {3.5, 3.6}: "", {5, -5}: "", {11, 1}: want.lastCell,
 			{22, 10}: "terrain 0", {50, 10}: "rock", {28, -2}: "", {23.5, -2}: "terrain 0",
 		})
 	}

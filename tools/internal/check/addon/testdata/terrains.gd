@@ -7,10 +7,14 @@ func scripted(parent, script, properties):
 
 
 func _init():
-	for version in ["1.0.2", "1.1.0"]:
+	for version in ["0.9.3a", "1.0.2", "1.1.0"]:
 		var top = Node3D.new()
 		var regions = scripted(top, "terrain_3d", {"name": "Regions", "version": version})
-		add(regions, MeshInstance3D.new(), {"name": "Grass", "mesh": BoxMesh.new()})
+		if version == "0.9.3a":
+			regions.collision_mode = 0
+			add(top, "bake_settings", {"bake_bare_meshes": false})
+		else:
+			add(regions, MeshInstance3D.new(), {"name": "Hut", "mesh": BoxMesh.new(), "position": Vector3(8, 2, 8)})
 		scripted(top, "hterrain", {"name": "Hills", "position": Vector3(20, 0, -10)}).set_meta("salient_surfaces", ["", "rock"])
 		save(top, "res://addons_%s.tscn" % version.left(3).replace(".", ""))
 

@@ -35,10 +35,16 @@ var vertex_spacing = 0.7
 var data = Data.new()
 var assets = Assets.new()
 var collision_layer = 1
-var collision_mode = 1:
+## In version 0.9, zero is the mode Full.
+@export var collision_mode = 1:
 	set(mode):
 		collision_mode = mode
 		if mode == 3:
+			_collide()
+var collision_enabled = true:
+	set(enabled):
+		collision_enabled = enabled
+		if enabled and version.begins_with("0.9"):
 			_collide()
 
 
@@ -56,6 +62,13 @@ func _init():
 			control.append(int(at.x < 0) << 27 | 2 << 22 | (200 if at.y >= 10 else 50) << 14 | int(at == Vector2i(5, 5)) << 2)
 		region.control_map = Image.create_from_data(SIZE, SIZE, false, Image.FORMAT_RF, control.to_byte_array())
 		data.regions[location] = region
+
+
+# The addon's instancer makes its meshes as children, which are not saved.
+func _ready():
+	var grass = MeshInstance3D.new()
+	grass.mesh = BoxMesh.new()
+	add_child(grass)
 
 
 func _collide():
@@ -85,5 +98,7 @@ func _vertex(location, sample):
 	if region == null and version.begins_with("1.0"):
 		region = data.get_region(location)
 		pixel = sample.min(Vector2i.ONE * (SIZE - 1))
+	if region == null and version.begins_with("0.9"):
+		return Vector3(at.x, 0, at.y) * vertex_spacing
 	var height = NAN if region == null or at == Vector2i(5, 5) else region.height_map.get_pixelv(pixel).r
 	return Vector3(at.x * vertex_spacing, height, at.y * vertex_spacing)

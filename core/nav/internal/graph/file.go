@@ -253,8 +253,31 @@ func (g *Graph) decode(packed []byte) error {
 	if err := g.index(); err != nil {
 		return err
 	}
+	if err := g.checkLeapEnds(); err != nil {
+		return err
+	}
 	g.decodeJoins(r)
 	return r.err
+}
+
+// checkLeapEnds bounds the work of finding the polygon under each end of each leap.
+func (g *Graph) checkLeapEnds() error {
+	const limit = maxPairs / 4
+	pairs := int64(0)
+	for _, leap := range g.Leaps {
+		for _, end := range [...]geom.Vec3{leap.From, leap.To} {
+			first, last := g.Cover(geom.Box{Min: end, Max: end}.Grown(CellM), bucketCells)
+			for z := first[1]; z <= last[1]; z++ {
+				for x := first[0]; x <= last[0]; x++ {
+					pairs += int64(len(g.buckets.of(z*g.bucketsAcross() + x)))
+				}
+			}
+		}
+	}
+	if pairs > limit {
+		return fmt.Errorf("it has %d pairs of a link's end and a polygon near that; the limit is %d", pairs, limit)
+	}
+	return nil
 }
 
 func (g *Graph) decodePolygons(r *columnReader) {

@@ -35,7 +35,7 @@ func _initialize():
 	body(props, SeparationRayShape3D.new(), {"name": "Ray"}, {"name": "Shape"})
 	body(props, null, {"name": "Bare"}, {"name": "Shape"})
 	body(props, box(), {"name": "Off"}, {"name": "Shape", "disabled": true})
-	body(props, box(), {"name": "Far", "position": Vector3(5000, 0, 0)}, {"name": "Shape"})
+	body(props, box(Vector3(3000, 900, 3000)), {"name": "Far", "position": Vector3(20_000, 0, 0)}, {"name": "Shape"})
 	add(props, CollisionShape3D.new(), {"name": "Stray", "shape": box()})
 	add(props, MeshInstance3D.new(), {"name": "Blank"})
 	add(props, MeshInstance3D.new(), {"name": "Dot", "mesh": PointMesh.new()})

@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/nav"
 	"github.com/salient-net/salient/core/nav/navtrial"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -174,6 +175,18 @@ func tower(s *scene.Scene) (below, above geom.Vec3) {
 	s.Box(v(-12, -1, -6), v(0, 0, 6))
 	s.Box(v(0, -1, -6), v(8, 6, 6))
 	return v(-9, 0, 4), v(5, 6, -4)
+}
+
+func TestAHighJumpReachesAHighLedge(t *testing.T) {
+	for jumpMps, riseM := range map[float32]float32{9: 2, 11: 3} {
+		atYaws(t, func(t *testing.T, s *scene.Scene) {
+			r := rules.Default()
+			r.Movement.JumpSpeedMps = jumpMps
+			s.Box(v(-6, -6, -3), v(0, 0, 3))
+			s.Box(v(0, -7, -3), v(6, riseM, 3))
+			newMatchUnder(t, s, r).walkBy(nav.Jump, v(-3, 0, 0), v(3, riseM, 0))
+		})
+	}
 }
 
 func TestLaddersAndLiftsLeadUpAndDown(t *testing.T) {

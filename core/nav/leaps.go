@@ -90,7 +90,12 @@ func (f *leapFinder) trySite(edge place, outward geom.Vec3, isShort bool) {
 	profile, polygon := &f.graph.Profile, &f.graph.Polygons[edge.id]
 	edge.at = f.mesh.ground(polygon, edge.at.AddScaled(outward, -graph.CellM/4))
 	climbM := f.climbM(polygon)
-	head := edge.at.Raised(max(min(climbM+0.1, profile.StandM-0.1), climbM-float32(profile.JumpMps/8)))
+	// The way out must be clear just over the top of a jump, or under the ceiling if that is lower.
+	headM := min(climbM+0.1, profile.StandM-0.1)
+	if apexM := climbM - profile.StepM + 0.1; apexM > headM {
+		headM += max(f.mesh.level.Reach(edge.at.Raised(headM), geom.V(0, 1, 0), apexM-headM+0.1)-0.1, 0)
+	}
+	head := edge.at.Raised(headM)
 	leastM := profile.RadiusM + 2*graph.CellM
 	if f.mesh.level.Blocked(head, head.AddScaled(outward, leastM)) {
 		return

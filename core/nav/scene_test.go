@@ -78,13 +78,18 @@ func worldOf(t testing.TB, l *level.Level, r rules.Rules) *sim.World {
 
 func newMatch(t testing.TB, s *scene.Scene, spawns ...geom.Vec3) *match {
 	t.Helper()
+	return newMatchUnder(t, s, rules.Default(), spawns...)
+}
+
+func newMatchUnder(t testing.TB, s *scene.Scene, r rules.Rules, spawns ...geom.Vec3) *match {
+	t.Helper()
 	var points []level.Spawn
 	for _, feet := range spawns {
 		points = append(points, level.Spawn{Feet: s.World(feet)})
 	}
 	l, err := s.Bake(t).WithSpawns(points)
 	check(t, err)
-	m := &match{t: t, scene: s, world: worldOf(t, l, rules.Default()), next: &sim.Frame{}}
+	m := &match{t: t, scene: s, world: worldOf(t, l, r), next: &sim.Frame{}}
 	m.mesh, err = nav.Bake(t.Context(), m.world, nav.Options{})
 	check(t, err)
 	m.navigator = nav.NewNavigator(m.mesh, m.world)

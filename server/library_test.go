@@ -15,6 +15,7 @@ func TestAHostSwitchesTheLibraryOnWithNoGodot(t *testing.T) {
 	inFolderWith(t, map[string]string{
 		"g/server.toml": "library = ['dash', 'downed']\n", "g/rules.toml": "[game.dash]\nspeed = 30.0\n",
 		"host.toml":    "library = ['capture_the_flag']\n[capture_the_flag]\ncaptures_to_win = 7\n",
+		"typo.toml":    "\nlibrary = ['Dash']\n",
 		"own/dash.gd":  "extends 'res://addons/salient/library/dash.gd'\n@export var sparks: int = 3\n",
 		"own/nurse.gd": "extends SalientMechanic\nconst LIBRARY := [&'bleeding']\n",
 	})
@@ -24,7 +25,9 @@ func TestAHostSwitchesTheLibraryOnWithNoGodot(t *testing.T) {
 	wantAll(t, command(t, nil, "--game=g", "--library=downed", "--check"), "g/rules.toml:1: game.dash is not among the game's rules")
 	wantAll(t, command(t, nil, "--config=host.toml", "--check", "--map=courtyard"), `mode = "capture_the_flag"`, "captures_to_win = 7")
 	wantAll(t, command(t, nil, "--game=own", "--print-rules"), "sparks = 3", "[game.bleeding]")
-	wantAll(t, command(t, nil, "--library=dwoned"), `the library has no "dwoned"; did you mean "downed"?`)
+	wantAll(t, command(t, nil, "--library=dwoned"), `--library: the library has no "dwoned"; did you mean "downed"?`)
+	wantAll(t, command(t, nil, "--config=typo.toml"), `typo.toml:2: the library has no "Dash"`)
+	wantAll(t, command(t, []string{"SALIENT_LIBRARY=pong"}), `SALIENT_LIBRARY: the library has no "pong"`)
 }
 
 func TestAMapWhoseTriggersLackTheirMechanicIsReported(t *testing.T) {

@@ -32,7 +32,7 @@ type source struct {
 	// load applies whatever overrides the defaults.
 	load func(defaults settings.Settings, kinds []mode.Kind) (*settings.Request, error)
 	// library finds the names of that setting, which must be known before load.
-	library func() []string
+	library func() ([]string, error)
 	scripts *scriptHost
 }
 
@@ -49,7 +49,7 @@ func programSource(config Config) *source {
 			defaults.Fix(key)
 		}
 	}
-	findLibrary := func() []string { return settings.FindLibrary(defaults, nil, nil) }
+	findLibrary := func() ([]string, error) { return settings.FindLibrary(defaults, nil, nil) }
 	return &source{config, defaults, settings.Given, findLibrary, newScriptHost(defaults.GameFolder)}
 }
 
@@ -60,7 +60,7 @@ func commandSource(config Config, args, environ []string, help io.Writer) *sourc
 	load := func(defaults settings.Settings, kinds []mode.Kind) (*settings.Request, error) {
 		return settings.Load(defaults, kinds, args, environ, help)
 	}
-	findLibrary := func() []string { return settings.FindLibrary(defaults, args, environ) }
+	findLibrary := func() ([]string, error) { return settings.FindLibrary(defaults, args, environ) }
 	return &source{config, defaults, load, findLibrary, newScriptHost(defaults.GameFolder)}
 }
 
@@ -105,7 +105,11 @@ func (s *source) compile() (c code, err error) {
 	if err := c.game.Err(); err != nil {
 		return c, err
 	}
-	if folder, names := s.defaults.GameFolder, s.library(); folder != "" || len(names) > 0 {
+	names, err := s.library()
+	if err != nil {
+		return c, err
+	}
+	if folder := s.defaults.GameFolder; folder != "" || len(names) > 0 {
 		c, err = compileScripts(config.Game, folder, names)
 		if err != nil {
 			return c, err

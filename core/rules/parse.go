@@ -3,6 +3,8 @@ package rules
 import (
 	"bytes"
 	_ "embed" // for defaults.toml
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/salient-net/salient/core/common/textfile"
@@ -53,12 +55,26 @@ func Parse(name string, document []byte) (Rules, error) {
 	}
 	r, err = r.with(root, version)
 	if err != nil {
-		return Rules{}, err
+		return Rules{}, explainVersion(err, root, version)
 	}
 	if err := r.checkSize(); err != nil {
 		return Rules{}, root.Locate(err)
 	}
 	return r, nil
+}
+
+// explainVersion adds a hint to the fault of a document that would be right in the newest version, as when it names
+// an entry that only the newest defaults have.
+func explainVersion(err error, root *textfile.Node, version int) error {
+	newest := len(formerDefaults) + 1
+	fault, ok := errors.AsType[*textfile.Error](err)
+	if !ok || version == newest {
+		return err
+	}
+	if _, err := Default().with(root, newest); err == nil {
+		fault.Problem += fmt.Sprintf(". The file has version %d, and would be right with version = %d at its top", version, newest)
+	}
+	return err
 }
 
 // ParseWhole reads what Rules.TOML wrote. Unlike Parse, it does not use this build's defaults.

@@ -94,3 +94,26 @@ func TestAFaultInWhatIsKeptNamesItsLineAndItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorSaysWhenAFileNeedsANewerVersion(t *testing.T) {
+	const hint = ". The file has version 1, and would be right with version = 2 at its top"
+	for document, wanted := range map[string]bool{
+		"[loadouts.mine]\nweapons = ['knife']":                true,
+		"version = 1\n[only]\nloadouts = ['medic']":           true,
+		"[loadouts.mine]\nweapons = ['sword']":                false,
+		"version = 2\n[only]\nweapons = ['rifle', 'grenade']": false,
+	} {
+		_, err := rules.Parse("my.toml", []byte(document))
+		if err == nil || strings.HasSuffix(err.Error(), hint) != wanted || strings.Contains(err.Error(), "version =") != wanted {
+			t.Errorf("%q: %v", document, err)
+		}
+	}
+}
+
+func TestASingleTableWhereAListOfThemBelongsIsExplained(t *testing.T) {
+	_, err := rules.Parse("my.toml", []byte("[vehicles.jeep.turrets]\nseat = 1"))
+	const want = "my.toml:1: vehicles.jeep.turrets is a table, and must be a list of them, each headed [[vehicles.jeep.turrets]]"
+	if err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}

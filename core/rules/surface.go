@@ -18,21 +18,26 @@ type Surface struct {
 }
 
 var (
-	// nameWord matches a word of a name such as "OldWood_02" or "WOOD".
-	nameWord  = regexp.MustCompile(`\p{Lu}\p{Ll}+|[\p{Ll}\p{Lo}]+|\p{Lu}+`)
+	// nameWord matches a word or a number of a name such as "OldWood_02" or "WOOD".
+	nameWord  = regexp.MustCompile(`\p{Lu}\p{Ll}+|[\p{Ll}\p{Lo}]+|\p{Lu}+|\d+`)
 	validWord = regexp.MustCompile(`^[\p{Ll}\p{Lo}]{1,32}$`)
 )
 
 // SurfaceNamed returns the index of the surface that the name of a material or of a thing means. A surface's own name
-// counts before any surface's words, so that a "MetalDoor" is metal. Otherwise it is the first surface.
+// counts before any surface's words, so that a "MetalDoor" is metal, and a name of several words before one of a single
+// word, so that "OldWetStone" is wet_stone. Otherwise it is the first surface.
 func (r *Rules) SurfaceNamed(name string) int {
 	if at := Index(r.Surfaces, strings.ToLower(name)); at >= 0 {
 		return at
 	}
-	words := nameWord.FindAllString(name, -1)
+	words := wordsOf(name)
+	for i, s := range slices.Backward(r.Surfaces) {
+		if phrase := wordsOf(s.Name); len(phrase) > 1 && hasPhrase(words, phrase) {
+			return i
+		}
+	}
 	for _, isMeant := range []func(*Surface, string) bool{(*Surface).isCalled, (*Surface).hasWord} {
 		for _, word := range words {
-			word = strings.ToLower(word)
 			// A later surface wins, so that a file's own can take a word from those built in.
 			for i := range slices.Backward(r.Surfaces) {
 				if isMeant(&r.Surfaces[i], word) || isMeant(&r.Surfaces[i], strings.TrimSuffix(word, "s")) {
@@ -42,6 +47,22 @@ func (r *Rules) SurfaceNamed(name string) int {
 		}
 	}
 	return 0
+}
+
+// wordsOf splits a name into words in lower case.
+func wordsOf(name string) []string {
+	words := nameWord.FindAllString(name, -1)
+	for i := range words {
+		words[i] = strings.ToLower(words[i])
+	}
+	return words
+}
+
+// hasPhrase reports whether some words occur in a row, the last perhaps with a plural's s.
+func hasPhrase(words, phrase []string) bool {
+	text := " " + strings.Join(words, " ") + " "
+	wanted := " " + strings.Join(phrase, " ")
+	return strings.Contains(text, wanted+" ") || strings.Contains(text, wanted+"s ")
 }
 
 func (s *Surface) isCalled(word string) bool { return s.Name == word }

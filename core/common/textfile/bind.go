@@ -71,6 +71,12 @@ func (f Field) Children() (children []Field) {
 	return children
 }
 
+// holdsTables reports whether the entries of a list are tables.
+func (f Field) holdsTables() bool {
+	entry := FieldOf(reflect.New(f.Type().Elem()).Interface())
+	return entry.Kind() == reflect.Struct && !entry.IsPoint()
+}
+
 // Bind sets the field from a node. What a table leaves out keeps its value, and a list is replaced whole.
 func (f Field) Bind(n *Node) error {
 	isList := f.Kind() == reflect.Slice && !f.IsNamedList()
@@ -85,6 +91,8 @@ func (f Field) Bind(n *Node) error {
 		return f.bindEntries(n)
 	case isTable:
 		return n.Errorf("is %s, and must be a table", n)
+	case isList && n.Kind == Table && f.holdsTables():
+		return n.Errorf("is a table, and must be a list of them, each headed [[%s]]", n.path)
 	case isList:
 		return n.Errorf("is %s, and must be a list, as [..., ...]", n)
 	case f.IsPoint():

@@ -52,10 +52,8 @@ func Files() (files []script.File) {
 // LIBRARY, or that it uses. The game's own script of a name takes the place of the library's. An error is
 // script.Errors, unless one of the names is unknown.
 func With(files []script.File, names ...string) ([]script.File, error) {
-	for _, name := range names {
-		if !slices.Contains(Names(), name) {
-			return nil, errors.New(unknown(name))
-		}
+	if err := CheckNames(names); err != nil {
+		return nil, err
 	}
 	mentions := func(f script.File) bool {
 		return bytes.Contains(f.Source, []byte("salient/library/")) || bytes.Contains(f.Source, []byte("LIBRARY"))
@@ -69,6 +67,16 @@ func With(files []script.File, names ...string) ([]script.File, error) {
 		return nil, err
 	}
 	return slices.Concat(files, slices.DeleteFunc(library, func(f script.File) bool { return !s.used[f.Path] })), nil
+}
+
+// CheckNames returns an error for the first name that is none of the library's scripts.
+func CheckNames(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(Names(), name) {
+			return errors.New(unknown(name))
+		}
+	}
+	return nil
 }
 
 func unknown(name string) string {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/gamefolder"
 )
 
@@ -35,17 +36,30 @@ func FindGame(byDefault string, args, environ []string) string {
 }
 
 // FindLibrary returns the library's scripts that Load or Given will find in the flags, the environment, the settings
-// file or the game's folder, or else in the defaults. As with FindGame, a mode among them has settings of its own.
-func FindLibrary(defaults Settings, args, environ []string) []string {
+// file or the game's folder, or else in the defaults. As with FindGame, a mode among them has settings of its own. The
+// error is for a name that the library lacks, and says where it was given.
+func FindLibrary(defaults Settings, args, environ []string) ([]string, error) {
 	s := Settings{Library: defaults.Library, fixed: defaults.fixed, origins: map[string]origin{}}
 	if defaults.GameFolder != "" {
 		s.applyOnly(libraryKey, filepath.Join(defaults.GameFolder, gamefolder.SettingsFile), byFolder)
 	}
 	s.applyOnly(libraryKey, cmp.Or(findFlag(args, "--config"), getenv(environ, configVariable)), byFile)
-	text := cmp.Or(strings.Join(findFlags(args, "--"+libraryKey), ","), getenv(environ, envPrefix+strings.ToUpper(libraryKey)))
-	if text == "" && findFlags(args, "--"+libraryKey) == nil {
-		return s.Library
+	names := s.Library
+	place := s.origins[libraryKey].place
+	variable := envPrefix + strings.ToUpper(libraryKey)
+	if flags := findFlags(args, "--"+libraryKey); flags != nil {
+		names, place = splitNames(strings.Join(flags, ",")), "--"+libraryKey
+	} else if text := getenv(environ, variable); text != "" {
+		names, place = splitNames(text), variable
 	}
+	err := library.CheckNames(names)
+	if err != nil && place != "" {
+		err = fmt.Errorf("%s: %w", place, err)
+	}
+	return names, err
+}
+
+func splitNames(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
 }
 

@@ -131,7 +131,7 @@ func failOn(c *script.Call, err error) {
 func pointArgument(c *script.Call, i int) geom.Vec3 {
 	point := inMap(c, c.Vec3(i))
 	if !point.Within(level.MaxCoordinateM) {
-		c.Fail("the position %v is not within %v m of the origin", c.Vec3(i), level.MaxCoordinateM)
+		c.Fail("the position %v is not within %v m of the map's origin", c.Vec3(i), level.MaxCoordinateM)
 	}
 	return point
 }

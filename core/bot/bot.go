@@ -165,7 +165,7 @@ func (s *intent) turnAxes(angle geom.Angle) {
 
 // behaviours are what a bot on foot may be busy with, the most urgent first.
 var behaviours = [...]func(b *Bot, view *client.View, target *client.Other) (s intent, busy bool){
-	(*Bot).leaveSpot, (*Bot).giveAid, (*Bot).takeCover, (*Bot).fetchPickup, (*Bot).runTask,
+	(*Bot).leaveSpot, (*Bot).avoidOwnGrenade, (*Bot).giveAid, (*Bot).takeCover, (*Bot).fetchPickup, (*Bot).runTask,
 }
 
 // move returns the intent of the most urgent thing that the bot has to do.

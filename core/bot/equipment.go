@@ -18,6 +18,8 @@ type equipmentUse struct {
 	// startAmmo is the ammunition at the start. Once the bot has less, it has fired.
 	startAmmo              int
 	until, nextAt, firedAt int
+	// fuseUntil is when the bot's last grenade goes off.
+	fuseUntil int
 }
 
 // useEquipment aims and fires equipment if there is a use for any, and reports whether it has taken over the aim.
@@ -43,11 +45,14 @@ func (b *Bot) useEquipment(view *client.View, target *client.Other, c *client.Co
 	}
 	aimError := b.aim(view, yaw, pitch)
 	c.Slot = g.slot
-	if int(view.Local.Slot) == g.slot {
+	if int(view.Local.Slot) == g.slot && b.isSafeToLaunch(view, it.launches) {
 		c.Buttons |= b.tap(view, aimError)
 	}
 	if c.Buttons&sim.Fire != 0 {
 		g.firedAt = b.tick
+	}
+	if p := it.launches; c.Buttons&sim.Fire != 0 && p != nil && !p.Impact {
+		g.fuseUntil = b.tickAfter(p.FuseS, p.FuseS)
 	}
 	return true
 }

@@ -53,7 +53,7 @@ func (b *Bot) shoot(view *client.View, target *client.Other) sim.Buttons {
 	switch {
 	case int(view.Local.Slot) != b.inventory.gun: // equipment is still in hand
 		return 0
-	case shell == nil && way.Length() > gun.RangeM, shell != nil && shell.Impact && way.Length() < shell.BlastM:
+	case shell == nil && way.Length() > gun.RangeM, shell != nil && shell.Impact && (way.Length() < shell.BlastM || !b.isSafeToLaunch(view, shell)):
 		return 0
 	case gun.Automatic:
 		return sights | b.burst(aimError)

@@ -31,13 +31,13 @@ func (b *Bot) grenadeTarget(view *client.View, p *rules.Projectile) (aimPoint ge
 }
 
 // smokeTarget returns where to throw smoke: between a distant enemy and a teammate who is to be revived, or the bot
-// itself when it is hit on the way to its objective.
+// itself on the way to its objective. With neither, smoke would only hide the enemies that it hunts.
 func (b *Bot) smokeTarget(view *client.View, target *client.Other, p *rules.Projectile) (aimPoint geom.Vec3, ok bool) {
 	_, hasObjective := b.objective(view)
 	covered := view.Local.Feet
 	if b.firstAid.patient != 0 {
 		covered = b.firstAid.place
-	} else if !b.wasJustHurt() && (!hasObjective || !b.oneIn(8)) {
+	} else if !hasObjective || !b.wasJustHurt() && !b.oneIn(8) {
 		return aimPoint, false
 	}
 	if target == nil {

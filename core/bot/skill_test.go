@@ -1,13 +1,17 @@
 package bot_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/salient-net/salient/core/bot"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
+	goals "github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -112,5 +116,56 @@ func TestABotRevivesATeammateBehindAWall(t *testing.T) {
 	}
 	if !revived {
 		t.Errorf("the bot is at %v", m.now.Players[0].Feet)
+	}
+}
+
+func TestAMedicThrowsSmokeOnlyOnTheWayToAGoal(t *testing.T) {
+	world := withLibrary(t, field(t, &scene.Scene{}))
+	smoke := uint8(1 + rules.Index(world.Rules().Weapons, "smoke_grenade"))
+	for _, given := range [][]goals.Goal{nil, {{At: geom.V(50, 0, 0), RadiusM: 5}}} {
+		m := pair(t, world, 1, sim.TeamB, geom.V(0, 0, -58))
+		m.order(sim.Command{Kind: sim.Spawn, Player: m.now.ID(0), Variant: uint8(rules.Index(world.Rules().Loadouts, "medic"))})
+		m.bots[0].SetGoals(given)
+		threw := within(m, 8, func(p *sim.Player, events []sim.Event) bool {
+			if m.now.Age%sim.TickRate == 0 {
+				p.Health--
+			}
+			return slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.Launched && e.Weapon == smoke })
+		})
+		if threw != (given != nil) {
+			t.Errorf("with the goals %v, smoke: %t", given, threw)
+		}
+	}
+}
+
+func TestABotDoesNotBlowItselfUpBesideAWall(t *testing.T) {
+	var s scene.Scene
+	for _, x := range []float32{-7, 1} {
+		s.Box(geom.V(x, 0, -2), geom.V(x+6, 6, -1.5))
+	}
+	r, err := rules.Parse("", []byte("version = 2\nloadouts.own.weapons = ['rocket_launcher', 'grenade']"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	world, err := game.NewWorld(field(t, &s), r, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	launches := 0
+	for seed := range uint64(30) {
+		m := pair(t, world, seed, sim.TeamB, geom.V(0, 0, -14))
+		within(m, 10, func(_ *sim.Player, events []sim.Event) bool {
+			for _, e := range events {
+				if e.Kind == sim.Launched {
+					launches++
+				} else if e.Kind == sim.Killed && e.Target == e.Actor {
+					t.Errorf("with seed %d it killed itself at %v", seed, m.now.Players[0].Feet)
+				}
+			}
+			return false
+		})
+	}
+	if launches < 30 {
+		t.Errorf("it launched only %d", launches)
 	}
 }

@@ -191,6 +191,13 @@ func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) expor
 		if victim := player(from.Target); victim != nil {
 			event.At = e.metres(victim.Feet)
 		}
+	case sim.Destroyed:
+		if at := slices.IndexFunc(snapshot.Entities, func(entity replay.Entity) bool { return entity.ID == from.Target }); at >= 0 {
+			entity := &snapshot.Entities[at]
+			if variants := e.reader.Catalog.Variants(entity.Kind); int(entity.Variant) < len(variants) {
+				event.Name = variants[entity.Variant].Name
+			}
+		}
 	case sim.TriggerEntered, sim.TriggerLeft:
 		if int(from.Trigger) < len(e.triggers) {
 			event.Name = e.triggers[from.Trigger].Name

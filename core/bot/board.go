@@ -42,6 +42,23 @@ func (b *Bot) boardable(view *client.View, e *sim.Entity) bool {
 	return bits.OnesCount8(e.Seats) < len(kind.Seats) && e.Velocity.Within(walkingMps) && pose.Y.Y > uprightY
 }
 
+// nearestFreeTank returns the nearest vehicle that has a turret, can be driven and has no driver, or zero.
+func (b *Bot) nearestFreeTank(view *client.View) (id sim.ID) {
+	nearestM := float32(tankRangeM)
+	for i := range view.Entities {
+		e := &view.Entities[i]
+		distanceM := e.Position.Sub(view.Local.Feet).Length()
+		if distanceM >= nearestM || e.Seats&1 != 0 || !b.boardable(view, e) {
+			continue
+		}
+		if kind := &b.world.Rules().Vehicles[e.Variant]; len(kind.Turrets) > 0 && !kind.Fixed {
+			id = e.ID
+			nearestM = distanceM
+		}
+	}
+	return id
+}
+
 func (b *Bot) board(view *client.View, target *client.Other) (s intent, busy bool) {
 	e := view.Entity(b.task.entity)
 	if e == nil || !b.boardable(view, e) {

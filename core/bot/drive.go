@@ -20,27 +20,30 @@ const (
 )
 
 type steering struct {
-	course       geom.Angle
-	courseAt     int
-	checkpoint   geom.Vec3
-	checkAt      int
-	reverseUntil int
-	stalls       int
-	nearsEdge    bool
+	course        geom.Angle
+	courseAt      int
+	checkpoint    geom.Vec3
+	checkedFacing geom.Angle
+	checkAt       int
+	reverseUntil  int
+	stalls        int
+	nearsEdge     bool
 }
 
 // drive steers along the route and round obstacles, and reverses after hitting one.
 func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.Controls {
 	w, speedMps := &b.ride.steering, v.Velocity.Length()
 	if b.tick >= w.checkAt {
+		turned := (facing - w.checkedFacing).Signed()
 		switch movedM := v.Position.Sub(w.checkpoint).Length(); {
-		case w.checkAt != 0 && movedM < stuckM:
+		case w.checkAt != 0 && movedM < stuckM && max(turned, -turned) < int32(fullLock/2): // tracks turn on the spot
 			w.reverseUntil = b.tickAfter(1.2, 2)
 			w.stalls++
 		case movedM > cornerMps:
 			w.stalls = 0
 		}
 		w.checkpoint = v.Position
+		w.checkedFacing = facing
 		w.checkAt = max(b.tick, w.reverseUntil+sim.TickRate) + sim.TickRate
 	}
 	wanted, roomM := b.courseToDestination(view, v)
@@ -52,7 +55,7 @@ func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.
 	}
 	right := geom.Clamp(float32((facing-w.course).Signed())/float32(fullLock), -1, 1)
 	switch {
-	case roomM == 0 || w.nearsEdge:
+	case roomM == 0 && b.tick >= w.reverseUntil || w.nearsEdge:
 		return client.Controls{Right: right, Buttons: sim.Jump}
 	case b.tick < w.reverseUntil && right < 0:
 		return client.Controls{Right: 1, Forward: -1}
@@ -61,7 +64,6 @@ func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.
 	case (max(right, -right) == 1 || roomM < reachM) && speedMps > cornerMps:
 		return client.Controls{Right: right, Buttons: sim.Jump}
 	case max(right, -right) == 1 && b.world.Rules().Vehicles[v.Variant].Tracked:
-		w.checkAt = max(w.checkAt, b.tick+sim.TickRate) // turning on the spot is no stall
 		return client.Controls{Right: right}
 	}
 	return client.Controls{Right: right, Forward: 1}

@@ -11,6 +11,8 @@ import (
 const (
 	// taskRangeM is how far out of its way a bot goes for a ladder, a door or a vehicle.
 	taskRangeM = 35
+	// tankRangeM is the same for a vehicle with a turret, which is worth more.
+	tankRangeM = 100
 	// sameFloorM is how far above or below the bot a task's target may be.
 	sameFloorM = 2.5
 )
@@ -89,6 +91,12 @@ func (b *Bot) chooseTask(view *client.View) {
 		e.ladder = b.nearestLadder(view)
 		if e.ladder != nil {
 			s = toLadder
+		}
+	case 5:
+		e.entity = b.nearestFreeTank(view)
+		if e.entity != 0 {
+			b.beginStage(toVehicle, 22, 26)
+			return
 		}
 	}
 	b.beginStage(s, 10, 14)

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// A player is stuck who stays within stuckM of one point for stuckTicks, on foot or in a seat, unless they are downed.
+	// A player is stuck who stays within stuckM of one point for stuckTicks, on foot or in a seat, unless they are
+	// downed or giving first aid.
 	stuckM, stuckTicks = 1, 10 * sim.TickRate
 	// maxFallPercent of deaths may be falls.
 	maxFallPercent = 2
@@ -65,8 +66,9 @@ func (w *Watcher) Observe(f *sim.Frame, events []sim.Event) {
 		if p.Alive() && (p.Grounded || p.Vehicle != 0 && p.Feet.Y > t.ground.feet.Y-0.05) {
 			t.ground = footing{p.Feet, f.Age, p.Vehicle}
 		}
+		givesAid := p.WeaponBlocked && p.Held&(w.aid.ReviveButton|w.aid.BandageButton) != 0
 		switch {
-		case !p.Alive() || w.aid.IsDowned(p) || f.ID(slot) == w.Human || p.Feet.Sub(t.anchor).Length() > stuckM:
+		case !p.Alive() || w.aid.IsDowned(p) || givesAid || f.ID(slot) == w.Human || p.Feet.Sub(t.anchor).Length() > stuckM:
 			t.anchor = p.Feet
 			t.anchorAge = f.Age
 		case f.Age-t.anchorAge == stuckTicks:

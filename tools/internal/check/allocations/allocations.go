@@ -132,6 +132,8 @@ func blame(stack []uintptr) (Site, bool) {
 		here := Site{frame.File, frame.Line, frame.Function[strings.LastIndex(frame.Function, "/")+1:]}
 		inEngine := strings.HasPrefix(frame.Function, enginePrefix)
 		switch {
+		case frame.Function == "runtime.buildTypeAssertCache", frame.Function == "runtime.buildInterfaceSwitchCache":
+			return Site{}, false // Go fills these once for each line, on a random call
 		case inEngine && inner != Site{}:
 			return inner, true
 		case inEngine:

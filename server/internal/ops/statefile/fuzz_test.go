@@ -50,7 +50,7 @@ func put(t *testing.T, path string, data []byte) {
 
 func settingsPrintAsTheyRead(t *testing.T, path string) error {
 	load := func() (*settings.Request, error) {
-		usual := settings.Settings{Name: "n", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, DownloadMbps: 32, LogFormat: "text", Match: mode.DefaultSettings()}
+		usual := settings.Settings{Name: "n", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, DownloadMbps: 32, BotSkill: "normal", LogFormat: "text", Match: mode.DefaultSettings()}
 		return settings.Load(usual, mode.Builtin(), []string{"--config", path}, nil, io.Discard)
 	}
 	first, err := load()
@@ -84,6 +84,7 @@ var sameSettings = cmp.Options{
 	cmp.Exporter(func(reflect.Type) bool { return true }),
 	cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".origins" }, cmp.Ignore()),
 	cmpopts.IgnoreTypes(mode.Kind{}),
+	cmpopts.EquateEmpty(),
 	cmp.Transformer("values", func(table reflect.Value) any {
 		if !table.IsValid() {
 			return nil

@@ -39,7 +39,7 @@ func (d *drawnFrame) wallBlocks(world *sim.World, from, direction geom.Vec3, ran
 func (d *drawnFrame) appendTargets(targets []sim.DrawnPlayer) []sim.DrawnPlayer {
 	for i := range d.view.Others {
 		if o := &d.view.Others[i]; o.Alive {
-			targets = append(targets, sim.DrawnPlayer{ID: o.ID, Team: o.Team, Figure: o.Figure})
+			targets = append(targets, sim.DrawnPlayer{ID: o.ID, Team: o.Team, Figure: o.Figure, Vehicle: o.Vehicle})
 		}
 	}
 	return targets

@@ -87,7 +87,8 @@ func (r *interpolatedPlayers) fillScene(scene *sim.DrawnScene, q sceneQuery) {
 		if r.roster.hasLeft(id) || latestAt >= 0 && !isSameLife(older, &snapshots[latestAt].Player(slot).State) {
 			continue
 		}
-		scene.Players = append(scene.Players, sim.DrawnPlayer{ID: id, Team: older.Team, Figure: q.viewTime.Between(olderFigure, newerFigure)})
+		figure := q.viewTime.Between(olderFigure, newerFigure)
+		scene.Players = append(scene.Players, sim.DrawnPlayer{ID: id, Team: older.Team, Figure: figure, Vehicle: newer.Vehicle})
 		if latestAt >= 0 {
 			newer = &snapshots[latestAt].Player(slot).State
 		}
@@ -138,7 +139,7 @@ func (r *predictedPlayers) fillScene(scene *sim.DrawnScene, q sceneQuery) {
 		id, to := newer.ID(i), &newer.Players[i]
 		if from := older.Player(id); from != nil && isSameLife(from, to) {
 			figure := q.viewTime.Between(sim.Internal.SeenFigure(r.world, older, from), sim.Internal.SeenFigure(r.world, newer, to))
-			scene.Players = append(scene.Players, sim.DrawnPlayer{ID: id, Team: to.Team, Figure: figure})
+			scene.Players = append(scene.Players, sim.DrawnPlayer{ID: id, Team: to.Team, Figure: figure, Vehicle: to.Vehicle})
 			scene.PlayerWords = append(scene.PlayerWords, &to.Words)
 		}
 	}

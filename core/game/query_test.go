@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/game/gametest"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -143,5 +144,28 @@ func TestABallisticEntityBouncesRestsAndCanBeShot(t *testing.T) {
 	events := m.Named(m.Press(id, sim.Fire), "won")
 	if len(events) != 1 || won.Arguments(&events[0].Words).Points != 7 || len(m.Frame.Entities) != 0 {
 		t.Errorf("%+v", events)
+	}
+}
+
+func TestARayAndASweepMeetWhoeverIsInsideATurret(t *testing.T) {
+	g, ask := asking(game.AfterWeapons)
+	m := gametest.New(t, g)
+	m.Add(sim.TeamA, v(20, 0, 0))
+	m.Commands = []sim.Command{{Kind: sim.Place, What: sim.Vehicle, Variant: uint8(rules.Index(m.World.Rules().Vehicles, "tank"))}}
+	m.Run(sim.TickRate)
+	tank := m.Frame.Entities[0].ID
+	inside, behind := m.Add(sim.TeamB, v(0, 1.8, -0.6)), m.Add(sim.TeamB, v(-1.5, 1.8, 0.8))
+	m.Run(sim.TickRate)
+	for target, want := range map[sim.ID]sim.ID{inside: inside, behind: tank} {
+		point := m.Player(target).Feet.Add(v(0, 0.4, 0))
+		ask(m, func(p *game.Player) {
+			from := point.Add(v(10, 0, 0))
+			ray, _ := p.Raycast(from, v(-1, 0, 0), 20, sim.Targets)
+			sweep, _ := p.Sweep(from, v(-1, 0, 0), 20, 0.1, sim.Targets)
+			short, _ := p.Raycast(from, v(-1, 0, 0), 9.3, sim.Targets)
+			if ray.Target != want || sweep.Target != want || target == inside && short.Target != tank {
+				t.Errorf("at %v, the ray met %+v, the sweep %+v, and a ray that falls short %+v", target, ray, sweep, short)
+			}
+		})
 	}
 }

@@ -27,10 +27,11 @@ type broadphase struct {
 
 // An identity is who a player was when the broadphase was built.
 type identity struct {
-	id    ID
-	team  Team
-	life  uint8
-	alive bool
+	id      ID
+	vehicle ID
+	team    Team
+	life    uint8
+	alive   bool
 }
 
 // A proxy is a player's entry in the broadphase.
@@ -62,7 +63,7 @@ func (w *World) buildBroadphase(newest, maxAge uint8) {
 	b.identities = slices.Grow(b.identities[:0], slots)[:slots]
 	for slot := range b.proxies {
 		p := &w.frame.Players[slot]
-		b.identities[slot] = identity{w.frame.ID(slot), p.Team, p.Life, p.Alive()}
+		b.identities[slot] = identity{w.frame.ID(slot), p.Vehicle, p.Team, p.Life, p.Alive()}
 		w.resetProxy(slot, newest)
 	}
 	for _, team := range b.inUse {

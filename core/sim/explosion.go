@@ -93,6 +93,9 @@ func (w *World) dealDirectHit(x *explosion) {
 func (w *World) blastPlayers(x *explosion) {
 	const extrapolationM = 2 // how far outside of the broadphase a rewound player can be
 	f, reach := w.frame, x.BlastM+w.rules.Stand.HeightM
+	if e := f.Entity(x.directHit); e != nil { // for those inside its turrets
+		reach += float32(2 * w.turretReachM(e))
+	}
 	for _, near := range w.broadphase.near(&w.scratch[0], new(geom.Box{Min: x.center, Max: x.center}.Grown(reach+extrapolationM))) {
 		slot := int(near)
 		p, id := &f.Players[slot], f.ID(slot)
@@ -145,14 +148,18 @@ func (w *World) mostExposed(x *explosion, p *Player, feet geom.Vec3) (nearest ge
 	}
 	for _, up := range [...]float32{0.15, 0.5, 0.9} {
 		point := feet.Raised(max(float32(height*up), lowestM))
-		if x.fraction(point) <= fraction || w.space.Blocked(x.center, point, x.skip) {
+		share := x.fraction(point)
+		if w.isInHitTurret(x, p, point) {
+			share = 1
+		}
+		if share <= fraction || w.space.Blocked(x.center, point, x.skip) {
 			continue
 		}
 		// Feet from the past may be those of a lower stance or of a seat, and put the point beyond a ceiling or a
 		// floor.
 		if feet == p.Feet || !w.wallBetween(feet.Raised(w.coreHeightM()), point, w.currentWalls) {
 			nearest = point
-			fraction = x.fraction(point)
+			fraction = share
 		}
 	}
 	return nearest, fraction

@@ -24,6 +24,9 @@ type bullet struct {
 	distanceM float32
 	target    ID
 	zone      Zone
+	// obstacle and obstacleM are the target and the distanceM from before any player was tried.
+	obstacle  ID
+	obstacleM float32
 
 	team Team
 	// The ray passes through vehicle, which the shooter fired from, and through the entity skip.
@@ -72,17 +75,24 @@ func (b *bullet) describe(shot *Event) {
 }
 
 // tracePlayer ends a ray in a player's hitboxes, if they stop it first, and reports whether they do.
-func (w *World) tracePlayer(b *bullet, id ID, figure Figure, walls wallTest) bool {
-	distanceM, zone, hit := w.rayPlayerBehind(walls, b.from, b.direction, figure)
+func (w *World) tracePlayer(b *bullet, p *DrawnPlayer, walls wallTest) bool {
+	distanceM, zone, hit := w.rayPlayerBehind(walls, b.from, b.direction, p.Figure)
 	if b.weapon.Melee && (!hit || distanceM > b.distanceM) {
-		distanceM, hit = w.sweepBlow(b, figure, walls)
+		distanceM, hit = w.sweepBlow(b, p.Figure, walls)
 		zone = Torso
 	}
-	if !hit || !b.stopsFirst(id, distanceM) {
+	if !hit || b.hitsPlayer() && !b.stopsFirst(p.ID, distanceM) {
+		return false
+	}
+	if !b.hitsPlayer() {
+		b.obstacle = b.target
+		b.obstacleM = b.distanceM
+	}
+	if distanceM >= b.obstacleM && !w.reachesIntoTurret(b, p, distanceM) {
 		return false
 	}
 	b.distanceM = distanceM
-	b.target = id
+	b.target = p.ID
 	b.zone = zone
 	return true
 }
@@ -211,8 +221,8 @@ func (w *World) traceBatch(worker, batch int) {
 		b := &bullets[i]
 		if b.penetration != nil {
 			w.penetrate(b)
-			rays[i].Limit = b.distanceM
 		}
+		rays[i].Limit = w.searchedM(b)
 		switch {
 		case (b.viewTime.ClaimedTarget != 0 || b.claims != nil) && w.traceClaimedPlayers(b):
 		case b.viewTime.extrapolates() || b.weapon.Melee: // the broadphase covers neither extrapolated poses nor a width
@@ -261,7 +271,8 @@ func (w *World) traceRewoundPlayer(b *bullet, slot int, viewTime *ViewTime) {
 	if slot >= len(f.playerHistories) {
 		return
 	}
-	if target := &f.Players[slot]; !target.Alive() || target == b.viewer || !w.Hostile(b.team, target.Team) {
+	target := &f.Players[slot]
+	if !target.Alive() || target == b.viewer || !w.Hostile(b.team, target.Team) {
 		return
 	}
 	older, newer := f.rewoundSamples(slot, f.Players[slot].Life, viewTime)
@@ -277,7 +288,7 @@ func (w *World) traceRewoundPlayer(b *bullet, slot int, viewTime *ViewTime) {
 	walls := func(from, direction geom.Vec3, rangeM float32) bool {
 		return w.rewoundWalls(viewTime, from, direction, rangeM)
 	}
-	w.tracePlayer(b, f.ID(slot), viewTime.Between(older.figure(), newer.figure()), walls)
+	w.tracePlayer(b, &DrawnPlayer{f.ID(slot), target.Team, viewTime.Between(older.figure(), newer.figure()), target.Vehicle}, walls)
 }
 
 // traceObstacles ends one ray in the level or in an entity.

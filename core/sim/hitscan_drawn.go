@@ -25,6 +25,8 @@ type DrawnPlayer struct {
 	ID     ID
 	Team   Team
 	Figure Figure
+	// Vehicle is the one that they sit in, or zero.
+	Vehicle ID
 }
 
 // A DrawnWorld is what Internal.TraceDrawn traces a round through.
@@ -81,7 +83,7 @@ func (internal) TraceDrawn(w *World, r *Round, drawn *DrawnWorld, impacts []Even
 	for i := range drawn.Players {
 		if p := &drawn.Players[i]; p.ID != r.Shooter && w.Hostile(r.Team, p.Team) {
 			target = p.ID
-			w.tracePlayer(&b, p.ID, p.Figure, walls)
+			w.tracePlayer(&b, p, walls)
 		}
 	}
 	impacts = w.appendImpacts(impacts, &b, r, true)

@@ -64,9 +64,15 @@ type RayHit struct {
 type cast struct {
 	*Step
 	from, direction geom.Vec3
-	radiusM         float32
+	radiusM, rangeM float32
+	mask            Mask
 	hit             RayHit
 	found           bool
+	// obstacle is the entity with turrets that has stopped it after obstacleM, before any player was tried, or is zero.
+	obstacle  Entity
+	obstacleM float32
+	// passesTurretsOf is a vehicle of which only the hull is met, or zero.
+	passesTurretsOf ID
 }
 
 // Raycast returns the first thing of a mask along a direction, within a range.
@@ -86,13 +92,8 @@ func (s *Step) cast(from, direction geom.Vec3, rangeM, radiusM float32, mask Mas
 	if !from.Within(maxPositionM) || !direction.Within(maxPositionM) || !(direction.Length() > 1e-6) || !(rangeM > 0) {
 		return RayHit{}, false
 	}
-	c := cast{Step: s, from: from, direction: direction.Unit(), radiusM: radiusM, hit: RayHit{DistanceM: rangeM}}
-	if mask&Terrain != 0 {
-		c.meetLevel()
-	}
-	area := queryArea{ray: bvh.Segment{Origin: from, Direction: c.direction, Limit: c.hit.DistanceM}, isRay: radiusM == 0}
-	area.box = geom.Box{Min: from, Max: from}.With(from.AddScaled(c.direction, c.hit.DistanceM)).Grown(radiusM)
-	s.eachEntity(&area, mask, c.meetEntity)
+	c := cast{Step: s, from: from, direction: direction.Unit(), radiusM: radiusM, rangeM: rangeM, mask: mask, hit: RayHit{DistanceM: rangeM}}
+	area := c.meetObstacles()
 	s.eachPlayer(&area, mask, c.meetPlayer)
 	if !c.found {
 		return RayHit{}, false
@@ -131,6 +132,21 @@ func rank(id ID) int {
 	return 0
 }
 
+// meetObstacles ends the cast in the level or in an entity, and returns the area that the level leaves of it.
+func (c *cast) meetObstacles() queryArea {
+	if c.mask&Terrain != 0 {
+		c.meetLevel()
+	}
+	area := queryArea{ray: bvh.Segment{Origin: c.from, Direction: c.direction, Limit: c.hit.DistanceM}, isRay: c.radiusM == 0}
+	area.box = geom.Box{Min: c.from, Max: c.from}.With(c.from.AddScaled(c.direction, c.hit.DistanceM)).Grown(c.radiusM)
+	c.eachEntity(&area, c.mask, c.meetEntity)
+	if c.hit.Target != c.obstacle.ID {
+		c.obstacle.ID = 0
+	}
+	c.obstacleM = c.hit.DistanceM
+	return area
+}
+
 func (c *cast) meetLevel() {
 	if c.radiusM > 0 {
 		c.sweep(0, 0, func(from, motion geom.Vec3) (solid.Hit, bool) {
@@ -143,12 +159,18 @@ func (c *cast) meetLevel() {
 
 func (c *cast) meetEntity(e *Entity) {
 	body := c.w.shapeAt(e)
+	if e.ID == c.passesTurretsOf {
+		e = &Entity{ID: e.ID} // of no kind, so it has no turrets
+	}
 	if c.radiusM > 0 {
 		c.sweep(e.ID, c.w.EntitySurface(e), func(from, motion geom.Vec3) (solid.Hit, bool) {
 			return c.w.sweepParts(&c.scratch.probe, e, &body, from, motion, c.radiusM)
 		})
 	} else if distanceM, normal, hit := c.w.rayParts(e, &body, c.from, c.direction, c.hit.DistanceM); hit {
 		c.stop(e.ID, distanceM, normal, Torso, c.w.EntitySurface(e))
+	}
+	if c.hit.Target == e.ID && c.w.turretReachM(e) > 0 {
+		c.obstacle = *e
 	}
 }
 
@@ -168,9 +190,20 @@ func (c *cast) meetPlayer(p DrawnPlayer) {
 	if !c.alone {
 		walls = c.w.currentWalls
 	}
-	if distanceM, zone, hit := c.w.sweepPlayer(walls, c.from, c.direction, c.radiusM, p.Figure); hit {
-		c.stop(p.ID, distanceM, c.direction.Neg(), zone, 0)
+	distanceM, zone, hit := c.w.sweepPlayer(walls, c.from, c.direction, c.radiusM, p.Figure)
+	if !hit {
+		return
 	}
+	if c.obstacle.ID != 0 && distanceM >= c.obstacleM {
+		if !c.reachesIntoTurret(&p, distanceM) {
+			return
+		}
+		if c.hit.Target == c.obstacle.ID {
+			c.hit = RayHit{DistanceM: c.rangeM}
+			c.found = false
+		}
+	}
+	c.stop(p.ID, distanceM, c.direction.Neg(), zone, 0)
 }
 
 // Blocked reports whether the level or a solid is now between two points.

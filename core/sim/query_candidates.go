@@ -92,7 +92,7 @@ func (s *Step) eachPlayer(area *queryArea, mask Mask, visit func(DrawnPlayer)) {
 	try := func(slot int) {
 		if who := &b.identities[slot]; who.alive && s.wantsPlayer(who.id, who.team, mask) {
 			if figure, ok := s.figureOf(slot, &viewTime, !rewinds && !s.parallel); ok {
-				visit(DrawnPlayer{who.id, who.team, figure})
+				visit(DrawnPlayer{who.id, who.team, figure, who.vehicle})
 			}
 		}
 	}

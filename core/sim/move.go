@@ -93,6 +93,9 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in *Input, movem
 	case movement.Manual:
 	case p.Swimming:
 		w.swim(space, s, p, in, movement, push, depthM, &body)
+	case depthM > 0 && !p.Alive():
+		w.accelerateOnFoot(p, in, movement, push, &body)
+		body.Velocity = body.Velocity.Scale(waterDrag)
 	case depthM > 0:
 		wading := *movement
 		wading.SpeedFactor = float32(wading.SpeedFactor * w.wadeFactor(depthM))

@@ -88,6 +88,9 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity, r *rules.
 		return 0
 	}
 	e.Velocity = clampLength(e.Velocity.Raised(-float32(float32(w.rules.Movement.GravityMps2*r.GravityFactor)*TickSeconds)), maxSpeedMps)
+	if w.WaterDepthM(e.Position) > 0 {
+		e.Velocity = e.Velocity.Scale(waterDrag)
+	}
 	seconds := TickSeconds
 	for range bouncesPerTick {
 		hit, ok := w.sweepSphere(probe, space, e.Position, e.Velocity.Scale(seconds), r.RadiusM, skip)

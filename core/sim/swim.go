@@ -19,9 +19,6 @@ const (
 	eyeClearanceM = 0.1
 	// swimAccelerationMps2 is how fast a swimmer speeds up, turns and stops.
 	swimAccelerationMps2 = 10
-	// waterDrag is the share of their speed that a player who is faster than a swimmer keeps for each tick. A fall at
-	// 20 m/s ends within 2 m.
-	waterDrag = 0.85
 	// An idle swimmer rises at up to floatMps, and closes the gap to the floating depth in floatS.
 	floatMps, floatS = 0.8, 0.2
 	// divePitch is how far down a swimmer at the surface must look, to dive by swimming forward.

@@ -9,6 +9,10 @@ import (
 
 // The map's water is a set of upright boxes, each with its top as the surface.
 
+// waterDrag is the share of its speed that a projectile, a corpse or a player who is faster than a swimmer keeps for
+// each tick in water. A fall at 20 m/s ends within 2 m.
+const waterDrag = 0.85
+
 // indexWater fills waterBounds.
 func (c *catalog) indexWater(waters []level.Water) {
 	c.waterBounds.Resize(len(waters))

@@ -166,3 +166,32 @@ func TestAChangeOfTeamLeavesNoLeanOrSwimOrBurstOnTheBody(t *testing.T) {
 		}
 	}
 }
+
+func TestWaterDragsProjectilesAsClientsExtrapolateThem(t *testing.T) {
+	for _, name := range []string{"grenade", "rocket"} {
+		g, _ := lake(t, 0, 3, v(0, 0.1, 15))
+		variant := uint8(rules.Index(g.world.Rules().Projectiles, name))
+		g.commands = []sim.Command{{Kind: sim.Place, What: sim.Projectile, Variant: variant, Feet: v(-20, 2, -30), Velocity: v(20, -20, 0)}}
+		g.tick()
+		extrapolated := g.entities(sim.Projectile)[0]
+		g.run(sim.TickRate)
+		sim.Internal.Extrapolate(g.world, &extrapolated, sim.TickRate)
+		sunk := g.entities(sim.Projectile)
+		if len(sunk) != 1 || sunk[0] != extrapolated || sunk[0].Position.X > -15 || sunk[0].Velocity.Y >= 0 || !sunk[0].Velocity.Within(2.5) {
+			t.Errorf("a second later, the %s is %+v, and is extrapolated as %+v", name, sunk, extrapolated)
+		}
+	}
+}
+
+func TestACorpseSinksSlowlyToTheBed(t *testing.T) {
+	g, _ := lake(t, 0, 3, v(0, 5, -30))
+	g.commands = []sim.Command{{Kind: sim.Damage, Entity: id(0), Amount: 255}}
+	g.run(3 * sim.TickRate / 2)
+	if p := g.player(0); p.Alive() || p.Feet.Y < -4 || p.Velocity.Y >= 0 || !p.Velocity.Within(2.5) {
+		t.Errorf("under the surface: %+v", *p)
+	}
+	g.run(5 * sim.TickRate)
+	if p := g.player(0); !p.Grounded || abs(p.Feet.Y+6) > 0.01 {
+		t.Errorf("in the end: %+v", *p)
+	}
+}

@@ -33,7 +33,7 @@ const (
 	// One of them is the local player. It has a Cause, and may have a Weapon.
 	Hit = events.Hit
 	// Killed: Actor killed Target. Actor is zero if no player caused the death. Cause, Weapon and Zone are those of the
-	// last Hit. If the local player did it with a bullet or a blow, it has a DistanceM.
+	// last Hit. If the local player did it with a bullet or a blow, DistanceM is how far that went.
 	Killed = events.Killed
 	// Launched and Built: the local player threw, fired or built something, at From.
 	Launched = events.Launched

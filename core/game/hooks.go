@@ -53,8 +53,9 @@ func (g *Game) OnWound(hook func(*Step, *Damage)) {
 }
 
 // OnKillCredit asks, when a player dies or leaves the match, whether their kill has been promised to someone, who then
-// gets it in place of the last attacker. credit reads the player's state and changes nothing. Its weapon is as that of
-// a Damage. Of several that name an attacker, the last counts.
+// gets it in place of the last attacker. A crew's kills still go to another player who destroys their vehicle. credit
+// reads the player's state and changes nothing. Its weapon is as that of a Damage. Of several that name an attacker,
+// the last counts.
 func (g *Game) OnKillCredit(credit func(*sim.Player) (attacker sim.ID, weapon uint8)) {
 	g.change()
 	earlier := g.hooks.KillCredit

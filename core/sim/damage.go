@@ -42,6 +42,8 @@ type PendingDamage struct {
 	// Point is where a bullet, a blow or a blast met the target, and Direction the unit vector along which it came. If
 	// an entity was hit at a pose in the past, they are turned and moved with it to its present one.
 	Point, Direction geom.Vec3
+	// flownM is how far a bullet had flown, or a blow had reached.
+	flownM float32
 }
 
 type queuedDamage struct {
@@ -94,7 +96,7 @@ func (w *World) resolveDamage() {
 	for slot := range f.Players {
 		switch p := &f.Players[slot]; {
 		case p.Alive() && p.Feet.Y < w.killY() && !f.partial:
-			w.kill(&PendingDamage{Target: f.ID(slot), Cause: ByFall})
+			w.kill(w.credited(PendingDamage{Target: f.ID(slot), Cause: ByFall}))
 			w.applyEffects()
 		case !p.Alive() && p.Present() && p.DeadTicks < math.MaxInt32:
 			p.DeadTicks++
@@ -161,7 +163,7 @@ func (w *World) damagePlayer(d PendingDamage) {
 	w.events = append(w.events, hit)
 	p.Health -= uint8(hit.Damage)
 	if !p.Alive() {
-		w.kill(&d)
+		w.kill(w.credited(d))
 	}
 }
 
@@ -218,15 +220,16 @@ func (w *World) fullHealth(e *Entity) int {
 func (w *World) killY() float32 { return w.level.Bounds().Min.Y - w.rules.Match.KillDepthM }
 
 // kill ends the life of the target of a damage.
-func (w *World) kill(by *PendingDamage) {
-	w.creditKill(by)
+func (w *World) kill(by PendingDamage) {
 	p := w.frame.Player(by.Target)
 	if p.Vehicle != 0 {
 		w.exitVehicle(p)
 		w.unseat(p)
 	}
 	p.endLife()
-	w.events = append(w.events, by.event(Killed))
+	killed := by.event(Killed)
+	killed.DistanceM = by.flownM
+	w.events = append(w.events, killed)
 	w.noteLifeChange(Died, by.Target, by.Actor)
 }
 

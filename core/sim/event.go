@@ -20,7 +20,8 @@ const (
 	Shot EventKind = iota + 1
 	// Hit: Actor dealt Damage to Target, a player or an entity. It has a Cause, and may have a Weapon and a Zone.
 	Hit
-	// Killed: Actor killed Target, a player. Cause, Weapon and Zone are those of the last Hit.
+	// Killed: Actor killed Target, a player. Cause, Weapon and Zone are those of the last Hit. If that was a bullet or a
+	// blow, DistanceM is how far it went.
 	Killed
 	// Launched: Actor threw or fired a projectile From there along Direction.
 	Launched

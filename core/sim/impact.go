@@ -120,10 +120,12 @@ func (w *World) firedEvent(b *bullet, r *Round, isFirst bool) Event {
 // index queued on, which then has the most vital of their zones.
 func (w *World) hurt(queued int, b *bullet, r *Round, target ID, distanceM, strength float32) {
 	weapon := b.weapon
-	far := geom.Clamp((r.flownM+r.skipM+distanceM-weapon.FalloffStartM)/max(weapon.FalloffEndM-weapon.FalloffStartM, 1e-3), 0, 1)
+	flownM := r.flownM + r.skipM + distanceM
+	far := geom.Clamp((flownM-weapon.FalloffStartM)/max(weapon.FalloffEndM-weapon.FalloffStartM, 1e-3), 0, 1)
 	fraction := float32((1 + float32((weapon.FalloffFactor-1)*far)) * strength)
 	d := PendingDamage{
 		Actor: r.Shooter, Team: r.Team, Target: target, Cause: ByBullet, Weapon: r.Weapon, Point: b.at(distanceM), Direction: b.direction,
+		flownM: flownM,
 	}
 	if weapon.Melee {
 		d.Cause = ByMelee

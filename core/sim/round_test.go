@@ -251,3 +251,18 @@ func TestANearMissComesOnceForEachShotThatPassesClose(t *testing.T) {
 		}
 	}
 }
+
+func TestAKillsDistanceIsHowFarTheRoundFlew(t *testing.T) {
+	for _, speedMps := range []float32{0, 50} {
+		g := duel(t, nil, func(r *rules.Rules) {
+			r.Weapons[0].Damage = 200
+			r.Weapons[0].MuzzleSpeedMps = speedMps
+			r.Weapons[0].DropMps2 = 0
+		})
+		events := g.pull(v(0, 1.2, -20))
+		g.commands = []sim.Command{{Kind: sim.Teleport, Player: id(0), Feet: v(0, 0, 30)}}
+		if kill := first(append(events, g.run(sim.TickRate)...), sim.Killed); abs(kill.DistanceM-19.85) > 0.15 {
+			t.Errorf("at %v m/s, the kill is %+v", speedMps, kill)
+		}
+	}
+}

@@ -244,7 +244,12 @@ func (w *World) destroyVehicle(e *Entity, by PendingDamage) {
 	f := w.frame
 	for slot := range f.Players {
 		if f.Players[slot].Vehicle == e.ID {
-			w.kill(&PendingDamage{Actor: by.Actor, Target: f.ID(slot), Cause: ByBlast, Weapon: by.Weapon})
+			death := PendingDamage{Actor: by.Actor, Target: f.ID(slot), Cause: ByBlast, Weapon: by.Weapon}
+			// No hook hears of this death as a damage, so none could pass a promised kill on to whoever caused it.
+			if death.Actor == 0 || death.Actor == death.Target {
+				death = w.credited(death)
+			}
+			w.kill(death)
 		}
 	}
 	e.Timer = 0

@@ -13,8 +13,8 @@ func (w *World) runWoundHooks(d *PendingDamage, p *Player) {
 	d.Amount = min(max(w.judged.Amount, 0), d.Amount)
 }
 
-// KillCredit returns who gets the kill of a living player however they die, and with which weapon, if the game has
-// promised it to someone who is in the frame. Otherwise it returns zeros.
+// KillCredit returns to whom in the frame the game has promised the kill of a living player, and with which weapon, or
+// zeros. They get it however that player dies, except in a vehicle that another player destroys.
 func (w *World) KillCredit(f *Frame, p *Player) (attacker ID, weapon uint8) {
 	if w.game.Hooks.KillCredit == nil {
 		return 0, 0
@@ -29,11 +29,13 @@ func (w *World) KillCredit(f *Frame, p *Player) (attacker ID, weapon uint8) {
 	return attacker, weapon
 }
 
-// creditKill gives a kill to whom the game has promised it. Unless their own weapon has just dealt it, its cause is the
-// game, so that nothing treats them as being where the last shot came from.
-func (w *World) creditKill(by *PendingDamage) {
+// credited returns a lethal damage as that of whom the game has promised the kill. Unless their own weapon, vehicle
+// or blast has just dealt it, its cause is the game, so that nothing treats them as being where the last shot came
+// from.
+func (w *World) credited(by PendingDamage) PendingDamage {
 	attacker, weapon := w.KillCredit(w.frame, w.frame.Player(by.Target))
-	if attacker != 0 && (by.Actor != attacker || by.Weapon == 0) {
-		*by = PendingDamage{Actor: attacker, Target: by.Target, Cause: ByGame, Weapon: weapon}
+	if attacker == 0 || by.Actor == attacker && (by.Weapon != 0 || by.Cause == ByVehicle || by.Cause == ByBlast) {
+		return by
 	}
+	return PendingDamage{Actor: attacker, Target: by.Target, Cause: ByGame, Weapon: weapon}
 }

@@ -230,3 +230,53 @@ func TestOneWhoIsDownedInAFordIsNoFasterThanACrawl(t *testing.T) {
 	f.Run(second)
 	within(t, "the speed", f.speed(f.victim), 0.1, 0.6)
 }
+
+// bleedingDriver has the victim, whom the enemy has wounded, sit in a jeep. Another enemy stands by, whose reload key
+// blows it up.
+func bleedingDriver(t *testing.T) (f fight, other sim.ID) {
+	bomb := gd("bomb.gd", `extends SalientMechanic
+func _after_weapons(player: SalientPlayer, _delta: float) -> void:
+	if player.just_pressed(&"reload"):
+		for entity in entities_near(Vector3(0, 1, -3.5), 3.0):
+			entity.damage(5000)
+`)
+	f = scene{own: bomb, rules: "[game.bleeding]\nchance = 1"}.fight(t, "bleeding", "downed")
+	f.Commands = append(f.Commands, sim.Command{Kind: sim.Place, What: sim.Vehicle, Feet: geom.V(0, 0, -3.5)})
+	f.teleport(f.mate, geom.V(-50, 0, 0))
+	f.shoot(f.enemy, f.victim)
+	f.teleport(f.enemy, geom.V(50, 0, 0))
+	f.Run(second)
+	f.hold(f.victim, sim.Use, 2)
+	if p := f.Player(f.victim); p.Vehicle == 0 || !f.IsBleeding(p) {
+		t.Fatalf("the victim is %+v", *p)
+	}
+	return f, f.Add(sim.TeamB, geom.V(0, 0, 50))
+}
+
+func TestWhoeverDestroysAVehicleGetsTheKillOfACrewmanWhoBleeds(t *testing.T) {
+	f, other := bleedingDriver(t)
+	kills := ofKind(append(f.Press(other, sim.Reload), f.Run(2)...), sim.Killed)
+	if len(kills) != 1 || kills[0].Actor != other || kills[0].Cause != sim.ByBlast {
+		t.Errorf("the kills are %+v, want one by the blast of %v", kills, other)
+	}
+}
+
+func TestACrewmanWhoBleedsAndWrecksTheirOwnVehicleIsTheAttackersKill(t *testing.T) {
+	f, _ := bleedingDriver(t)
+	f.killedBy(f.hurt(f.Player(f.victim).Vehicle, 5000), f.enemy)
+}
+
+func TestWhoeverRunsOverAPlayerWhoBleedsGetsTheKillByTheirVehicle(t *testing.T) {
+	f := scene{rules: "[game.bleeding]\nchance = 1"}.fight(t, "bleeding")
+	f.Commands = append(f.Commands, sim.Command{Kind: sim.Place, What: sim.Vehicle, Feet: geom.V(0, 0, 50)})
+	f.teleport(f.mate, geom.V(-50, 0, 0))
+	f.shoot(f.enemy, f.victim)
+	driver := f.Add(sim.TeamB, geom.V(-1.8, 0, 50))
+	f.Run(second)
+	f.hold(driver, sim.Use, 2)
+	f.Input(driver).Forward = sim.MaxAxis
+	kills := ofKind(f.Run(7*second), sim.Killed)
+	if len(kills) != 1 || kills[0].Actor != driver || kills[0].Cause != sim.ByVehicle {
+		t.Errorf("the kills are %+v, want one by the vehicle of %v", kills, driver)
+	}
+}

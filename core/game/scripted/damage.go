@@ -108,7 +108,8 @@ func creditMethods() []script.Method {
 		{
 			Name: "hold_kill_credit", Only: script.Mechanic, Func: holdKillCredit,
 			Doc: "In _on_hurt() or _on_lethal_damage(), promises this player's kill to the attacker, with their weapon, however " +
-				"the player then dies or if they leave. It does nothing if no other player dealt the damage.",
+				"the player then dies or if they leave, unless another player destroys their vehicle. " +
+				"It does nothing if no other player dealt the damage.",
 		},
 		{
 			Name: "release_kill_credit", Only: script.Mechanic, Doc: "Takes back what hold_kill_credit() has promised.",

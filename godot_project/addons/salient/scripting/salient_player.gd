@@ -329,7 +329,8 @@ func give_ammo(slot: int, amount: int) -> void:
 
 
 ## In _on_hurt() or _on_lethal_damage(), promises this player's kill to the attacker, with their weapon, however the
-## player then dies or if they leave. It does nothing if no other player dealt the damage. Only a mechanic can call it.
+## player then dies or if they leave, unless another player destroys their vehicle. It does nothing if no other player
+## dealt the damage. Only a mechanic can call it.
 func hold_kill_credit() -> void:
 	pass
 

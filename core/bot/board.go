@@ -117,7 +117,8 @@ func (b *Bot) rideVehicle(view *client.View, target *client.Other) (s intent) {
 // wantsOtherSeat reports whether a bot that is alone in an armed vehicle should go from the wheel to the gun, or back.
 func (b *Bot) wantsOtherSeat(view *client.View, v *sim.Entity, target *client.Other) bool {
 	r, p := &b.ride, &view.Local
-	if len(b.world.Rules().Vehicles[v.Variant].Turrets) == 0 || bits.OnesCount8(v.Seats) > 1 || b.tick < r.switchAt {
+	hasTurret := len(b.world.Rules().Vehicles[v.Variant].Turrets) > 0
+	if !hasTurret || b.world.Rules().Match.LockSeats || bits.OnesCount8(v.Seats) > 1 || b.tick < r.switchAt {
 		return false
 	}
 	if p.Driving() {

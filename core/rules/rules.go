@@ -50,6 +50,7 @@ type Match struct {
 	KillDepthM   float32 `toml:"kill_depth_m" range:"1,1000"`
 	FriendlyFire bool    `toml:"friendly_fire"`
 	KillCamS     float32 `toml:"kill_cam_s" range:"0,10"`
+	LockSeats    bool    `toml:"lock_seats"`
 }
 
 // Interest decides which players and entities the server tells each client about.
@@ -60,6 +61,7 @@ type Interest struct {
 	AllRoundM     float32 `toml:"all_round_m" range:"0,12000"`
 	FootstepsM    float32 `toml:"footsteps_m" range:"3,12000"`
 	NoiseM        float32 `toml:"noise_m" range:"0,12000"`
+	LaunchNoise   bool    `toml:"launch_noise"`
 	GunfireM      float32 `toml:"gunfire_m" range:"0,12000"`
 	LineOfSight   bool    `toml:"line_of_sight"`
 }

@@ -13,7 +13,7 @@ func (w *World) runUseKey() {
 			p.Held |= Use
 			w.use(slot)
 		}
-		if p.Vehicle != 0 && p.pressed(in, SwitchSeat) {
+		if p.Vehicle != 0 && !w.rules.Match.LockSeats && p.pressed(in, SwitchSeat) {
 			p.Held |= SwitchSeat
 			w.switchSeat(slot)
 		}

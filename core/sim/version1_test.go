@@ -48,3 +48,11 @@ func TestARocketOfVersion1DoesNotDependOnItsOwnersLag(t *testing.T) {
 		}
 	}
 }
+
+func TestNoOneChangesSeatsUnderVersion1(t *testing.T) {
+	g := crewed(t, "jeep", nil, ofVersion1(t))
+	g.press(crewman, sim.SwitchSeat)
+	if p := g.player(crewman); !p.Driving() {
+		t.Errorf("the driver is now in seat %d", p.Seat)
+	}
+}

@@ -22,7 +22,7 @@ func _describe(player: NetLocalPlayer) -> String:
 		state += "    %.0f km/h" % (entity.velocity.length() * 3.6)
 	if player.seat == 0 and not entity.is_fixed:
 		keys.append("[WASD] Drive    [%s] Brake" % Actions.describe(&"salient_jump"))
-	if entity.seats.size() > 1:
+	if entity.seats.size() > 1 and not client.get_rule("match.lock_seats"):
 		keys.append("[%s] Next seat" % Actions.describe(&"salient_switch_seat"))
 	keys.append("[%s] Leave" % use)
 	return "%s\n%s\n%s" % [state, _describe_crew(entity), "    ".join(keys)]

@@ -72,7 +72,7 @@ func _advise(player: NetLocalPlayer) -> String:
 	var vehicle: NetEntity = _client.get_entity(player.vehicle_id)
 	if vehicle != null and _client.controls_enabled and not player.on_gun and vehicle.velocity.length() < 1.0:
 		for turret: NetTurret in vehicle.turrets:
-			if not vehicle.occupied_seats & 1 << turret.seat:
+			if not vehicle.occupied_seats & 1 << turret.seat and not _client.get_rule("match.lock_seats"):
 				return "%s: Change seats" % Actions.describe(&"salient_switch_seat")
 	var usable: NetEntity = _client.get_entity(player.usable_id)
 	if usable != null and _client.controls_enabled:

@@ -16,6 +16,8 @@ extends "rules_file.gd"
 @export var match_friendly_fire: bool = false
 ## How much of the time before their death a player is shown from the killer's view, or 0 for none. It is cut to one second less than respawn_s.
 @export_range(0, 10, 0.001, "suffix:s") var match_kill_cam_s: float = 2.0
+## Whether a player must leave their vehicle to take another seat.
+@export var match_lock_seats: bool = false
 
 @export_group("Interest", "interest_")
 ## How far a player sees. Aiming a weapon multiplies this by its aim_zoom, up to its range_m, within a view that is narrower by the same factor.
@@ -30,6 +32,8 @@ extends "rules_file.gd"
 @export_range(3, 12000, 0.001, "suffix:m") var interest_footsteps_m: float = 15.0
 ## How far gunfire, engines and explosions carry through walls.
 @export_range(0, 12000, 0.001, "suffix:m") var interest_noise_m: float = 45.0
+## Whether launching a projectile at 40 m/s or more is such a noise.
+@export var interest_launch_noise: bool = true
 ## How far gunfire and explosions are heard as a direction alone, or 0 for not at all.
 @export_range(0, 12000, 0.001, "suffix:m") var interest_gunfire_m: float = 600.0
 ## Whether the level and smoke hide what is behind them. Without it, smoke hides only what is deep inside.

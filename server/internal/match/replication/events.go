@@ -78,7 +78,7 @@ func (r *Replicator) Observe(happened []sim.Event) {
 			r.pool.Each(len(frame.Players), clientsPerWorker, r.witnessJob)
 		case events.Everyone:
 			r.broadcast(event)
-			r.addKillDistance(frame, e)
+			r.addKillDistance(e)
 		}
 	}
 }
@@ -89,7 +89,7 @@ func (r *Replicator) hearGunfire(happened []sim.Event) {
 	for i := range happened {
 		if e := &happened[i]; isLoud(e, r.rules) {
 			r.sounds.addGunfire(e)
-			if e.Kind == sim.Launched {
+			if e.Kind == sim.Launched && r.rules.Interest.LaunchNoise {
 				r.scene.HearLaunch(e.Actor.Slot())
 			}
 		}
@@ -99,15 +99,15 @@ func (r *Replicator) hearGunfire(happened []sim.Event) {
 // addKillDistance adds the distance to the killer's own copy of a kill that has just been broadcast, if they did it
 // with a bullet or a blow. To anyone else it would say where the killer is, and after a blast where the victim was
 // hiding.
-func (r *Replicator) addKillDistance(frame *sim.Frame, e *sim.Event) {
+func (r *Replicator) addKillDistance(e *sim.Event) {
 	if e.Kind != sim.Killed || e.Cause != sim.ByBullet && e.Cause != sim.ByMelee {
 		return
 	}
-	c, killer := r.roster.Player(e.Actor), frame.Player(e.Actor)
-	if c == nil || !c.IsConnected() || killer == nil {
+	c := r.roster.Player(e.Actor)
+	if c == nil || !c.IsConnected() || !c.HasSeat() {
 		return
 	}
-	distance := wire.KillDistances.Index(frame.Player(e.Target).Feet.Sub(killer.Feet).Length())
+	distance := wire.KillDistances.Index(e.DistanceM)
 	waiting := r.replicas.Of(c).events.waiting
 	waiting[len(waiting)-1].Amount = uint16(min(distance, math.MaxUint16))
 }

@@ -100,6 +100,21 @@ func TestOnlyAGunGivesAwayItsHolderThroughAWall(t *testing.T) {
 	}
 }
 
+func TestALaunchMakesNoNoiseUnderRulesOfVersion1(t *testing.T) {
+	old, err := rules.Parse("", []byte("[loadouts.rifleman]\nweapons = ['rocket_launcher']"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := newMatch(t, setup{level: walled(t, -20, geom.V(-100, 0, 0), geom.V(-100, 0, -35)), rules: func(r *rules.Rules) { *r = old }})
+	listener, enemy := m.join(delayed), m.join(delayed)
+	m.run(time.Second)
+	m.tap(enemy, sim.Fire, client.Controls{})
+	m.run(500 * ms)
+	if others := listener.View(m.now).Others; len(others) > 0 || enemy.count(client.Launched) != 1 {
+		t.Errorf("the listener knows of %+v, after %+v", others, enemy.events)
+	}
+}
+
 var ambience = flag.Duration("ambience", 0, "measure the bandwidth of distant sounds and kill cams with 128 bots, for this long")
 
 func TestDistantSoundsAndKillCamsTakeLittleBandwidth(t *testing.T) {

@@ -174,6 +174,7 @@ func _man_the_tank() -> void:
 	await _go(_client, Vector3(-12.0, 0.05, 4.0))
 	await until(func() -> bool: return _me.usable_id != 0)
 	var tank: NetEntity = entity_of(_client, "tank")
+	await _lean_beside_the_tank()
 	key(KEY_E, true)
 	await until(func() -> bool: return _me.enclosed)
 	key(KEY_E, false)
@@ -191,6 +192,19 @@ func _man_the_tank() -> void:
 	await _press(&"salient_use", func() -> bool: return _me.vehicle_id == 0)
 	await frames(10)
 	expect(_me.weapon_slot == 0, "the weapon that was in hand before")
+
+
+func _lean_beside_the_tank() -> void:
+	for action: StringName in [&"salient_aim", &"salient_lean_left"]:
+		Input.action_press(action)
+		await until(func() -> bool: return _me.aiming or _me.lean == -1.0)
+		key(KEY_E, true)
+		await frames(2)
+		Input.action_release(action)
+		await until(func() -> bool: return _me.lean == 1.0 or _me.vehicle_id != 0)
+		expect(_me.vehicle_id == 0, "E to lean after %s, and not to board" % action)
+		key(KEY_E, false)
+		await until(func() -> bool: return _me.lean == 0.0 and not _me.aiming)
 
 
 func _throw_smoke() -> void:

@@ -135,13 +135,24 @@ func _read_buttons() -> int:
 		if Input.is_action_pressed(action) or Input.is_action_just_pressed(action):
 			buttons |= _buttons[action]
 	_stale = buttons if _resting else _stale & buttons
-	# Where one key both uses and leans, a press that has something to use does not lean.
-	var player: NetLocalPlayer = _client.local_player
-	if Input.is_action_just_pressed(&"salient_use") and (player.usable_id != 0 or player.vehicle_id != 0):
-		_stale |= buttons & NetClient.Buttons.LEAN_RIGHT if Input.is_action_just_pressed(&"salient_lean_right") else 0
+	if Input.is_action_just_pressed(&"salient_use") and Input.is_action_just_pressed(&"salient_lean_right"):
+		_stale |= _choose_ignored(buttons & ~_stale)
 	buttons &= ~_stale
+	var player: NetLocalPlayer = _client.local_player
 	_prone = _prone != Input.is_action_just_pressed(&"salient_prone") and not buttons & RISING and not player.swimming
 	return buttons
+
+
+# Where one key both uses and leans, returns the button that a press of it leaves out, if any.
+func _choose_ignored(buttons: int) -> int:
+	var player: NetLocalPlayer = _client.local_player
+	if player.vehicle_id != 0:
+		return NetClient.Buttons.LEAN_RIGHT
+	var is_peeking: bool = buttons & (NetClient.Buttons.AIM | NetClient.Buttons.LEAN_LEFT) != 0 or player.lean != 0.0
+	var can_lean: bool = player.stance != NetPlayer.Stance.PRONE and not player.swimming and not player.on_ladder
+	if is_peeking and can_lean and _client.get_rule("body.lean_m") > 0.0:
+		return NetClient.Buttons.USE
+	return NetClient.Buttons.LEAN_RIGHT if player.usable_id != 0 else 0
 
 
 func _choose_arms(event: InputEvent) -> void:

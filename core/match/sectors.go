@@ -13,6 +13,8 @@ import (
 const (
 	SectorsMessage = Prefix + "sectors"
 	SquadsMessage  = Prefix + "squads"
+	// RoleLimitsMessage lists, for each loadout of the rules, how many of a squad may have it, or -1 for any number.
+	RoleLimitsMessage = Prefix + "role_limits"
 	// JoinSquadMessage goes to the server, with the number of a squad as text.
 	JoinSquadMessage = Prefix + "join_squad"
 )

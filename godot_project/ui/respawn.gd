@@ -85,7 +85,8 @@ func _list_choices() -> void:
 	var teams: Array = range(1, state.team_count + 1).map(team_name)
 	var squads: Array[PackedInt64Array] = state.get_squads(player.team)
 	var offers: Array[Dictionary] = client.get_spawn_offers().slice(0, MAX_SPAWNS)
-	var listed: Array = [teams, player.team, squads, next_loadout(), offers, _map.chosen_spawn]
+	var limits: Array = range(client.get_loadout_names().size()).map(state.get_role_limit)
+	var listed: Array = [teams, player.team, squads, limits, next_loadout(), offers, _map.chosen_spawn]
 	if listed == _listed or Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT):
 		return
 	_listed = listed
@@ -114,7 +115,10 @@ func _list_loadouts() -> void:
 	for loadout: String in client.get_loadout_names():
 		var number: int = _loadouts.get_child_count() + 1
 		var title: String = ("%d  " % number if number <= 9 else "") + loadout.capitalize()
-		_add_button(_loadouts, title, loadout == next_loadout(), client.set.bind(&"loadout", loadout))
+		var limit: int = client.match_state.get_role_limit(number - 1)
+		if limit >= 0:
+			title += " (%d per squad)" % limit
+		_add_button(_loadouts, title, loadout == next_loadout(), client.set.bind(&"loadout", loadout)).disabled = limit == 0
 	var weapons: Array = client.get_rule("loadouts.%s.weapons" % next_loadout())
 	_kit.text = ", ".join(weapons.map(func(weapon: String) -> String: return weapon.capitalize()))
 

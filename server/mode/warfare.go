@@ -136,6 +136,7 @@ func (w *warfare) start(m *Match) {
 		m.State.Holds = append(m.State.Holds, hold)
 	}
 	publish(m, match.SectorsMessage, list)
+	w.publishRoleLimits(m)
 }
 
 // shorten cuts a name so that, with a suffix, it fits both the list of sectors and a request for a spawn.

@@ -1,6 +1,22 @@
 package mode
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/salient-net/salient/core/match"
+)
+
+func (w *warfare) publishRoleLimits(m *Match) {
+	var limits []int
+	for _, loadout := range m.World.Rules().Loadouts {
+		limit, limited := w.settings.RoleLimits[loadout.Name]
+		if !limited {
+			limit = -1
+		}
+		limits = append(limits, limit)
+	}
+	publish(m, match.RoleLimitsMessage, limits)
+}
 
 // role returns the loadout that a player asked for, or else the first for which their squad has room.
 // If it has room for none, they get the last.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -20,5 +21,20 @@ func TestALimitThatWasSetForARemovedLoadoutIsRefused(t *testing.T) {
 		if refused != (err != nil) || refused && (!strings.Contains(err.Error(), "role_limits."+role) || !strings.Contains(err.Error(), "medic, gunner")) {
 			t.Errorf("with a limit for %s: %v", role, err)
 		}
+	}
+}
+
+func TestClientsAreToldTheRoleLimits(t *testing.T) {
+	w, m := warfare(t, "hill")
+	m.State.Holds = nil
+	w.Tick(m)
+	told := ""
+	for _, c := range m.Commands {
+		if c.Name == match.RoleLimitsMessage {
+			told = string(c.Data)
+		}
+	}
+	if told != "[-1,-1,1,1,1,-1]" {
+		t.Errorf("the limits are told as %q", told)
 	}
 }

@@ -55,6 +55,7 @@ var _holds: Array = []
 ## What the scene adds to the positions that the server reports.
 var _origin := Vector3.ZERO
 var _team_names: Array = []
+var _role_limits: Array = []
 var _squad_pages: Dictionary[int, Array] = {}
 
 
@@ -114,10 +115,18 @@ func get_squad_of(player: NetPlayer) -> int:
 	return 0
 
 
+## Returns how many of a squad may have the loadout at an index of [method NetClient.get_loadout_names], or -1 for any
+## number.
+func get_role_limit(loadout_index: int) -> int:
+	var limit: Variant = _item(_role_limits, loadout_index)
+	return maxi(int(_number(limit)), -1) if limit is float else -1
+
+
 func _clear() -> void:
 	_read_state({})
 	sectors = []
 	_team_names = []
+	_role_limits = []
 	_squad_pages = {}
 
 
@@ -138,6 +147,8 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 			_read_state(_record(json.data))
 		"teams":
 			_team_names = _list(json.data)
+		"role_limits":
+			_role_limits = _list(json.data)
 		"sectors":
 			sectors = []
 			for entry: Variant in _list(json.data):

@@ -77,7 +77,11 @@ static func dependencies(path: String) -> PackedStringArray:
 
 func _load(path: String) -> Resource:
 	_watch(path)
-	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+	var loaded: Resource = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+	# The Compatibility renderer leaks the textures of a Sky that is freed before a frame is drawn, so a timer keeps it.
+	if loaded is PackedScene and DisplayServer.get_name() != "headless":
+		(Engine.get_main_loop() as SceneTree).create_timer(1.0, true, false, true).set_meta(&"scene", loaded)
+	return loaded
 
 
 func _watch(path: String) -> void:

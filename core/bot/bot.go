@@ -117,7 +117,7 @@ func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
 	}
 	switch {
 	case s.free:
-		b.keepOffEdges(view, &s.Controls)
+		b.keepOffEdges(view, &s)
 	case view.Local.Vehicle == 0:
 		s.turnAxes(b.aiming.yaw - yaw)
 	}
@@ -153,6 +153,8 @@ type intent struct {
 	// An exact move allows nothing to be added to it. A free one is not along a route, and so must be kept off edges. Any
 	// other keeps its direction in the world, however the aim turns.
 	exact, free bool
+	// routeWish, for a free move that weaves about a route, is the way that the route itself leads.
+	routeWish geom.Vec3
 }
 
 // turnAxes changes the move axes so that they lead the same way after the aim has turned left by an angle.

@@ -12,10 +12,12 @@ const (
 	harmlessDropM = 2.5
 	// berthM is how far from an edge it keeps, and any bot jumps.
 	berthM = 0.8
+	// A bot stops weaving where walls and edges leave it under leastProgress of its speed along the route.
+	leastProgress = 0.4
 )
 
 // keepOffEdges changes move axes that would lead off the ground that the bot stands on.
-func (b *Bot) keepOffEdges(view *client.View, c *client.Controls) {
+func (b *Bot) keepOffEdges(view *client.View, c *intent) {
 	p := &view.Local
 	switch isFlying := !p.Grounded && !p.Swimming; {
 	case isFlying && b.tick < b.locomotion.landsAt: // the jump was checked for its speed at take-off, so keep that
@@ -31,6 +33,9 @@ func (b *Bot) keepOffEdges(view *client.View, c *client.Controls) {
 	switch {
 	case b.navigator != nil:
 		safe = b.navigator.Confine(p, wish)
+		if safe != wish && safe.Dot(c.routeWish) < float32(leastProgress*c.routeWish.Dot(c.routeWish)) && c.routeWish != (geom.Vec3{}) {
+			safe = c.routeWish
+		}
 	case !p.Swimming:
 		safe = b.feelForEdges(p, wish)
 	}

@@ -177,3 +177,19 @@ func TestABotDrivesRoundObstaclesToItsGoal(t *testing.T) {
 		}
 	}
 }
+
+func TestABotRunsALongStraightRouteWithoutAHalt(t *testing.T) {
+	var s scene.Scene
+	s.Box(geom.V(-1.5, -1, -90), geom.V(1.5, 0, 2))
+	for seed := range uint64(10) {
+		m, goal := alone(t, &s, geom.Vec3{}, seed), geom.V(0, 0, -88)
+		m.bots[0].SetGoals([]goals.Goal{{At: goal}})
+		walkTicks := uint32(-goal.Z / m.Rules().Movement.WalkSpeedMps * sim.TickRate)
+		for m.now.Players[0].Feet.Sub(goal).Length() > 1 && m.now.Age <= walkTicks {
+			m.tick()
+		}
+		if m.now.Age > walkTicks {
+			t.Errorf("with seed %d it is only at %v", seed, m.now.Players[0].Feet)
+		}
+	}
+}

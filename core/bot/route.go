@@ -92,6 +92,7 @@ func (b *Bot) goTo(view *client.View, target *client.Other, to geom.Vec3) intent
 	}
 	s.Buttons |= b.jump(view)
 	s.free = true
+	s.routeWish = step.Wish
 	return s
 }
 

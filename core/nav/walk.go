@@ -43,7 +43,7 @@ type walkState struct {
 func (f *Follower) startRoute(n *Navigator, p *sim.Player) {
 	f.next = 0
 	f.lookAt = 0
-	f.noteGain(n, p.Feet.Sub(f.route[0].Feet).Length()+snapM)
+	f.noteGain(n, 1<<20)
 	here, ok := n.locate(p.Feet, graph.CellM)
 	if ok && f.route[0].Link == nil && n.reaches(here, f.route[1].Feet, 0) {
 		f.route[0].Feet = here.at

@@ -61,7 +61,7 @@ func (b *Bot) nearestFreeTank(view *client.View) (id sim.ID) {
 
 func (b *Bot) board(view *client.View, target *client.Other) (s intent, busy bool) {
 	e := view.Entity(b.task.entity)
-	if e == nil || !b.boardable(view, e) {
+	if e == nil || !b.boardable(view, e) || !b.standsBackFromEdges(e) {
 		return s, false
 	}
 	s = b.approach(view, target, e.Position)
@@ -97,7 +97,7 @@ func (b *Bot) rideVehicle(view *client.View, target *client.Other) (s intent) {
 	case r.leaving:
 		s.Buttons = sim.Jump
 		if v.Velocity.Within(walkingMps) {
-			s.Buttons |= b.use()
+			s.Buttons |= b.getOut(view, v)
 		}
 	case kind.Fixed:
 	case b.wantsOtherSeat(view, v, target):
@@ -112,6 +112,29 @@ func (b *Bot) rideVehicle(view *client.View, target *client.Other) (s intent) {
 		s.Controls = b.drive(view, v, s.heading)
 	}
 	return s
+}
+
+// getOut taps the use key, or for a while moves to another seat if there is a drop on the side of its own.
+func (b *Bot) getOut(view *client.View, v *sim.Entity) sim.Buttons {
+	const stepM = 2
+	p, side := &view.Local, v.Pose().X
+	if p.Feet.Sub(v.Position).Dot(side) < 0 {
+		side = side.Neg()
+	}
+	button := b.use()
+	if button != 0 && b.stayedTicks() < patienceTicks+sim.TickRate && !b.hasGroundAt(p, side.Scale(stepM)) {
+		return sim.SwitchSeat
+	}
+	return button
+}
+
+// standsBackFromEdges reports whether there is ground all round a vehicle, to get in and out on.
+func (b *Bot) standsBackFromEdges(e *sim.Entity) bool {
+	const spareM = 1.5
+	pose, hull := e.Pose(), b.world.Bounds(e)
+	seated := sim.Player{Feet: e.Position}
+	across, along := pose.X.Scale(hull.Max.X+spareM), pose.Z.Scale(hull.Max.Z+spareM)
+	return b.hasGroundAt(&seated, across) && b.hasGroundAt(&seated, across.Neg()) && b.hasGroundAt(&seated, along) && b.hasGroundAt(&seated, along.Neg())
 }
 
 // wantsOtherSeat reports whether a bot that is alone in an armed vehicle should go from the wheel to the gun, or back.

@@ -85,13 +85,16 @@ func (b *Bot) courseToDestination(view *client.View, v *sim.Entity) (heading geo
 	return step.Yaw, max(route[0].Feet.Sub(v.Position).Length(), driveLookaheadM)
 }
 
-// chooseCourse returns the heading nearest to a wanted one that has room for the whole width of a vehicle.
+// chooseCourse returns the heading nearest to a wanted one that has room for the whole width of a vehicle, and ground to
+// spare on each side.
 func (b *Bot) chooseCourse(view *client.View, v *sim.Entity, wanted geom.Angle, reachM float32) geom.Angle {
 	halfM := b.world.Bounds(v).Max.X
 	for _, turn := range [...]int32{0, 1, -1, 2, -2, 3, -3, 5, -5} {
 		heading := wanted + geom.Angle(turn)*(geom.QuarterTurn/4)
 		side := geom.Direction(heading+geom.QuarterTurn, 0).Scale(halfM)
-		if b.laneIsClear(view, v.Position, heading, reachM) && b.laneIsClear(view, v.Position.Add(side), heading, reachM) &&
+		ahead := geom.Direction(heading, 0).Scale(reachM)
+		hasGround := b.hasGroundAt(&view.Local, ahead.AddScaled(side, 2)) && b.hasGroundAt(&view.Local, ahead.AddScaled(side, -2))
+		if hasGround && b.laneIsClear(view, v.Position, heading, reachM) && b.laneIsClear(view, v.Position.Add(side), heading, reachM) &&
 			b.laneIsClear(view, v.Position.Sub(side), heading, reachM) {
 			return heading
 		}

@@ -71,6 +71,9 @@ func recordPoses[T comparable](w *World, histories []entityHistory[T], indices [
 	histories = slices.DeleteFunc(histories, func(history entityHistory[T]) bool {
 		return history.stillTicks >= poseHistoryTicks || f.indexOf(history.id) < 0
 	})
+	// With room from the start, the frames of a History do not each grow whenever one more entity moves than before.
+	const room = 16
+	histories = slices.Grow(histories, max(min(len(indices), room)-len(histories), 0))
 	for _, i := range indices {
 		e := &f.Entities[i]
 		if at == len(histories) || histories[at].id != e.ID {

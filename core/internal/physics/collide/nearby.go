@@ -100,7 +100,8 @@ func (n *Nearby) Candidates(c *Capsule, motion Vec, slop float64) []Candidate {
 	q.radius = float32(c.Radius)
 	q.floor = float32(-slop)
 	cull(n.separators, n.batches, &q)
-	candidates := n.candidates[:0]
+	const room = 128 // for all but the densest places, so that a steady tick does not allocate
+	candidates := slices.Grow(n.candidates[:0], room)
 	for i := range n.separators {
 		f := &n.separators[i]
 		for lanes := uint8(f.crossed) | f.marked; lanes != 0; lanes &= lanes - 1 {

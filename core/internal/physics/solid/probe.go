@@ -39,7 +39,7 @@ func (p *Probe) Gather(s *Space, box *geom.Box, skip int, origin geom.Vec3, c *c
 
 func (p *Probe) collect(s *Space, box *geom.Box, skip int) {
 	p.batches = s.tree.AppendBatches(p.batches[:0], *box)
-	p.owners = p.owners[:0]
+	p.owners = slices.Grow(p.owners[:0], 4*usualSolids)
 	p.solids = slices.Grow(p.solids[:0], usualSolids)
 	p.levelBatches = len(p.batches)
 	s.Each(box, func(index int) { p.solids = append(p.solids, index) })

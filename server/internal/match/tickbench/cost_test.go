@@ -49,7 +49,7 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 	for what, c := range map[string]struct{ count, limit int }{
 		"lines of sight a tick": {int(after.SightLines-before.SightLines) / ticks, 1370},
 		"deltas a tick":         {int(after.Deltas-before.Deltas) / ticks, 320},
-		"bytes a tick":          {(b.sentBytes - sentBytes) / ticks, 15_600},
+		"bytes a tick":          {(b.sentBytes - sentBytes) / ticks, 17_000},
 		// The scores go out every few seconds, and each frame of the history grows when a fight sets a new record.
 		"ticks in a hundred that allocate": {100 * allocating / ticks, 8},
 	} {

@@ -138,8 +138,8 @@ func TestPlaySaysWhyItFailed(t *testing.T) {
 	fails("0", "yard.rules.toml")
 	p.write("yard.rules.toml", "")
 	fails("128", "from 0 to 127")
-	p.write("yard.tscn", yard+"[node name=\"Tank\" type=\"Node3D\" parent=\".\"]\nscript = ExtResource(\"2\")\nvehicle = \"tank\"\n")
-	fails("0", `"tank"`)
+	p.write("yard.tscn", yard+"[node name=\"Hovercraft\" type=\"Node3D\" parent=\".\"]\nscript = ExtResource(\"2\")\nvehicle = \"hovercraft\"\n")
+	fails("0", `"hovercraft"`)
 	p.write("yard.tscn", yard+"visible = false\n")
 	fails("0", "nothing in the scene is solid")
 	if err := os.Remove(p.path("addons/salient/bin/" + target + "/salient-server")); err != nil {

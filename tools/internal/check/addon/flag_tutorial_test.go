@@ -54,6 +54,10 @@ func (p project) followFlagTutorial(engine string) {
 	wantAll(t, string(packed["double_jump.gd"]), "func _before_move")
 	wantAll(t, string(packed["shared.gd"]), "both sides")
 	for name, content := range packed {
+		// The addon has the same mode in its library, which is no secret of the game's.
+		if name == "addons/salient/library/capture_the_flag.gd" && bytes.Equal(content, must(os.ReadFile(checkout+"/godot_project/"+name))(t)) {
+			continue
+		}
 		if regexp.MustCompile(`put_flag|brought the flag|who has each|server only|var flags: Dict`).Match(content) {
 			t.Errorf("%s in the pack has some of the mode:\n%s", name, content)
 		}

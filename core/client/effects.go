@@ -51,16 +51,11 @@ type pendingEffects struct {
 	awaiting               bool
 	// heardUntil is the newest tick of which every event has come.
 	heardUntil sim.Tick
-	// deaths has each slot's latest death.
-	deaths [sim.MaxPlayers]death
+	casualties casualties
 }
 
-type death struct {
-	id   sim.ID
-	tick sim.Tick
-}
-
-func (p *pendingEffects) start(local sim.ID, first *snapshot.Snapshot) {
+func (p *pendingEffects) start(world *sim.World, local sim.ID, first *snapshot.Snapshot) {
+	p.casualties.start(world.Declaration())
 	p.local = local
 	p.shots = first.Local.Shots
 	p.heardUntil = first.Tick
@@ -129,9 +124,7 @@ func (p *pendingEffects) find(kind EventKind, tick sim.Tick, position geom.Vec3)
 // confirm takes an event from the server, and confirms the effect that predicted it, if any. It reports whether the
 // game has been shown the event already. A Hit never has, as only the server knows its damage.
 func (p *pendingEffects) confirm(tick sim.Tick, event *Event) (shown bool) {
-	if slot := event.Target.Slot(); event.Kind == Killed && slot < sim.MaxPlayers {
-		p.deaths[slot] = death{event.Target, tick}
-	}
+	p.casualties.observe(tick, event)
 	if event.Actor != p.local {
 		return false
 	}
@@ -211,18 +204,13 @@ func (p *pendingEffects) cancelOverdue() {
 		// The bullets of a tick are all fired before any lands, so a shooter who dies in that tick has still fired.
 		switch {
 		case e.kind != PredictedHit:
-		case p.diedBetween(e.target, e.tick.Add(-e.lagTicks), e.tick) || p.diedBetween(p.local, e.fired.Add(-e.lagTicks), e.fired-1):
+		case p.casualties.wasOut(e.target, e.tick.Add(-e.lagTicks), e.tick) || p.casualties.wasOut(p.local, e.fired.Add(-e.lagTicks), e.fired-1):
 			p.stats.HitsOnTheDead++
 		default:
 			p.stats.HitsSeen++
 		}
 		p.resolve(i, Cancelled)
 	}
-}
-
-func (p *pendingEffects) diedBetween(id sim.ID, after, until sim.Tick) bool {
-	d := p.deaths[id.Slot()]
-	return d.id == id && d.tick.Since(after) > 0 && d.tick.Since(until) <= 0
 }
 
 func (p *pendingEffects) cancelAll() {

@@ -29,6 +29,7 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 		case !ok || e.Weapon != 0 && (s.welcome == nil || int(e.Weapon) > len(s.welcome.Rules.Weapons)):
 			s.stats.Malformed++
 		case event.Kind == GameEvent:
+			s.effects.casualties.observe(e.Tick, &event)
 			s.receiveGameEvent(e.Tick, &event)
 		default:
 			s.roster.apply(*e, &event, s.scoring(), s.matchState.Phase != match.Results)

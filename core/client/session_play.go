@@ -29,7 +29,7 @@ func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Snapshot) 
 	s.triggers = newTriggerTracker(s.world, id, &s.events)
 	s.views = viewBuilder{world: s.world, snapshots: &s.snapshots, roster: &s.roster, events: &s.events}
 	s.views.start(now, first.Tick)
-	s.effects.start(id, first)
+	s.effects.start(s.world, id, first)
 	s.predictedEvents = predictedEvents{world: s.world, local: id, events: &s.events, effects: &s.effects}
 
 	s.state = Playing

@@ -33,8 +33,8 @@ type Stats struct {
 	Rollbacks, RelayedInputs uint64
 
 	// Shots counts the local player's bullets. Those that hit an enemy as drawn are counted once the
-	// server has answered: in HitsOnTheDead if either player had died there by then, and else in
-	// HitsSeen. HitsConfirmed is those of HitsSeen that the server agreed with.
+	// server has answered: in HitsOnTheDead if either player had died or been downed there by then, and
+	// else in HitsSeen. HitsConfirmed is those of HitsSeen that the server agreed with.
 	Shots, HitsSeen, HitsConfirmed, HitsOnTheDead uint64
 
 	// ScriptTime is how long the server's scripts have run in the prediction, rollbacks included. It needs

@@ -16,11 +16,15 @@ import (
 
 // newLibraryMatch plays with the whole library. Whatever a script reports fails the test.
 func newLibraryMatch(t *testing.T, fixtures level.Fixtures) (*match, library.Aid) {
+	return newLibraryMatchOn(t, furnished(t, 800, fixtures))
+}
+
+func newLibraryMatchOn(t *testing.T, l *level.Level) (*match, library.Aid) {
 	files, err := library.With(nil, library.Names()...)
 	check(t, err)
 	g, err := binding.Compile(nil, files)
 	check(t, err)
-	m, reports := newScriptedMatch(t, g, furnished(t, 800, fixtures))
+	m, reports := newScriptedMatch(t, g, l)
 	t.Cleanup(func() {
 		if len(*reports) > 0 {
 			t.Error(*reports)
@@ -170,5 +174,22 @@ func TestLeavingLongAfterBeingDownedIsStillTheEnemysKill(t *testing.T) {
 	s.requireStanding(back, sim.TeamA, 1)
 	if member, _ := s.enemy.Member(s.enemy.ID()); member.Kills != 1 {
 		t.Errorf("the enemy is %+v", member)
+	}
+}
+
+func TestOnlyHitsOnOrByTheDownedGoUnconfirmed(t *testing.T) {
+	t.Parallel()
+	m, _ := newLibraryMatchOn(t, stillYard(t))
+	m.joinBots(12, typical)
+	m.run(100 * time.Second)
+	var seen, confirmed, excused uint64
+	for _, p := range m.players {
+		seen += p.Stats().HitsSeen
+		confirmed += p.Stats().HitsConfirmed
+		excused += p.Stats().HitsOnTheDead
+	}
+	t.Logf("%d of %d seen hits were confirmed, and %d more were on or by the dead or the downed", confirmed, seen, excused)
+	if seen < 150 || seen-confirmed > 1 {
+		t.Error("too few hits were confirmed")
 	}
 }

@@ -92,6 +92,8 @@ type Identity struct {
 	NameKey          names.Key
 	Cosmetics        string
 	Account, Party   string
+	// LastingID names the player from one visit to the next: "account:" or "key:", then an id. A bot has none.
+	LastingID string
 }
 
 // AccountAttr returns the account for a log line, which leaves it out if there is none.

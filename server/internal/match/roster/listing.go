@@ -23,6 +23,8 @@ type Presence struct {
 	Member
 	// Account is the id that the lobby knows them by, and empty for one who came with no ticket.
 	Account string
+	// LastingID is the identity by which bans and mutes know them.
+	LastingID string
 	// Bot is set for the server's own bots, whose other fields here are zero.
 	Bot  bool
 	Addr netip.AddrPort
@@ -64,7 +66,7 @@ func (r *Roster) Loading() []Presence {
 			c.loadingID = r.newLoadingID()
 		}
 		member := Member{ID: c.loadingID, Team: c.Team, Name: c.Name, Cosmetics: c.Cosmetics, Score: c.Score.Points}
-		all = append(all, Presence{Member: member, Account: c.Account, Addr: c.Addr})
+		all = append(all, Presence{Member: member, Account: c.Account, LastingID: c.LastingID, Addr: c.Addr})
 	}
 	return all
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/admission"
 	"github.com/salient-net/salient/server/internal/match/budget"
+	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/messaging"
 	"github.com/salient-net/salient/server/internal/match/referee"
@@ -55,8 +56,9 @@ type Config struct {
 	// Report, if set, is given the errors and the prints of the scripts of mechanics. Clock, if set, times them.
 	Report func(scripted.Report)
 	Clock  func() time.Duration
-	// Recorder may be nil.
+	// Recorder and Evidence may be nil.
 	Recorder journal.Recorder
+	Evidence evidence.Sink
 }
 
 func (c *Config) checkLimits() error {

@@ -49,7 +49,7 @@ func (r *Roster) Presences() []Presence {
 	var all []Presence
 	for _, member := range r.Members() {
 		c := r.Player(member.ID)
-		all = append(all, Presence{member, c.Account, c.Bot, c.Addr, c.Budget.RTT(), float64(c.Budget.Loss())})
+		all = append(all, Presence{member, c.Account, c.LastingID, c.Bot, c.Addr, c.Budget.RTT(), float64(c.Budget.Loss())})
 	}
 	return all
 }

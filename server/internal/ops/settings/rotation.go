@@ -1,0 +1,3 @@
+package settings
+
+type ownSettings struct{}

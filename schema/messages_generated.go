@@ -59,6 +59,7 @@ const (
 	KindTeamRequest    Kind = 22
 	KindSpawnRequest   Kind = 23
 	KindKillCam        Kind = 24
+	KindQueuePlace     Kind = 25
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -87,6 +88,7 @@ var EnumNamesKind = map[Kind]string{
 	KindTeamRequest:    "TeamRequest",
 	KindSpawnRequest:   "SpawnRequest",
 	KindKillCam:        "KillCam",
+	KindQueuePlace:     "QueuePlace",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -115,6 +117,7 @@ var EnumValuesKind = map[string]Kind{
 	"TeamRequest":    KindTeamRequest,
 	"SpawnRequest":   KindSpawnRequest,
 	"KillCam":        KindKillCam,
+	"QueuePlace":     KindQueuePlace,
 }
 
 func (v Kind) String() string {
@@ -450,8 +453,42 @@ func (rcv *Hello) MutateGameVersion(n int64) bool {
 	return rcv._tab.MutateInt64Slot(24, n)
 }
 
+func (rcv *Hello) KeyProof(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Hello) KeyProofLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Hello) KeyProofBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Hello) MutateKeyProof(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
 func HelloStart(builder *flatbuffers.Builder) {
-	builder.StartObject(11)
+	builder.StartObject(12)
 }
 func HelloAddProtocol(builder *flatbuffers.Builder, protocol ProtocolVersion) {
 	builder.PrependUint16Slot(0, uint16(protocol), 0)
@@ -483,7 +520,85 @@ func HelloAddGameName(builder *flatbuffers.Builder, gameName flatbuffers.UOffset
 func HelloAddGameVersion(builder *flatbuffers.Builder, gameVersion int64) {
 	builder.PrependInt64Slot(10, gameVersion, 0)
 }
+func HelloAddKeyProof(builder *flatbuffers.Builder, keyProof flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(11, flatbuffers.UOffsetT(keyProof), 0)
+}
+func HelloStartKeyProofVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
 func HelloEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type QueuePlace struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsQueuePlace(buf []byte, offset flatbuffers.UOffsetT) *QueuePlace {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &QueuePlace{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishQueuePlaceBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsQueuePlace(buf []byte, offset flatbuffers.UOffsetT) *QueuePlace {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &QueuePlace{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedQueuePlaceBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *QueuePlace) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *QueuePlace) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *QueuePlace) Place() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *QueuePlace) MutatePlace(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(4, n)
+}
+
+func (rcv *QueuePlace) Length() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *QueuePlace) MutateLength(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(6, n)
+}
+
+func QueuePlaceStart(builder *flatbuffers.Builder) {
+	builder.StartObject(2)
+}
+func QueuePlaceAddPlace(builder *flatbuffers.Builder, place uint16) {
+	builder.PrependUint16Slot(0, place, 0)
+}
+func QueuePlaceAddLength(builder *flatbuffers.Builder, length uint16) {
+	builder.PrependUint16Slot(1, length, 0)
+}
+func QueuePlaceEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
@@ -960,8 +1075,16 @@ func (rcv *Welcome) MutateScriptsFileBytes(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(34, n)
 }
 
+func (rcv *Welcome) Identity() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(36))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
 func WelcomeStart(builder *flatbuffers.Builder) {
-	builder.StartObject(16)
+	builder.StartObject(17)
 }
 func WelcomeAddMatchSeed(builder *flatbuffers.Builder, matchSeed uint64) {
 	builder.PrependUint64Slot(0, matchSeed, 0)
@@ -1019,6 +1142,9 @@ func WelcomeAddScriptsStreamBytes(builder *flatbuffers.Builder, scriptsStreamByt
 }
 func WelcomeAddScriptsFileBytes(builder *flatbuffers.Builder, scriptsFileBytes uint32) {
 	builder.PrependUint32Slot(15, scriptsFileBytes, 0)
+}
+func WelcomeAddIdentity(builder *flatbuffers.Builder, identity flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(16, flatbuffers.UOffsetT(identity), 0)
 }
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

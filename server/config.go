@@ -56,6 +56,9 @@ type Config struct {
 	// Admit, if set, may refuse a player who is not banned, with an error that they are shown. It runs on the tick
 	// loop. It is asked again when a player's IP address changes.
 	Admit func(addr netip.Addr, name string) error
+	// AdmitPlayer is as Admit, and also sees the player's lasting identity. Both are asked again when a player who has
+	// waited in the queue gets a seat.
+	AdmitPlayer func(who Candidate) error
 	// Blobs are files that clients may fetch by name while they play, such as the next map. There
 	// may be 64, of 64 MiB each and 256 MiB together, with printable names of 1 to 64 bytes.
 	Blobs map[string][]byte
@@ -73,6 +76,8 @@ type Config struct {
 	Password string
 	// MaxPlayers defaults to sim.DefaultPlayers, and may be up to sim.MaxPlayers.
 	MaxPlayers int
+	// Admission has the reserved slots and the length of the queue. By default there is neither.
+	Admission Admission
 	// FillBots is how many slots the server keeps filled with bots of its own, while anyone is in.
 	FillBots int
 	// BotSkill is how well they fight: "easy", "hard", or by default "normal".
@@ -145,6 +150,7 @@ func (c *Config) settings() settings.Settings {
 		Region: c.Region, GameVersion: c.GameVersion, PublicAddress: c.PublicAddress, DirectJoin: c.DirectJoin,
 		FlushWait:       cmp.Or(c.FlushWait, 10*time.Second),
 		AgonesFlushWait: cmp.Or(c.AgonesFlushWait, 10*time.Minute), AgonesIdle: cmp.Or(c.AgonesIdle, 2*time.Minute),
+		Admission: c.Admission,
 		LogFormat: "text", Match: mode.DefaultSettings(),
 	}
 	if c.Map == "" && len(c.Rotation) > 0 {
@@ -194,6 +200,9 @@ type setup struct {
 	mail         func(post Post, received []Message)
 	admit        func(addr netip.Addr, name string) error
 	log          *slog.Logger
+	// banned and reserved are as in admission.Config.
+	banned   func(who Candidate) error
+	reserved func(lastingID string) bool
 	// sidecar is empty outside Agones.
 	sidecar string
 	// useDefaultState makes an empty State mean the user's state folder.

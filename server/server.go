@@ -185,9 +185,9 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 	}
 	skill, _ := bot.ParseSkill(config.BotSkill) // the settings have been checked
 	s.session, err = session.New(session.Config{
-		BotSkill: skill,
-		Game:     s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
-		Password: config.Password, Admit: config.admit, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
+		BotSkill: skill, Banned: config.banned, Reserved: config.reserved, Admission: config.Admission,
+		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
+		Password: config.Password, Admit: config.admitCandidate, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(), Report: s.source.scripts.report, Clock: clock,
 	}, s.gate)

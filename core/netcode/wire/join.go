@@ -35,6 +35,7 @@ type Hello struct {
 	Simulation uint32
 	Name       string
 	Rejoin     credential.RejoinProof
+	Key        credential.KeyProof
 	Cosmetics  string
 	// Ticket is not validated by decoding either.
 	Ticket string
@@ -58,9 +59,12 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	name := b.CreateString(m.Name)
 	cosmetics := b.CreateString(m.Cosmetics)
 	gameName := b.CreateString(m.Game.Name)
-	var rejoin, ticket flatbuffers.UOffsetT // zero leaves the field out
+	var rejoin, key, ticket flatbuffers.UOffsetT // zero leaves the field out
 	if m.Rejoin != (credential.RejoinProof{}) {
 		rejoin = b.CreateByteVector(m.Rejoin[:])
+	}
+	if m.Key != (credential.KeyProof{}) {
+		key = b.CreateByteVector(m.Key[:])
 	}
 	if m.Ticket != "" {
 		ticket = b.CreateString(m.Ticket)
@@ -71,6 +75,7 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.HelloAddGameName(b, gameName)
 	schema.HelloAddTicket(b, ticket)
 	schema.HelloAddRejoinProof(b, rejoin)
+	schema.HelloAddKeyProof(b, key)
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
 	schema.HelloAddSimulation(b, m.Simulation)
 	schema.HelloAddName(b, name)
@@ -88,6 +93,9 @@ func (m *Hello) read(body []byte) error {
 	}
 	if proof := t.RejoinProofBytes(); len(proof) == len(m.Rejoin) {
 		m.Rejoin = credential.RejoinProof(proof)
+	}
+	if proof := t.KeyProofBytes(); len(proof) == len(m.Key) {
+		m.Key = credential.KeyProof(proof)
 	}
 	return nil
 }
@@ -137,6 +145,8 @@ type Welcome struct {
 	MapStreamBytes, MapFileBytes int
 	Scripts                      Scripts
 	RejoinKey                    RejoinKey
+	// Identity is what the server knows the player by.
+	Identity string
 	// Match identifies the match, by its first tick.
 	Match sim.Tick
 	// Loadout is the name of the loadout that the client's ticket chose, or empty.
@@ -164,6 +174,7 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	hash := b.CreateByteVector(m.MapHash[:])
 	rejoinKey := b.CreateByteVector(m.RejoinKey[:])
 	loadout := b.CreateString(m.Loadout)
+	identity := b.CreateString(m.Identity)
 	var scriptsHash flatbuffers.UOffsetT // zero leaves the field out
 	if m.Scripts != (Scripts{}) {
 		scriptsHash = b.CreateByteVector(m.Scripts.Hash[:])
@@ -172,6 +183,7 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.WelcomeAddScriptsHash(b, scriptsHash)
 	schema.WelcomeAddScriptsStreamBytes(b, uint32(m.Scripts.StreamBytes))
 	schema.WelcomeAddScriptsFileBytes(b, uint32(m.Scripts.FileBytes))
+	schema.WelcomeAddIdentity(b, identity)
 	schema.WelcomeAddLoadout(b, loadout)
 	schema.WelcomeAddRejoinKey(b, rejoinKey)
 	schema.WelcomeAddMatch(b, uint32(m.Match))
@@ -195,7 +207,8 @@ func (m *Welcome) read(body []byte) (err error) {
 		MatchSeed: t.MatchSeed(), Match: sim.Tick(t.Match()), MapName: displayable(t.MapName(), level.MaxNameBytes),
 		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), RejoinKey: readRejoinKey(t.RejoinKeyBytes()),
 		Loadout: displayable(t.Loadout(), MaxLabelBytes), Teams: match.TeamsOf(int(t.Teams())),
-		Scoring: match.Scoring{Kill: int(t.KillPoints()), TeamKill: int(t.TeamKillPoints()), Suicide: int(t.SuicidePoints())},
+		Identity: displayable(t.Identity(), credential.MaxIdentityBytes),
+		Scoring:  match.Scoring{Kill: int(t.KillPoints()), TeamKill: int(t.TeamKillPoints()), Suicide: int(t.SuicidePoints())},
 	}
 	if err := cmp.Or(m.Teams.Check(), m.Scoring.Check()); err != nil {
 		return err

@@ -19,6 +19,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
@@ -39,8 +40,15 @@ type Config struct {
 	Password  string
 	ServerKey [32]byte
 	Tickets   TicketPolicy
-	// Admit, if set, may refuse a player, as for a ban.
-	Admit func(addr netip.Addr, name string) error
+	Settings  Settings
+	// Banned and then Admit, if set, may refuse a player with an error that they are shown. Both are asked when a player
+	// joins, gets a seat after waiting, or changes address. Banned is also asked once a second for each who waits.
+	Banned, Admit func(roster.Candidate) error
+	// Reserved, if set, reports whether a player may use the reserved slots, and goes to the front of the queue. It is
+	// asked as often as Banned.
+	Reserved func(lastingID string) bool
+	// Evidence is told of refusals. It may be nil.
+	Evidence evidence.Sink
 	// Manifest lists the files that each client must prove to have.
 	Manifest manifest.Manifest
 	// Secret is what rejoin keys and the audit's nonces are made from. No client may know it.

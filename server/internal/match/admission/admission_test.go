@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/netip"
 	"testing"
 	"time"
 
@@ -93,8 +92,8 @@ func TestAClientIsWelcomedAndEntersOnceItHasTheMap(t *testing.T) {
 }
 
 func TestEachRefusalHasItsReason(t *testing.T) {
-	s := newScene(t, Config{Admit: func(_ netip.Addr, name string) error {
-		if name == "banned" {
+	s := newScene(t, Config{Admit: func(who roster.Candidate) error {
+		if who.Name == "banned" {
 			return errors.New("banned")
 		}
 		return nil

@@ -84,18 +84,25 @@ func (ac *Controller) Migrate(at time.Duration, c *roster.Client, to netip.AddrP
 	case !c.HasSeat(): // it is checked when its Hello arrives
 		return Verdict{}
 	}
-	if refused := ac.askHost(to.Addr(), c.ChosenName); refused.isSet() {
+	if refused := ac.askHost(c, &c.Identity); refused.isSet() {
 		return dismiss(c, refused)
 	}
 	return Verdict{}
 }
 
-// askHost calls Config.Admit, and returns its refusal, if any.
-func (ac *Controller) askHost(addr netip.Addr, name string) refusal {
-	if ac.config.Admit == nil {
+// askHost calls the host's hooks, and returns the first refusal, if any.
+func (ac *Controller) askHost(c *roster.Client, who *roster.Identity) refusal {
+	if refused := ask(ac.config.Banned, c, who); refused.isSet() {
+		return refused
+	}
+	return ask(ac.config.Admit, c, who)
+}
+
+func ask(hook func(roster.Candidate) error, c *roster.Client, who *roster.Identity) refusal {
+	if hook == nil {
 		return refusal{}
 	}
-	err := ac.config.Admit(addr, name)
+	err := hook(roster.Candidate{Addr: c.Addr.Addr(), Name: who.ChosenName, LastingID: who.LastingID})
 	if err == nil {
 		return refusal{}
 	}

@@ -107,7 +107,7 @@ func (ac *Controller) screen(c *roster.Client, who *Applicant) refusal {
 	if refused := ac.checkPassword(ac.joins.Of(c)); refused.isSet() {
 		return refused
 	}
-	if refused := ac.askHost(c.Addr.Addr(), who.identity.ChosenName); refused.isSet() {
+	if refused := ac.askHost(c, &who.identity); refused.isSet() {
 		return refused
 	}
 	taken, slots := ac.roster.Seated(), len(ac.roster.Slots())
@@ -162,6 +162,7 @@ func (ac *Controller) sendWelcome(at time.Duration, c *roster.Client, assignedLo
 	c.Stage = roster.Loading
 	ac.RenewDeadline(at, c)
 	ac.welcome.RejoinKey = c.RejoinKey
+	ac.welcome.Identity = c.LastingID
 	ac.welcome.Loadout = assignedLoadout
 	c.Send(&ac.welcome)
 }

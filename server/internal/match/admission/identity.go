@@ -63,7 +63,8 @@ func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hell
 		claims, refused = ids.tickets.check(at, m.Ticket)
 		if !refused.isSet() {
 			who := ids.find(func(other *roster.Identity, _ wire.RejoinKey) bool { return other.Account == claims.Player })
-			who.setIdentity(roster.Identity{ChosenName: names.Repair(claims.Name), Cosmetics: claims.Cosmetics, Account: claims.Player, Party: claims.Party})
+			who.setIdentity(roster.Identity{ChosenName: names.Repair(claims.Name), Cosmetics: claims.Cosmetics, Account: claims.Player, Party: claims.Party,
+				LastingID: credential.AccountIdentity(claims.Player)})
 			who.claims = &claims
 			return who, refusal{}
 		}
@@ -82,7 +83,14 @@ func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hell
 	if err != nil {
 		return who, refusal{schema.ReasonBadName, err.Error()}
 	}
-	who.setIdentity(roster.Identity{ChosenName: name, Cosmetics: m.Cosmetics})
+	lastingID := who.identity.LastingID
+	if lastingID == "" {
+		lastingID = m.Key.Identity(ids.joins.Of(c).handshakeHash)
+	}
+	if lastingID == "" {
+		lastingID = credential.KeyIdentity(ids.secrets.next())
+	}
+	who.setIdentity(roster.Identity{ChosenName: name, Cosmetics: m.Cosmetics, LastingID: lastingID})
 	return who, refusal{}
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/netip"
 	"time"
 
 	"github.com/salient-net/salient/core/bot"
@@ -18,6 +17,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/messaging"
 	"github.com/salient-net/salient/server/internal/match/referee"
+	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
 // A Config describes what stays the same from one match to the next.
@@ -39,9 +39,13 @@ type Config struct {
 	Blobs                            map[string][]byte
 	Manifest                         manifest.Manifest
 	Password                         string
-	Admit                            func(addr netip.Addr, name string) error
 	FillBots, DownKbps, DownloadMbps int
 	BotSkill                         bot.Skill
+
+	// These are as in admission.Config.
+	Admit, Banned func(roster.Candidate) error
+	Reserved      func(lastingID string) bool
+	Admission     admission.Settings
 
 	// ServerKey is the public key of the transport, with which clients salt the password.
 	ServerKey [32]byte

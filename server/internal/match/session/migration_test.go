@@ -4,20 +4,20 @@ package session_test
 
 import (
 	"errors"
-	"net/netip"
 	"testing"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
 func TestANewAddressIsAdmittedByTheNameThatThePlayerChose(t *testing.T) {
 	asked := 0
-	onlyAnn := func(_ netip.Addr, name string) error {
+	onlyAnn := func(who roster.Candidate) error {
 		asked++
-		if name != "Ann" {
+		if who.Name != "Ann" {
 			return errors.New("not on the list")
 		}
 		return nil

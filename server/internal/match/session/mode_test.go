@@ -5,7 +5,6 @@ package session_test
 import (
 	"encoding/json"
 	"errors"
-	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -256,8 +255,8 @@ func TestTheServersBotsFillTheSlotsFightAndMakeRoom(t *testing.T) {
 func TestWhoIsKeptOutIsToldWhy(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 20), configure: func(c *session.Config) {
 		c.Password = "open sesame"
-		c.Admit = func(addr netip.Addr, name string) error {
-			if name == "banned" && addr.IsValid() {
+		c.Admit = func(who roster.Candidate) error {
+			if who.Name == "banned" && who.Addr.IsValid() {
 				return errors.New("you are banned")
 			}
 			return nil

@@ -94,6 +94,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	s.admission = admission.New(admission.Config{
 		Roster: s.roster, Log: config.Log, Game: config.Game, Password: config.Password, ServerKey: config.ServerKey, Tickets: config.Tickets,
 		Admit: config.Admit, Manifest: config.Manifest, Secret: config.Secret, EnterAtOnce: config.EnterAtOnce,
+		Banned: config.Banned, Reserved: config.Reserved, Settings: config.Admission, Evidence: config.Evidence,
 	})
 	s.inputs = inputs.New(s.roster)
 	s.bots = bots.New(s.roster, config.FillBots, config.BotSkill)

@@ -5,6 +5,7 @@ package settings
 import (
 	"time"
 
+	"github.com/salient-net/salient/server/internal/match/admission"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -69,6 +70,8 @@ type Settings struct {
 	Pprof      bool   `toml:"pprof" applies:"restart" help:"Also serve /debug/pprof/ there, to loopback alone."`
 	LogFormat  string `toml:"log_format" value:"text|json" applies:"restart" help:"The form of the log."`
 	Verbose    bool   `toml:"verbose" applies:"now" help:"Also log refused and abandoned joins, and the time that scripts take."`
+
+	Admission admission.Settings `toml:"admission" applies:"now"`
 
 	Match mode.Settings `toml:"match" applies:"next_match"`
 

@@ -1,0 +1,12 @@
+package admission
+
+// MaxQueueLength is the limit of Settings.QueueLength.
+const MaxQueueLength = 128
+
+// Settings say what happens when a server fills up. With the zero value, one player too many is told that it is full.
+type Settings struct {
+	// ReservedSlots is how many of the slots are kept free for VIPs.
+	ReservedSlots int `toml:"reserved_slots" value:"N" range:"0,512" help:"How many of the slots are kept free for VIPs."`
+	// QueueLength is how many players may wait for a seat.
+	QueueLength int `toml:"queue_length" value:"N" range:"0,128" help:"How many players may wait for a seat on a full server."`
+}

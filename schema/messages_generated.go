@@ -60,6 +60,7 @@ const (
 	KindSpawnRequest   Kind = 23
 	KindKillCam        Kind = 24
 	KindQueuePlace     Kind = 25
+	KindVoice          Kind = 26
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -89,6 +90,7 @@ var EnumNamesKind = map[Kind]string{
 	KindSpawnRequest:   "SpawnRequest",
 	KindKillCam:        "KillCam",
 	KindQueuePlace:     "QueuePlace",
+	KindVoice:          "Voice",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -118,6 +120,7 @@ var EnumValuesKind = map[string]Kind{
 	"SpawnRequest":   KindSpawnRequest,
 	"KillCam":        KindKillCam,
 	"QueuePlace":     KindQueuePlace,
+	"Voice":          KindVoice,
 }
 
 func (v Kind) String() string {
@@ -3380,5 +3383,436 @@ func StreamWaitAddMatch(builder *flatbuffers.Builder, match uint32) {
 	builder.PrependUint32Slot(1, match, 0)
 }
 func StreamWaitEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type VoiceChannel struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsVoiceChannel(buf []byte, offset flatbuffers.UOffsetT) *VoiceChannel {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &VoiceChannel{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishVoiceChannelBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsVoiceChannel(buf []byte, offset flatbuffers.UOffsetT) *VoiceChannel {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &VoiceChannel{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedVoiceChannelBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *VoiceChannel) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *VoiceChannel) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *VoiceChannel) Id() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *VoiceChannel) MutateId(n byte) bool {
+	return rcv._tab.MutateByteSlot(4, n)
+}
+
+func (rcv *VoiceChannel) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *VoiceChannel) Group() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *VoiceChannel) MutateGroup(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(8, n)
+}
+
+func (rcv *VoiceChannel) Talk() bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.GetBool(o + rcv._tab.Pos)
+	}
+	return false
+}
+
+func (rcv *VoiceChannel) MutateTalk(n bool) bool {
+	return rcv._tab.MutateBoolSlot(10, n)
+}
+
+func (rcv *VoiceChannel) DeadOnly() bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.GetBool(o + rcv._tab.Pos)
+	}
+	return false
+}
+
+func (rcv *VoiceChannel) MutateDeadOnly(n bool) bool {
+	return rcv._tab.MutateBoolSlot(12, n)
+}
+
+func (rcv *VoiceChannel) RangeM() float32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		return rcv._tab.GetFloat32(o + rcv._tab.Pos)
+	}
+	return 0.0
+}
+
+func (rcv *VoiceChannel) MutateRangeM(n float32) bool {
+	return rcv._tab.MutateFloat32Slot(14, n)
+}
+
+func (rcv *VoiceChannel) EnemyRangeM() float32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.GetFloat32(o + rcv._tab.Pos)
+	}
+	return 0.0
+}
+
+func (rcv *VoiceChannel) MutateEnemyRangeM(n float32) bool {
+	return rcv._tab.MutateFloat32Slot(16, n)
+}
+
+func VoiceChannelStart(builder *flatbuffers.Builder) {
+	builder.StartObject(7)
+}
+func VoiceChannelAddId(builder *flatbuffers.Builder, id byte) {
+	builder.PrependByteSlot(0, id, 0)
+}
+func VoiceChannelAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(name), 0)
+}
+func VoiceChannelAddGroup(builder *flatbuffers.Builder, group uint16) {
+	builder.PrependUint16Slot(2, group, 0)
+}
+func VoiceChannelAddTalk(builder *flatbuffers.Builder, talk bool) {
+	builder.PrependBoolSlot(3, talk, false)
+}
+func VoiceChannelAddDeadOnly(builder *flatbuffers.Builder, deadOnly bool) {
+	builder.PrependBoolSlot(4, deadOnly, false)
+}
+func VoiceChannelAddRangeM(builder *flatbuffers.Builder, rangeM float32) {
+	builder.PrependFloat32Slot(5, rangeM, 0.0)
+}
+func VoiceChannelAddEnemyRangeM(builder *flatbuffers.Builder, enemyRangeM float32) {
+	builder.PrependFloat32Slot(6, enemyRangeM, 0.0)
+}
+func VoiceChannelEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Voice struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsVoice(buf []byte, offset flatbuffers.UOffsetT) *Voice {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Voice{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishVoiceBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsVoice(buf []byte, offset flatbuffers.UOffsetT) *Voice {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Voice{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedVoiceBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Voice) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Voice) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Voice) RelayIpv4(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Voice) RelayIpv4Length() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Voice) RelayIpv4Bytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Voice) MutateRelayIpv4(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *Voice) RelayIpv6(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Voice) RelayIpv6Length() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Voice) RelayIpv6Bytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Voice) MutateRelayIpv6(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *Voice) RelayPort() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Voice) MutateRelayPort(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(8, n)
+}
+
+func (rcv *Voice) RelayKey(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Voice) RelayKeyLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Voice) RelayKeyBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Voice) MutateRelayKey(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *Voice) Room() uint64 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.GetUint64(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Voice) MutateRoom(n uint64) bool {
+	return rcv._tab.MutateUint64Slot(12, n)
+}
+
+func (rcv *Voice) Seat() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Voice) MutateSeat(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(14, n)
+}
+
+func (rcv *Voice) Token(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Voice) TokenLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Voice) TokenBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Voice) MutateToken(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *Voice) Muted() bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(18))
+	if o != 0 {
+		return rcv._tab.GetBool(o + rcv._tab.Pos)
+	}
+	return false
+}
+
+func (rcv *Voice) MutateMuted(n bool) bool {
+	return rcv._tab.MutateBoolSlot(18, n)
+}
+
+func (rcv *Voice) Channels(obj *VoiceChannel, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(20))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Voice) ChannelsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(20))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func VoiceStart(builder *flatbuffers.Builder) {
+	builder.StartObject(9)
+}
+func VoiceAddRelayIpv4(builder *flatbuffers.Builder, relayIpv4 flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(relayIpv4), 0)
+}
+func VoiceStartRelayIpv4Vector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func VoiceAddRelayIpv6(builder *flatbuffers.Builder, relayIpv6 flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(relayIpv6), 0)
+}
+func VoiceStartRelayIpv6Vector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func VoiceAddRelayPort(builder *flatbuffers.Builder, relayPort uint16) {
+	builder.PrependUint16Slot(2, relayPort, 0)
+}
+func VoiceAddRelayKey(builder *flatbuffers.Builder, relayKey flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(relayKey), 0)
+}
+func VoiceStartRelayKeyVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func VoiceAddRoom(builder *flatbuffers.Builder, room uint64) {
+	builder.PrependUint64Slot(4, room, 0)
+}
+func VoiceAddSeat(builder *flatbuffers.Builder, seat uint16) {
+	builder.PrependUint16Slot(5, seat, 0)
+}
+func VoiceAddToken(builder *flatbuffers.Builder, token flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(6, flatbuffers.UOffsetT(token), 0)
+}
+func VoiceStartTokenVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func VoiceAddMuted(builder *flatbuffers.Builder, muted bool) {
+	builder.PrependBoolSlot(7, muted, false)
+}
+func VoiceAddChannels(builder *flatbuffers.Builder, channels flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(8, flatbuffers.UOffsetT(channels), 0)
+}
+func VoiceStartChannelsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func VoiceEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }

@@ -108,6 +108,7 @@ type Session struct {
 	requests  requests
 	effects   pendingEffects
 	killCam   killCamPlayer
+	voice     voiceState
 
 	// These fields describe the match. leaveMatch resets all but welcome.
 	welcome *wire.Welcome
@@ -173,6 +174,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	switch event.Kind {
 	case transport.Connected:
 		s.outbox.server = event.Peer
+		s.voice.server = event.Addr.Addr()
 		s.watchdog.feed(now)
 		s.login.sendHello(now, &s.config, event.Handshake)
 	case transport.Disconnected:
@@ -236,6 +238,8 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		return s.matchState.read(m)
 	case *wire.Scores:
 		s.roster.receiveScores(m)
+	case *wire.Voice:
+		s.voice.receive(m)
 	case *wire.Heartbeat:
 		s.rtt.receiveEcho(now, m)
 	case *wire.Snapshot:

@@ -68,7 +68,7 @@ func FromClient() Decoder {
 // FromServer returns the decoder that a client needs.
 func FromServer() Decoder {
 	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Relay{}, &Events{}, &StreamFragment{}, &StreamWait{},
-		&Notes{}, &Scores{}, &Offers{}, &Audit{}, &Challenge{}, &KillCam{}, &QueuePlace{})
+		&Notes{}, &Scores{}, &Offers{}, &Audit{}, &Challenge{}, &KillCam{}, &Voice{}, &QueuePlace{})
 }
 
 func newDecoder(messages ...Message) Decoder {

@@ -3,21 +3,52 @@ package server
 import (
 	"context"
 	"errors"
-	"net/netip"
+	"slices"
 	"time"
+
+	"github.com/salient-net/salient/server/internal/ops/bans"
 )
 
-// refuseBanned returns an admission hook that asks the ban list, and then the game's own hook, if it has one.
-func (p *process) refuseBanned(own func(netip.Addr, string) error) func(netip.Addr, string) error {
-	return func(address netip.Addr, name string) error {
-		if ban, ok := p.bans.Find(address, time.Now()); ok {
-			return errors.New(ban.Notice())
-		}
-		if own == nil {
-			return nil
-		}
-		return own(address, name)
+// recentSaveInterval is how often the list of recent players is written, if it has changed.
+const recentSaveInterval = time.Minute
+
+// openLists reads the bans, the mutes, the VIPs and the recent players, and has admission ask them.
+func (p *process) openLists() (err error) {
+	p.recent, err = bans.OpenRecent(p.State, time.Now())
+	if err != nil {
+		p.warnLater(recentNotSaved, "error", err)
 	}
+	p.bans, err = bans.Open(p.State, p.log)
+	p.banned = p.refuseBanned
+	p.reserved = func(identity string) bool {
+		_, isVIP := p.bans.Find(bans.VIP, identity, time.Now())
+		return isVIP
+	}
+	return err
+}
+
+const recentNotSaved = "recent players are remembered only until the server stops"
+
+// refuseBanned returns what a player whom a ban covers is told.
+func (p *process) refuseBanned(who Candidate) error {
+	if ban, ok := p.bans.FindBan(who.LastingID, who.Addr, time.Now()); ok {
+		return errors.New(ban.Notice())
+	}
+	return nil
+}
+
+// enforceLists removes everyone whom a ban covers, and returns them.
+func (s *Server) enforceLists() (kicked []Presence) {
+	now := time.Now()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, player := range slices.Concat(s.session.Players(), s.session.Loading()) {
+		ban, ok := s.process.bans.FindBan(player.LastingID, player.Addr.Addr(), now)
+		if ok && s.session.Kick(player.ID, ban.Notice()) == nil {
+			kicked = append(kicked, player)
+		}
+	}
+	return kicked
 }
 
 // kickBanned catches players who were banned by an edit of the file, or by another server, until the tick loop ends.
@@ -26,13 +57,16 @@ func (p *process) kickBanned() {
 		select {
 		case <-p.server.done:
 			return
-		case <-ticks:
-			p.api.KickBanned()
+		case now := <-ticks:
+			for _, player := range slices.Concat(p.server.Players(), p.server.Loading()) {
+				p.recent.See(player.LastingID, player.Name, player.Addr.Addr(), now)
+			}
+			p.server.enforceLists()
 		}
 	}
 }
 
-// watchBans reloads the ban list when its file changes, and retries saves that failed, until stop is called. It
+// watchBans reloads the lists when their files change, and retries saves that failed, until stop is called. It
 // has its own goroutine, so that a disk that hangs does not starve systemd's watchdog.
 func (p *process) watchBans() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -41,14 +75,20 @@ func (p *process) watchBans() (stop func()) {
 		defer close(done)
 		ticker := time.NewTicker(superviseInterval)
 		defer ticker.Stop()
+		recentTicker := time.NewTicker(recentSaveInterval)
+		defer recentTicker.Stop()
+		failing := false
 		for ctx.Err() == nil {
 			select {
 			case <-ctx.Done():
 			case <-ticker.C:
+			case <-recentTicker.C:
+				failing = p.saveRecent(failing)
 			}
 			p.syncBans()
 		}
 		p.bans.LogUnsaved()
+		p.saveRecent(failing)
 	}()
 	return func() {
 		cancel()
@@ -58,6 +98,15 @@ func (p *process) watchBans() (stop func()) {
 			p.log.Warn("the ban list's disk does not answer", "unsaved", p.bans.Unsaved())
 		}
 	}
+}
+
+// saveRecent logs the first of a run of failures.
+func (p *process) saveRecent(wasFailing bool) (failing bool) {
+	err := p.recent.Save(time.Now())
+	if err != nil && !wasFailing {
+		p.log.Warn(recentNotSaved, "error", err)
+	}
+	return err != nil
 }
 
 func (p *process) syncBans() {

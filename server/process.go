@@ -49,6 +49,7 @@ type process struct {
 	// Each port is nil if it is off.
 	adminPort, metricsPort net.Listener
 	bans                   *bans.List
+	recent                 *bans.Recent
 	server                 *Server
 	api                    *admin.API
 	// watcher is nil unless the server reloads on each save.
@@ -90,7 +91,6 @@ func (p *process) open() (err error) {
 	if err := p.openWatcher(); err != nil {
 		return p.Fault("reload", err)
 	}
-	p.admit = p.refuseBanned(p.admit)
 	if p.Lobby != "" {
 		p.prepareLobby()
 	}
@@ -195,8 +195,7 @@ func (p *process) openState() (err error) {
 	if err != nil {
 		return err
 	}
-	p.bans, err = bans.Open(p.State, p.log)
-	return err
+	return p.openLists()
 }
 
 // makeFolder creates the state folder. If the default one is empty and cannot be written, as in a read-only
@@ -258,7 +257,7 @@ func (p *process) logAdmin() {
 
 func (p *process) sample() monitor.Sample {
 	sample := p.server.sample()
-	sample.Bans = len(p.bans.All(time.Now()))
+	sample.Bans = p.bans.Count(bans.Ban, time.Now())
 	sample.AdminRefusals = p.api.Refused()
 	if p.output != nil {
 		sample.DroppedLines = p.output.Dropped()

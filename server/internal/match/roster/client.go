@@ -46,6 +46,9 @@ type Client struct {
 	Loadout Loadout
 	Standing
 
+	// Muted is set by package moderation while no one may read or hear the player.
+	Muted bool
+
 	// Budget is charged for all that the client is sent.
 	Budget budget.Budget
 

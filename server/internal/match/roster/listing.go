@@ -31,6 +31,8 @@ type Presence struct {
 	// RoundTrip is the RTT, with the client's wait for its next tick. Loss is the share of snapshots not acked.
 	RoundTrip time.Duration
 	Loss      float64
+	// Muted is set while no one may read or hear them.
+	Muted bool
 }
 
 // Members returns everyone in the match, in the order of their slots.
@@ -49,7 +51,7 @@ func (r *Roster) Presences() []Presence {
 	var all []Presence
 	for _, member := range r.Members() {
 		c := r.Player(member.ID)
-		all = append(all, Presence{member, c.Account, c.LastingID, c.Bot, c.Addr, c.Budget.RTT(), float64(c.Budget.Loss())})
+		all = append(all, Presence{member, c.Account, c.LastingID, c.Bot, c.Addr, c.Budget.RTT(), float64(c.Budget.Loss()), c.Muted})
 	}
 	return all
 }
@@ -66,7 +68,7 @@ func (r *Roster) Loading() []Presence {
 			c.loadingID = r.newLoadingID()
 		}
 		member := Member{ID: c.loadingID, Team: c.Team, Name: c.Name, Cosmetics: c.Cosmetics, Score: c.Score.Points}
-		all = append(all, Presence{Member: member, Account: c.Account, LastingID: c.LastingID, Addr: c.Addr})
+		all = append(all, Presence{Member: member, Account: c.Account, LastingID: c.LastingID, Addr: c.Addr, Muted: c.Muted})
 	}
 	return all
 }

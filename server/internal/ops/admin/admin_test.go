@@ -172,7 +172,7 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`POST ban {"player":1,"for":"-1h"}`, 400, "such as 30m", ""},
 		{`POST ban {"player":4}`, 400, "no address", ""},
 		{`POST ban {"player":1,"address":"192.0.2.3"}`, 400, "either", ""},
-		{`POST ban {"address":"::1"}`, 400, "not an IPv4", ""},
+		{`POST ban {"address":"::g"}`, 400, "not an IP address", ""},
 		{`POST unban {"address":"192.0.2.3"}`, 404, "no ban", ""},
 		{`POST say {"text":"hi","team":"q"}`, 400, "team must be", ""},
 		{`POST say {"text":"` + strings.Repeat("x", maxBodyBytes) + `"}`, 400, "over the limit", ""},

@@ -9,12 +9,10 @@ import (
 	"io"
 	"math"
 	"net/http"
-	"net/netip"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/ops/bans"
@@ -28,7 +26,7 @@ type route struct {
 var routes = map[string]route{
 	"/v1/status":   get(func(a *API) any { return a.match.Status() }),
 	"/v1/players":  get(func(a *API) any { return object{"players": append([]Player{}, a.match.Players()...)} }),
-	"/v1/bans":     get(func(a *API) any { return object{"bans": a.bans.All(time.Now())} }),
+	"/v1/bans":     get(func(a *API) any { return object{"bans": a.bans.All(bans.Ban, time.Now())} }),
 	"/v1/kick":     post((*API).kick),
 	"/v1/ban":      post((*API).ban),
 	"/v1/unban":    post((*API).unban),
@@ -110,13 +108,13 @@ func (a *API) ban(r struct {
 		return nil, err
 	}
 	if !r.Force {
-		if err := checkWidth(ban.Address); err != nil {
+		if err := bans.CheckWidth(ban.Address); err != nil {
 			return nil, err
 		}
 	}
 	ban.Reason, ban.Since = r.Reason, now.UTC().Truncate(time.Second)
 	if r.For != "" {
-		length, err := parseLength(r.For)
+		length, err := bans.ParseLength(r.For)
 		if err != nil {
 			return nil, err
 		}
@@ -126,16 +124,6 @@ func (a *API) ban(r struct {
 		return nil, banListError(err)
 	}
 	return a.save("ban", object{"ban": ban, "kicked": a.KickBanned()})
-}
-
-// checkWidth refuses a range so wide that it is probably a typo, such as /2 for /24. It allows all of loopback,
-// which is one machine.
-func checkWidth(addresses netip.Prefix) error {
-	const widestBits, loopbackBits = 16, 8
-	if addresses.Bits() >= widestBits || addresses.Addr().IsLoopback() && addresses.Bits() >= loopbackBits {
-		return nil
-	}
-	return fmt.Errorf("%v covers %d addresses: a range wider than /%d is banned only with force", addresses, uint64(1)<<(32-addresses.Bits()), widestBits)
 }
 
 // save writes the ban list after a change. The change stays in force even if that fails.
@@ -149,33 +137,23 @@ func (a *API) save(what string, done object) (object, error) {
 	return done, nil
 }
 
-func (a *API) target(id sim.ID, address string) (bans.Ban, error) {
+func (a *API) target(id sim.ID, address string) (bans.Entry, error) {
 	if (id == 0) == (address == "") {
-		return bans.Ban{}, errors.New("give either a player or an address")
+		return bans.Entry{}, errors.New("give either a player or an address")
 	}
 	if id == 0 {
 		prefix, err := bans.ParseAddress(address)
-		return bans.Ban{Address: prefix}, err
+		return bans.Entry{Kind: bans.Ban, Address: prefix}, err
 	}
 	p, err := a.player(id)
 	if err == nil && !p.Address.IsValid() {
 		err = fmt.Errorf("%q is one of the server's own bots, and has no address to ban", p.Name)
 	}
-	return bans.Ban{Address: netip.PrefixFrom(p.Address.Addr(), 32), Name: bans.ShortenName(p.Name)}, err
-}
-
-// parseLength reads how long a ban lasts.
-func parseLength(text string) (time.Duration, error) {
-	const day, maxDays = 24 * time.Hour, 36500
-	length, err := textfile.ParseDuration(text)
-	if err != nil || length < time.Second || length > maxDays*day {
-		return 0, fmt.Errorf("for is %.32q, and must be a time such as 30m, 12h or 7d, from 1s to %dd", text, maxDays)
-	}
-	return length, nil
+	return bans.BanOf("", p.Name, p.Address.Addr()), err
 }
 
 func banListError(err error) error {
-	if errors.Is(err, bans.ErrNotBanned) {
+	if errors.Is(err, bans.ErrNotListed) {
 		return statusError{http.StatusNotFound, err}
 	}
 	return err
@@ -186,7 +164,7 @@ func (a *API) KickBanned() []Player {
 	kicked, now := []Player{}, time.Now()
 	for _, p := range a.match.Players() {
 		// A kick fails only if the player has just left.
-		if ban, ok := a.bans.Find(p.Address.Addr(), now); ok && a.match.Kick(p.ID, ban.Notice()) == nil {
+		if ban, ok := a.bans.FindBan("", p.Address.Addr(), now); ok && a.match.Kick(p.ID, ban.Notice()) == nil {
 			kicked = append(kicked, p)
 		}
 	}
@@ -200,7 +178,7 @@ func (a *API) unban(r struct {
 	if err != nil {
 		return nil, err
 	}
-	if err := a.bans.Remove(prefix, time.Now()); err != nil {
+	if err := a.bans.LiftAddress(prefix, time.Now()); err != nil {
 		return nil, banListError(err)
 	}
 	return a.save("unban", object{})

@@ -17,11 +17,11 @@ var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
 var quiet = slog.New(slog.DiscardHandler)
 
-func addAndSave(l *List, ban Ban, now time.Time) error {
+func addAndSave(l *List, ban Entry, now time.Time) error {
 	return errors.Join(l.Add(ban, now), l.Save(now))
 }
 
-func writeFile(path string, bans []Ban) error {
+func writeFile(path string, bans []Entry) error {
 	_, err := document{}.write(path, bans)
 	return err
 }
@@ -36,7 +36,7 @@ func open(t *testing.T, folder string) *List {
 }
 
 func notice(l *List, address string, now time.Time) string {
-	if ban, ok := l.Find(netip.MustParseAddr(address), now); ok {
+	if ban, ok := l.FindBan("", netip.MustParseAddr(address), now); ok {
 		return ban.Notice()
 	}
 	return ""
@@ -58,7 +58,7 @@ func TestTheFrozenListOpensAndIsWrittenTheSame(t *testing.T) {
 		}
 	}
 	path := filepath.Join(t.TempDir(), "bans.toml")
-	err := writeFile(path, l.All(noon))
+	err := writeFile(path, l.All(Ban, noon))
 	got, _ := os.ReadFile(path)
 	if want, _ := os.ReadFile("testdata/bans.toml"); err != nil || string(got) != string(want) {
 		t.Errorf("%v\n%s", err, got)
@@ -84,35 +84,35 @@ func TestServersThatShareAListLoseNoBan(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 12 {
 		group.Go(func() {
-			if err := addAndSave(lists[i%2], Ban{Address: netip.MustParsePrefix(fmt.Sprintf("192.0.2.%d/32", i))}, noon); err != nil {
+			if err := addAndSave(lists[i%2], Entry{Kind: Ban, Address: netip.MustParsePrefix(fmt.Sprintf("192.0.2.%d/32", i))}, noon); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
 	first := netip.MustParsePrefix("192.0.2.0/32")
-	if err := errors.Join(lists[1].Remove(first, noon), lists[1].Save(noon), lists[2].Refresh()); err != nil || len(lists[2].All(noon)) != 11 {
-		t.Errorf("%v; %v", err, lists[2].All(noon))
+	if err := errors.Join(lists[1].LiftAddress(first, noon), lists[1].Save(noon), lists[2].Refresh()); err != nil || len(lists[2].All(Ban, noon)) != 11 {
+		t.Errorf("%v; %v", err, lists[2].All(Ban, noon))
 	}
-	if err := lists[0].Remove(first, noon); !errors.Is(err, ErrNotBanned) {
+	if err := lists[0].LiftAddress(first, noon); !errors.Is(err, ErrNotListed) {
 		t.Errorf("lifting it twice: %v", err)
 	}
 }
 
 func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
 	for text, want := range map[string]string{
-		"version = 2\nnew = 1": "bans.toml:1: version is 2", "": "bans.toml:1: the file must start",
+		"version = 3\nnew = 1": "bans.toml:1: version is 3", "": "bans.toml:1: the file must start",
 		"version = 1\n[ban]\naddress = '192.0.2.1'":                        "bans.toml:2: ban is out of place",
 		"version = 1\n[[ban]]\naddress = '192.0.2.1'\n[[ban]]\nname = 'x'": "bans.toml:4: ban[1] has no address",
 		"version = 1\n[[ban]]\naddress = '192.0.2.1'\nuntil = '1/2/30'":    `bans.toml:4: ban[0].until is the text "1/2/30", and must be a date`,
 		"version = 1\n[[ban]]\naddr = '192.0.2.1'":                         "bans.toml:3: ban[0].addr is not a known key",
 		"version = 1\n[[ban]]\naddress = '192.0.2":                         "bans.toml:3:",
-		"version = 1\n[[ban]]\naddress = '192.0.2.x'":                      `bans.toml:3: ban[0].address is refused: "192.0.2.x" is not an IPv4 address`,
+		"version = 1\n[[ban]]\naddress = '192.0.2.x'":                      `bans.toml:3: ban[0].address is refused: "192.0.2.x" is not an IP address`,
 	} {
 		folder := t.TempDir()
 		l := open(t, folder)
 		path := filepath.Join(folder, "bans.toml")
-		ban := Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
+		ban := Entry{Kind: Ban, Address: netip.MustParsePrefix("192.0.2.9/32")}
 		if err := errors.Join(addAndSave(l, ban, noon), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
@@ -123,27 +123,27 @@ func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
 			}
 		}
 		if kept, _ := os.ReadFile(path); string(kept) != text || notice(l, "192.0.2.9", noon) == "" || l.Refresh() != nil {
-			t.Errorf("%q became %q, with %v in force", text, kept, l.All(noon))
+			t.Errorf("%q became %q, with %v in force", text, kept, l.All(Ban, noon))
 		}
 	}
 }
 
-func TestTheFullestListReadsBackAndTakesNoMore(t *testing.T) {
-	folder := t.TempDir()
+func TestTheFullestListFitsItsFileAndTakesNoMore(t *testing.T) {
 	text := strings.Repeat(`"`, MaxTextBytes-1) + "'"
-	full := make([]Ban, MaxBans)
-	for i := range full {
-		full[i] = Ban{netip.PrefixFrom(netip.AddrFrom4([4]byte{127, 0, byte(i >> 8), byte(i)}), 32), text, text, noon, noon.Add(time.Hour)}
+	longest := Entry{Ban, "account:" + text[len(text)-64:], netip.MustParsePrefix("2001:1db8:1111:1111:1111:1111:1111:1111/128"), text, text, text, noon, noon.Add(time.Hour), ""}
+	if table, err := encode(longest); err != nil || (len(table)+len("\n")+len("\r")*9)*MaxEntries > maxFileBytes {
+		t.Errorf("an entry takes %d bytes: %v", len(table), err)
 	}
-	if err := writeFile(filepath.Join(folder, "bans.toml"), full); err != nil {
-		t.Fatal(err)
+	l := open(t, "")
+	for i := range MaxEntries {
+		longest.Identity = fmt.Sprint("account:", i)
+		l.saved.entries = append(l.saved.entries, longest)
 	}
-	l := open(t, folder)
-	ban := Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
-	if err := l.Add(ban, noon); !errors.Is(err, ErrFull) {
+	l.publish()
+	if err := l.Add(banOf("192.0.2.9"), noon); !errors.Is(err, ErrFull) {
 		t.Error(err)
 	}
-	if err := addAndSave(l, ban, noon.Add(time.Hour)); err != nil {
+	if err := addAndSave(l, banOf("192.0.2.9"), noon.Add(time.Hour)); err != nil {
 		t.Errorf("once the others are over: %v", err)
 	}
 }

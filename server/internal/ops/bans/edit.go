@@ -2,6 +2,8 @@ package bans
 
 import (
 	"bytes"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -11,43 +13,68 @@ import (
 type statement struct {
 	// start is the offset of its first line. It reaches to the next statement's.
 	start int
-	// ban is the index of the [[ban]] that it is part of, or else notABan or wholeList.
-	ban      int
+	// entry is the index of the [[table]] that it is part of, or else notAnEntry, versionLine or wholeList.
+	entry    int
 	comments [][]byte
 }
 
 const (
-	notABan = -1
+	notAnEntry = -1
 	// wholeList is for ban = [{...}], after which TOML allows no [[ban]].
-	wholeList = -2
+	wholeList   = -2
+	versionLine = -3
 )
 
-// rewrite edits the text of a valid file that holds the bans has, so that it holds those wanted. It keeps every
-// comment, and the exact lines of each ban that stays.
-func rewrite(text []byte, has, wanted []Ban) ([]byte, error) {
+// versionValue matches a version's line up to the end of its number.
+var versionValue = regexp.MustCompile(`^([^=]*=\s*)[^\s#]+`)
+
+// splitTables cuts a file at the header of each [[table]]. If the file is not TOML, the last part holds the fault.
+func splitTables(text []byte) (head []byte, tables [][]byte) {
+	var parser unstable.Parser
+	parser.Reset(text)
+	start := 0
+	for parser.NextExpression() {
+		if node := parser.Expression(); node.Kind == unstable.ArrayTable {
+			keys := node.Key()
+			keys.Next()
+			end := bytes.LastIndexByte(text[:keys.Node().Raw.Offset], '\n') + 1
+			tables = append(tables, text[start:end])
+			start = end
+		}
+	}
+	tables = append(tables, text[start:])
+	return tables[0], tables[1:]
+}
+
+// rewrite edits the text of a valid file that holds the entries has, so that it holds those wanted. It keeps every
+// comment, and the exact lines of each entry that stays.
+func rewrite(text []byte, has, wanted []Entry, raiseVersion bool) ([]byte, error) {
 	statements, err := parseStatements(text)
 	if err != nil {
 		return nil, err
 	}
-	missing := map[Ban]bool{}
-	for _, ban := range wanted {
-		missing[ban] = true
+	missing := make(map[Entry]bool, len(wanted))
+	for _, e := range wanted {
+		missing[e] = true
 	}
 	stays := make([]bool, len(has))
-	if !slices.ContainsFunc(statements, func(s statement) bool { return s.ban == wholeList }) {
-		for i, ban := range has {
-			stays[i] = missing[ban]
-			delete(missing, ban)
+	if !slices.ContainsFunc(statements, func(s statement) bool { return s.entry == wholeList }) {
+		for i, e := range has {
+			stays[i] = missing[e]
+			delete(missing, e)
 		}
 	}
-	var out []byte
+	out := make([]byte, 0, len(text))
 	for i, s := range statements {
 		end := len(text)
 		if i+1 < len(statements) {
 			end = statements[i+1].start
 		}
 		lines := text[s.start:end]
-		if s.ban == notABan || s.ban != wholeList && stays[s.ban] {
+		if s.entry == versionLine && raiseVersion {
+			lines = versionValue.ReplaceAll(lines, fmt.Appendf(nil, "${1}%d", fileVersion))
+		}
+		if s.entry == notAnEntry || s.entry == versionLine || s.entry >= 0 && stays[s.entry] {
 			out = append(out, lines...)
 			continue
 		}
@@ -58,11 +85,11 @@ func rewrite(text []byte, has, wanted []Ban) ([]byte, error) {
 			out = endParagraph(out)
 		}
 	}
-	for _, ban := range wanted {
-		if !missing[ban] {
+	for _, e := range wanted {
+		if !missing[e] {
 			continue
 		}
-		table, err := encode(ban)
+		table, err := encode(e)
 		if err != nil {
 			return nil, err
 		}
@@ -77,19 +104,22 @@ func endParagraph(text []byte) []byte { return append(bytes.TrimRight(text, "\n"
 func parseStatements(text []byte) (statements []statement, err error) {
 	parser := unstable.Parser{KeepComments: true}
 	parser.Reset(text)
-	table := notABan
+	table := notAnEntry
 	for parser.NextExpression() {
 		node := parser.Expression()
 		if node.Kind == unstable.ArrayTable {
 			table++
 		}
-		s, first := statement{ban: notABan}, node
+		s, first := statement{entry: notAnEntry}, node
 		if node.Kind != unstable.Comment {
 			keys := node.Key()
 			keys.Next()
-			s.ban, first = table, keys.Node()
-			if table == notABan && string(first.Data) == "ban" {
-				s.ban = wholeList
+			s.entry, first = table, keys.Node()
+			if table == notAnEntry {
+				s.entry = wholeList
+				if string(first.Data) == "version" {
+					s.entry = versionLine
+				}
 			}
 		}
 		s.start = bytes.LastIndexByte(text[:first.Raw.Offset], '\n') + 1

@@ -17,7 +17,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func banOf(address string) Ban { return Ban{Address: netip.MustParsePrefix(address + "/32")} }
+func banOf(address string) Entry {
+	return Entry{Kind: Ban, Address: netip.MustParsePrefix(address + "/32")}
+}
 
 // listOf returns the list of a new file, and that file's path.
 func listOf(t *testing.T, text string) (*List, string) {
@@ -59,7 +61,7 @@ func TestABanChangesNoLineOfTheFile(t *testing.T) {
 
 func TestEveryCommentOutlastsItsBan(t *testing.T) {
 	l, path := listOf(t, commented)
-	must(t, errors.Join(l.Remove(banOf("192.0.2.1").Address, noon), l.Save(noon)))
+	must(t, errors.Join(l.LiftAddress(banOf("192.0.2.1").Address, noon), l.Save(noon)))
 	wantText(t, path, "# Ask Zoë before you lift any.\nversion = 1 # leave this\n\n# appealed twice\n# the first\n# at home\n\n"+
 		"[[ban]]\n# a whole school\naddress = \"192.0.2.2\" # so be gentle\n\n# the end\n")
 }
@@ -68,7 +70,7 @@ func TestAListOfInlineTablesKeepsItsBansAndComments(t *testing.T) {
 	l, path := listOf(t, "version = 1\nban = [\n  {address = '192.0.2.1'}, # one\n  # two\n  {address = '192.0.2.2'},\n] # all")
 	must(t, addAndSave(l, banOf("192.0.2.3"), noon))
 	text, _ := os.ReadFile(path)
-	if all := open(t, filepath.Dir(path)).All(noon); len(all) != 3 || !strings.Contains(string(text), "# one\n# two\n# all\n") {
+	if all := open(t, filepath.Dir(path)).All(Ban, noon); len(all) != 3 || !strings.Contains(string(text), "# one\n# two\n# all\n") {
 		t.Errorf("%v in\n%s", all, text)
 	}
 }
@@ -86,24 +88,24 @@ func TestWhatOthersDoToTheFileIsLogged(t *testing.T) {
 		t.Errorf("an edit: %s", &log)
 	}
 	must(t, errors.Join(os.Remove(path), l.Refresh(), l.Refresh()))
-	if strings.Count(log.String(), `WARN msg="the ban list was deleted`) != 1 || !strings.Contains(log.String(), "192.0.2.1/32 192.0.2.2/32") || len(l.All(noon)) > 0 {
-		t.Errorf("a deletion leaves %v: %s", l.All(noon), &log)
+	if strings.Count(log.String(), `WARN msg="the ban list was deleted`) != 1 || !strings.Contains(log.String(), "192.0.2.1/32 192.0.2.2/32") || len(l.All(Ban, noon)) > 0 {
+		t.Errorf("a deletion leaves %v: %s", l.All(Ban, noon), &log)
 	}
 }
 
 func TestChangesHoldUntilTheyCanBeSavedAndLoseNoEdit(t *testing.T) {
 	l, path := listOf(t, commented)
 	must(t, os.WriteFile(path, []byte("half an edit"), 0o600))
-	must(t, errors.Join(l.Add(banOf("192.0.2.3"), noon), l.Remove(banOf("192.0.2.1").Address, noon)))
+	must(t, errors.Join(l.Add(banOf("192.0.2.3"), noon), l.LiftAddress(banOf("192.0.2.1").Address, noon)))
 	if l.Save(noon) == nil || l.Unsaved() != 2 || notice(l, "192.0.2.3", noon) == "" || notice(l, "192.0.2.1", noon) != "" {
-		t.Errorf("%d are unsaved, with %v in force", l.Unsaved(), l.All(noon))
+		t.Errorf("%d are unsaved, with %v in force", l.Unsaved(), l.All(Ban, noon))
 	}
 	must(t, os.WriteFile(path, []byte(commented+"[[ban]]\naddress = '192.0.2.4'\n"), 0o600))
 	must(t, l.Save(noon))
 	saved := open(t, filepath.Dir(path))
 	for address, banned := range map[string]bool{"192.0.2.1": false, "192.0.2.2": true, "192.0.2.3": true, "192.0.2.4": true} {
 		if (notice(saved, address, noon) != "") != banned || l.Unsaved() != 0 {
-			t.Errorf("%s: the file has %v, and %d are unsaved", address, saved.All(noon), l.Unsaved())
+			t.Errorf("%s: the file has %v, and %d are unsaved", address, saved.All(Ban, noon), l.Unsaved())
 		}
 	}
 }

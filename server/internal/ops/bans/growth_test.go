@@ -13,16 +13,16 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("bans/%dx", times), func(b *testing.B) {
 			path := filepath.Join(b.TempDir(), "bans.toml")
-			list := make([]Ban, 1000*times)
+			list := make([]Entry, 1000*times)
 			for i := range list {
-				list[i] = Ban{netip.PrefixFrom(netip.AddrFrom4([4]byte{127, 0, byte(i >> 8), byte(i)}), 32), "a name", "a reason", noon, noon.Add(time.Hour)}
+				list[i] = Entry{Kind: Ban, Address: netip.PrefixFrom(netip.AddrFrom4([4]byte{127, byte(i >> 16), byte(i >> 8), byte(i)}), 32), Name: "a name", Reason: "a reason", Since: noon, Until: noon.Add(time.Hour)}
 			}
 			if err := writeFile(path, list); err != nil {
 				b.Fatal(err)
 			}
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := readFile(path); err != nil {
+				if _, err := (document{}).reread(path); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -2,11 +2,9 @@ package bans
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"net/netip"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -14,15 +12,25 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/common/statedir"
-	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// A List is the bans of the file, plus the changes that are not yet saved. A change is in force whether or not it
-// can be saved. Any goroutine may use a List; Find, All and Unsaved never block.
+// A Fleet is a second source of entries, which several servers share. It keeps identities, and no addresses. None of
+// its methods waits for a disk or a socket, and Find is cheap enough for the tick loop.
+type Fleet interface {
+	Find(kind Kind, identity string, now time.Time) (Entry, bool)
+	All(kind Kind, now time.Time) []Entry
+	// Add and Lift take effect on this server before they return.
+	Add(Entry) error
+	Lift(kind Kind, identity, by string) error
+}
+
+// A List is the entries of the file, plus the changes that are not yet saved, plus those of a fleet. A change is in
+// force whether or not it can be saved. Any goroutine may use a List. Find, FindBan, All, Count and Unsaved never block.
 type List struct {
 	path    string // empty for a list in memory
 	log     *slog.Logger
-	inForce atomic.Pointer[[]Ban]
+	fleet   Fleet // nil if there is none
+	inForce atomic.Pointer[index]
 	unsaved atomic.Int64
 
 	mu      sync.Mutex
@@ -31,10 +39,10 @@ type List struct {
 	changes []change
 }
 
-// A change sets the ban for an address, or lifts it if ban is nil.
+// A change sets the entry for a key, or lifts it if entry is nil.
 type change struct {
-	address netip.Prefix
-	ban     *Ban
+	key   key
+	entry *Entry
 }
 
 // Open reads a state folder's list. With no folder, the list lasts as long as the process. Later changes to the
@@ -50,61 +58,166 @@ func Open(folder string, log *slog.Logger) (*List, error) {
 	return l, err
 }
 
-// Find returns a ban that covers an address.
-func (l *List) Find(address netip.Addr, now time.Time) (Ban, bool) {
-	for _, ban := range *l.inForce.Load() {
-		if ban.Address.Contains(address) && !ban.expired(now) {
-			return ban, true
+// SetFleet adds a second source. It must come before any other goroutine uses the list.
+func (l *List) SetFleet(f Fleet) { l.fleet = f }
+
+// Find returns the entry of a kind for an identity. Of the file's and the fleet's, it is the one that lasts longer.
+func (l *List) Find(kind Kind, identity string, now time.Time) (Entry, bool) {
+	if identity == "" {
+		return Entry{}, false
+	}
+	own, found := l.inForce.Load().find(key{kind: kind, identity: identity}, now)
+	if l.fleet != nil {
+		if shared, ok := l.fleet.Find(kind, identity, now); ok && (!found || shared.outlasts(own)) {
+			return shared, true
 		}
 	}
-	return Ban{}, false
+	return own, found
 }
 
-// All returns the bans in force, oldest first.
-func (l *List) All(now time.Time) []Ban {
-	return slices.DeleteFunc(append([]Ban{}, *l.inForce.Load()...), func(b Ban) bool { return b.expired(now) })
+// FindBan returns a ban that covers an identity or an address. Either may be zero.
+func (l *List) FindBan(identity string, address netip.Addr, now time.Time) (Entry, bool) {
+	if ban, ok := l.Find(Ban, identity, now); ok {
+		return ban, true
+	}
+	return l.inForce.Load().findAddress(address, now)
 }
 
-// Unsaved returns how many changes a restart would lose.
+// All returns the entries of a kind that are in force: the file's, oldest first, and then the fleet's.
+func (l *List) All(kind Kind, now time.Time) []Entry {
+	all := []Entry{}
+	for _, e := range l.inForce.Load().entries {
+		if e.Kind == kind && !e.Expired(now) {
+			all = append(all, e)
+		}
+	}
+	if l.fleet != nil {
+		all = append(all, l.fleet.All(kind, now)...)
+	}
+	return all
+}
+
+// Count returns the length of All.
+func (l *List) Count(kind Kind, now time.Time) (count int) {
+	for _, e := range l.inForce.Load().entries {
+		if e.Kind == kind && !e.Expired(now) {
+			count++
+		}
+	}
+	if l.fleet != nil {
+		count += len(l.fleet.All(kind, now))
+	}
+	return count
+}
+
+// Unsaved returns how many changes to the file a restart would lose.
 func (l *List) Unsaved() int { return int(l.unsaved.Load()) }
 
 // HasFile reports whether the list outlasts the process.
 func (l *List) HasFile() bool { return l.path != "" }
 
-// Add puts a ban in force, replacing any for the same address or range. Call Save to write it.
-func (l *List) Add(ban Ban, now time.Time) error {
-	if err := errors.Join(CheckText("name", ban.Name), CheckText("reason", ban.Reason)); err != nil {
+// Add puts an entry in force, in place of any of its kind for the same identity, or with no identity for the same
+// range. If there is a fleet, an identity goes there, so that lifting it anywhere lifts it here. An entry with an
+// address goes to the file too. Call Save to write that.
+func (l *List) Add(e Entry, now time.Time) error {
+	if err := e.Check(); err != nil {
 		return err
 	}
+	if l.fleet == nil || e.Identity == "" {
+		return l.AddHere(e, now)
+	}
+	if e.Address.IsValid() {
+		if err := l.AddHere(e, now); err != nil {
+			return err
+		}
+		e.Address = netip.Prefix{}
+	}
+	return l.fleet.Add(e)
+}
+
+// AddHere is Add to the file alone.
+func (l *List) AddHere(e Entry, now time.Time) error {
+	if err := e.Check(); err != nil {
+		return err
+	}
+	e.Source = ""
+	e.Address = e.Address.Masked()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	_ = l.read() // Save reports a file that cannot be read
-	if len(without(l.All(now), ban.Address)) >= MaxBans {
+	others := 0
+	for _, other := range l.inForce.Load().entries {
+		if other.key() != e.key() && !other.Expired(now) {
+			others++
+		}
+	}
+	if others >= MaxEntries {
 		return ErrFull
 	}
-	return l.apply(change{ban.Address, &ban}, now)
+	return l.apply(now, change{e.key(), &e})
 }
 
-// Remove lifts the ban for an address or range. Call Save to write that.
-func (l *List) Remove(address netip.Prefix, now time.Time) error {
+// Lift ends the entry of a kind for an identity, in the file and in the fleet. Call Save to write that.
+func (l *List) Lift(kind Kind, identity, by string, now time.Time) error {
+	err := l.liftEach(now, func(e Entry) bool { return e.Kind == kind && e.Identity == identity && identity != "" })
+	if l.fleet == nil || err != nil && !errors.Is(err, ErrNotListed) {
+		return err
+	}
+	if _, shared := l.fleet.Find(kind, identity, now); !shared {
+		return err
+	}
+	return l.fleet.Lift(kind, identity, by)
+}
+
+// LiftAddress ends every ban that has exactly an address or a range, whether or not it has an identity too. Call Save
+// to write that.
+func (l *List) LiftAddress(address netip.Prefix, now time.Time) error {
+	var identities []string
+	err := l.liftEach(now, func(e Entry) bool {
+		matches := e.Address == address && address.IsValid()
+		if matches && e.Identity != "" {
+			identities = append(identities, e.Identity)
+		}
+		return matches
+	})
+	if err != nil || l.fleet == nil {
+		return err
+	}
+	for _, identity := range identities {
+		if _, shared := l.fleet.Find(Ban, identity, now); shared {
+			err = errors.Join(err, l.fleet.Lift(Ban, identity, ""))
+		}
+	}
+	return err
+}
+
+func (l *List) liftEach(now time.Time, matches func(Entry) bool) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	unreadable := l.read() // if the ban is found, Save reports this error
-	if !slices.ContainsFunc(l.All(now), func(b Ban) bool { return b.Address == address }) {
-		return errors.Join(ErrNotBanned, unreadable)
+	unreadable := l.read() // if an entry is found, Save reports this error
+	var lifts []change
+	for _, e := range l.inForce.Load().entries {
+		if !e.Expired(now) && matches(e) {
+			lifts = append(lifts, change{key: e.key()})
+		}
 	}
-	return l.apply(change{address: address}, now)
+	if len(lifts) == 0 {
+		return errors.Join(ErrNotListed, unreadable)
+	}
+	return l.apply(now, lifts...)
 }
 
-func (l *List) apply(c change, now time.Time) error {
-	l.changes = slices.DeleteFunc(l.changes, func(earlier change) bool { return earlier.address == c.address })
-	if len(l.changes) >= MaxBans {
+func (l *List) apply(now time.Time, changes ...change) error {
+	if len(l.changes)+len(changes) > MaxEntries {
 		return ErrFull
 	}
-	l.changes = append(l.changes, c)
+	for _, c := range changes {
+		l.changes = slices.DeleteFunc(l.changes, func(earlier change) bool { return earlier.key == c.key })
+		l.changes = append(l.changes, c)
+	}
 	l.publish()
 	if l.path == "" {
-		l.saved.bans = l.All(now)
+		l.saved.entries = l.inForce.Load().current(now)
 		l.changes = nil
 		l.publish()
 	}
@@ -112,119 +225,16 @@ func (l *List) apply(c change, now time.Time) error {
 }
 
 func (l *List) publish() {
-	changed := map[netip.Prefix]bool{}
+	changed := map[key]bool{}
 	for _, c := range l.changes {
-		changed[c.address] = true
+		changed[c.key] = true
 	}
-	bans := slices.DeleteFunc(slices.Clone(l.saved.bans), func(b Ban) bool { return changed[b.Address] })
+	entries := slices.DeleteFunc(slices.Clone(l.saved.entries), func(e Entry) bool { return changed[e.key()] })
 	for _, c := range l.changes {
-		if c.ban != nil {
-			bans = append(bans, *c.ban)
+		if c.entry != nil {
+			entries = append(entries, *c.entry)
 		}
 	}
-	l.inForce.Store(&bans)
+	l.inForce.Store(newIndex(entries))
 	l.unsaved.Store(int64(len(l.changes)))
-}
-
-func without(bans []Ban, address netip.Prefix) []Ban {
-	return slices.DeleteFunc(bans, func(b Ban) bool { return b.Address == address })
-}
-
-// Save writes any changes, and drops the bans that are over. It starts from the file, so that it loses no
-// other server's change. If it fails, the changes stay in force and wait for the next call.
-func (l *List) Save(now time.Time) error {
-	if l.Unsaved() == 0 || l.path == "" {
-		return nil
-	}
-	// Take the folder's lock before the mutex, so that Add and Remove never wait for another server.
-	return statefile.Locked(filepath.Dir(l.path), func() error {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if err := l.read(); err != nil {
-			return err
-		}
-		written, err := l.saved.write(l.path, l.All(now))
-		if err != nil {
-			return err
-		}
-		l.seen, _ = os.Stat(l.path)
-		l.saved = written
-		l.changes = nil
-		l.publish()
-		return nil
-	})
-}
-
-// LogUnsaved names each change that is about to be lost, so that a host can make it again.
-func (l *List) LogUnsaved() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, c := range l.changes {
-		if c.ban == nil {
-			l.log.Error("an unban was never saved", "address", c.address)
-		} else {
-			l.log.Error("a ban was never saved", "address", c.address, "name", c.ban.Name, "notice", c.ban.Notice())
-		}
-	}
-}
-
-// Refresh reads the file again if another server or an editor has changed it. A file that cannot be read leaves
-// the list as it was, and is reported once.
-func (l *List) Refresh() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	info, _ := os.Stat(l.path)
-	if info == nil && l.seen == nil ||
-		info != nil && l.seen != nil && os.SameFile(info, l.seen) && info.ModTime().Equal(l.seen.ModTime()) && info.Size() == l.seen.Size() {
-		return nil
-	}
-	return l.read()
-}
-
-func (l *List) read() error {
-	if l.path == "" {
-		return nil
-	}
-	l.seen, _ = os.Stat(l.path)
-	found, err := readFile(l.path)
-	if err != nil {
-		return err
-	}
-	added := addressesOnlyIn(found.bans, l.saved.bans)
-	lifted := addressesOnlyIn(l.saved.bans, found.bans)
-	if found.text == nil && l.saved.text != nil {
-		l.log.Warn("the ban list was deleted, which lifts its bans", "file", l.path, "lifted", summarize(lifted))
-	} else if len(added)+len(lifted) > 0 {
-		l.log.Info("the ban list was changed by an editor or another server", "file", l.path, "added", summarize(added), "lifted", summarize(lifted))
-	}
-	l.saved = found
-	l.publish()
-	return nil
-}
-
-// addressesOnlyIn returns the addresses of the bans that the second list lacks. A ban whose end has changed counts
-// as a different one.
-func addressesOnlyIn(these, notThose []Ban) (addresses []netip.Prefix) {
-	type term struct {
-		address netip.Prefix
-		until   int64
-	}
-	excluded := map[term]bool{}
-	for _, ban := range notThose {
-		excluded[term{ban.Address, ban.Until.Unix()}] = true
-	}
-	for _, ban := range these {
-		if !excluded[term{ban.Address, ban.Until.Unix()}] {
-			addresses = append(addresses, ban.Address)
-		}
-	}
-	return addresses
-}
-
-func summarize(addresses []netip.Prefix) string {
-	const maxShown = 20
-	if len(addresses) > maxShown {
-		return fmt.Sprintf("%v and %d more", addresses[:maxShown], len(addresses)-maxShown)
-	}
-	return fmt.Sprint(addresses)
 }

@@ -99,15 +99,15 @@ func bansOutlastARewrite(t *testing.T, path string) error {
 		return err
 	}
 	address, _ := bans.ParseAddress("192.0.2.1")
-	if err := errors.Join(list.Add(bans.Ban{Address: address}, time.Time{}), list.Save(time.Time{})); err != nil {
+	if err := errors.Join(list.Add(bans.Entry{Kind: bans.Ban, Address: address}, time.Time{}), list.Save(time.Time{})); err != nil {
 		t.Fatal(err)
 	}
 	again, err := bans.Open(filepath.Dir(path), slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}
-	before := list.All(time.Time{})
-	after := again.All(time.Time{})
+	before := list.All(bans.Ban, time.Time{})
+	after := again.All(bans.Ban, time.Time{})
 	for i, ban := range before {
 		if len(after) != len(before) || after[i].Address != ban.Address || after[i].Notice() != ban.Notice() || after[i].Name != ban.Name {
 			t.Fatalf("%v became %v", before, after)

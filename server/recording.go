@@ -22,7 +22,7 @@ type recorder struct {
 }
 
 // openRecorder returns nil if nothing is to be recorded or watched.
-func (s *Server) openRecorder(config *setup) (_ journal.Recorder, err error) {
+func (s *Server) openRecorder(config *setup) (_ *recorder, err error) {
 	if config.Record == "" && config.Watch == "" {
 		return nil, nil //nolint:nilnil // having none is no error
 	}
@@ -71,14 +71,14 @@ var annotationKinds = [...]replay.AnnotationKind{
 	journal.Message: replay.Message, journal.Score: replay.Score, journal.Began: replay.Began, journal.Ended: replay.Ended,
 }
 
-func (r *recorder) Begin(world *sim.World, first *sim.Frame, m journal.Match) {
-	r.Recorder.Begin(world, first, replay.Match{Mode: m.Mode, Seed: m.Seed, Teams: m.Teams, Scoring: m.Scoring, Sources: recording.SourcesOf(m.Scripts)})
+func (r *recorder) begin(world *sim.World, first *sim.Frame, m journal.Match) (fileName func() string) {
+	return r.Begin(world, first, replay.Match{Mode: m.Mode, Seed: m.Seed, Teams: m.Teams, Scoring: m.Scoring, Sources: recording.SourcesOf(m.Scripts)})
 }
 
-func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []journal.Entry) {
+func (r *recorder) tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []journal.Entry) {
 	r.annotations = r.annotations[:0]
 	for _, e := range entries {
 		r.annotations = append(r.annotations, replay.Annotation{Kind: annotationKinds[e.Kind], Player: e.Player, Team: e.Team, Name: e.Name, Data: e.Data, Amount: e.Amount})
 	}
-	r.Recorder.Tick(after, inputs, commands, events, r.annotations)
+	r.Tick(after, inputs, commands, events, r.annotations)
 }

@@ -27,6 +27,19 @@ const (
 	LastCause Cause = iota
 )
 
+var causeNames = [...]string{
+	ByBullet: "bullet", ByBlast: "blast", ByFall: "fall", ByVehicle: "vehicle", ByCommand: "command", ByGame: "game",
+	ByDrowning: "drowning", ByMelee: "melee",
+}
+
+// Name returns the cause as exported replays and the evidence stream spell it, or nothing if it is no cause.
+func (c Cause) Name() string {
+	if c > LastCause {
+		return ""
+	}
+	return causeNames[c]
+}
+
 // A PendingDamage is an amount that is about to be taken from a player or an entity.
 type PendingDamage struct {
 	// Actor gets the credit, and Team decides whether it is friendly fire.

@@ -33,10 +33,6 @@ var (
 		replay.Joined: "joined", replay.Left: "left", replay.Chat: "chat", replay.Message: "message", replay.Score: "score", replay.Ended: "ended",
 		replay.Began: "began",
 	}
-	causeNames = map[sim.Cause]string{
-		sim.ByBullet: "bullet", sim.ByBlast: "blast", sim.ByFall: "fall", sim.ByVehicle: "vehicle", sim.ByCommand: "command", sim.ByGame: "game",
-		sim.ByDrowning: "drowning", sim.ByMelee: "melee",
-	}
 )
 
 // gameEventKind is the kind of all of a game's own events, so that their names cannot clash with the engine's.
@@ -177,7 +173,7 @@ func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) expor
 		return describeGameEvent(from, declared, event.At)
 	}
 	event.Weapon = e.reader.Catalog.WeaponName(from.Weapon)
-	event.Cause = causeNames[from.Cause]
+	event.Cause = from.Cause.Name()
 	if zones := rules.Zones(); from.Target.IsPlayer() && int(from.Zone) < len(zones) && (from.Kind == sim.Hit || from.Cause != 0) {
 		event.Zone = zones[from.Zone]
 	}

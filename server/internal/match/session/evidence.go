@@ -18,7 +18,7 @@ func (s *Session) reportKills(events []sim.Event) {
 			continue
 		}
 		kill := evidence.Event{
-			Kind: evidence.Kill, Action: e.Cause.String(), Player: killer.Person(), Target: victim.Person(),
+			Kind: evidence.Kill, Action: e.Cause.Name(), Player: killer.Person(), Target: victim.Person(),
 			Headshot: e.Zone == sim.Head, DistanceM: e.DistanceM,
 		}
 		if killer != nil && victim != nil && killer != victim && killer.Team.Allied(victim.Team) {
@@ -33,3 +33,6 @@ func (s *Session) reportKills(events []sim.Event) {
 
 // SetAimChecks says which kinds of aim are flagged from now on.
 func (s *Session) SetAimChecks(checks []aimreview.Check) { s.aimReview.SetChecks(checks) }
+
+// Person describes one of the match's players for the evidence stream, or no one.
+func (s *Session) Person(id sim.ID) evidence.Person { return s.roster.Player(id).Person() }

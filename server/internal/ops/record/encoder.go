@@ -27,6 +27,7 @@ type match struct {
 	first   *sim.Frame
 	info    replay.Match
 	started time.Time
+	name    fileName
 	// opening returns the first records of the replay, and packed its compressed map. Both do their work on first
 	// use, off the encoder's goroutine, as compressing a map is slow.
 	opening func() []replay.Record
@@ -35,8 +36,9 @@ type match struct {
 	openingBytes atomic.Int64
 }
 
-// A chunk is one record of a match, queued for the file or the spectators. The last chunk of a match holds
-// replay.End, or no record if the recording failed.
+// A chunk is one record of a match, queued for the file or the spectators. A file's first chunk has no record, and has
+// it made, so that its name is known early. The last chunk of a match holds replay.End, or no record if the recording
+// failed.
 type chunk struct {
 	match  *match
 	record replay.Record
@@ -51,6 +53,8 @@ type encoder struct {
 
 	match  *match
 	writer *replay.Writer
+	// stepped is set once the match has had a step.
+	stepped bool
 	// heldSince is when the writer was given the oldest step that it has not yet written, or zero.
 	heldSince time.Time
 	level     *level.Level
@@ -79,6 +83,10 @@ func (e *encoder) encode(b *batch, now time.Time) {
 		if e.writer == nil {
 			continue
 		}
+		if !e.stepped && e.files != nil && !e.files.stream {
+			e.files.add(chunk{match: e.match})
+		}
+		e.stepped = true
 		if e.heldSince.IsZero() {
 			e.heldSince = now
 		}
@@ -107,6 +115,7 @@ func (e *encoder) switchMatch(end boundary) {
 		e.sendLast(last)
 	}
 	e.match = end.next
+	e.stepped = false
 	e.writer = nil
 	if end.next != nil {
 		e.begin(end.next)

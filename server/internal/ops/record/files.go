@@ -157,7 +157,7 @@ func (f *fileWriter) write(c chunk) error {
 		return err
 	}
 	if !c.last {
-		f.playable = f.playable || c.record.IsSegment()
+		f.playable = f.playable || len(c.record) > 0 && c.record.IsSegment()
 		return nil
 	}
 	if !f.stream {
@@ -190,6 +190,7 @@ func (f *fileWriter) begin(m *match) error {
 	f.closeFile()
 	f.match = m
 	f.playable = false
+	defer m.name.set("")
 	begin := f.beginFile
 	if f.stream {
 		begin = f.beginStream
@@ -197,6 +198,7 @@ func (f *fileWriter) begin(m *match) error {
 	if err := begin(m); err != nil {
 		return err
 	}
+	m.name.set(f.file.Name())
 	f.stopped.Store(false)
 	f.log.Info("recording", "file", f.file.Name())
 	return nil

@@ -122,13 +122,19 @@ func (r *Recorder) CheckSpace() error {
 }
 
 // Begin starts a match, and ends any other. It keeps the world, to read its rules, declaration and level.
-func (r *Recorder) Begin(world *sim.World, first *sim.Frame, info replay.Match) {
-	if r.closed {
-		return
+//
+// It returns a function that gives the name of the match's file, or nothing if it has none. Any goroutine may call
+// that after the first Tick, and it may then wait a moment for the disk.
+func (r *Recorder) Begin(world *sim.World, first *sim.Frame, info replay.Match) (name func() string) {
+	m := &match{world: world, first: &sim.Frame{}, info: info, started: time.Now(), name: fileName{known: make(chan struct{})}}
+	if files := r.encoder.files; r.closed || files == nil || files.stream {
+		m.name.set("")
 	}
-	m := &match{world: world, first: &sim.Frame{}, info: info, started: time.Now()}
-	m.first.CopyFrom(first)
-	r.addBoundary(boundary{next: m})
+	if !r.closed {
+		m.first.CopyFrom(first)
+		r.addBoundary(boundary{next: m})
+	}
+	return m.name.get
 }
 
 // Tick records one Advance: its result, what went in, and what came out. It keeps none of them,

@@ -4,8 +4,6 @@ package webhook
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -14,36 +12,34 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/ops/stream"
 )
-
-// MaxWebhooks is how many a server may have.
-const MaxWebhooks = 16
 
 // defaultKinds are those that call for an admin, and are few enough for any channel.
 var defaultKinds = []evidence.Kind{evidence.Report, evidence.Sanction, evidence.Aim, evidence.Vote, evidence.Admin}
 
 // A Config describes one webhook.
 type Config struct {
-	URL       string   `toml:"url" bytes:"2048" is:"secret" help:"Where to post. Whoever knows it can post there too."`
+	URL       string   `toml:"url" bytes:"2048" is:"needed,secret" help:"Where to post. Whoever knows it can post there too."`
 	Events    []string `toml:"events" help:"The kinds of event to post (default: report, sanction, aim, vote, admin)."`
 	Addresses bool     `toml:"addresses" help:"Also post players' addresses."`
 }
 
 // Check returns an error that names the key at fault, and never shows the URL.
-func (c Config) Check() error {
+func (c *Config) Check() error {
 	address, err := url.Parse(c.URL)
 	if err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http" {
-		return errors.New("url must be an address that starts with https:// or http://")
+		return textfile.Errorf("url", "must be an address that starts with https:// or http://")
 	}
 	if _, err := stream.ParseKinds(c.Events); err != nil {
-		return fmt.Errorf("events: %w", err)
+		return textfile.Errorf("events", "is wrong: %v", err)
 	}
 	return nil
 }
 
-func (c Config) equal(other Config) bool {
+func (c *Config) equal(other Config) bool {
 	return c.URL == other.URL && c.Addresses == other.Addresses && slices.Equal(c.Events, other.Events)
 }
 

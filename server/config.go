@@ -17,8 +17,10 @@ import (
 	"github.com/salient-net/salient/server/internal/match/admission"
 	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/internal/match/downloads"
+	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/ops/settings"
+	"github.com/salient-net/salient/server/internal/ops/stream"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -109,6 +111,10 @@ type Config struct {
 	Watch, WatchPassword string
 	WatchDelay           time.Duration
 
+	// Evidence defaults to DefaultEvidenceSettings(). Webhooks get its events.
+	Evidence *EvidenceSettings
+	Webhooks []Webhook
+
 	// State is a folder for the server's key, its admin token, its bans and its unsent results. With none, Start keeps
 	// nothing, so the key is new each time, and Run uses the user's state folder.
 	State string
@@ -151,6 +157,7 @@ func (c *Config) settings() settings.Settings {
 		FlushWait:       cmp.Or(c.FlushWait, 10*time.Second),
 		AgonesFlushWait: cmp.Or(c.AgonesFlushWait, 10*time.Minute), AgonesIdle: cmp.Or(c.AgonesIdle, 2*time.Minute),
 		Admission: c.Admission,
+		Evidence:  *cmp.Or(c.Evidence, new(settings.DefaultEvidence())), Webhooks: slices.Clone(c.Webhooks),
 		LogFormat: "text", Match: mode.DefaultSettings(),
 	}
 	if c.Map == "" && len(c.Rotation) > 0 {
@@ -203,6 +210,9 @@ type setup struct {
 	// banned and reserved are as in admission.Config.
 	banned   func(who Candidate) error
 	reserved func(lastingID string) bool
+	// stream keeps what is reported to evidence. The process sets both before the match opens.
+	stream   *stream.Stream
+	evidence evidence.Sink
 	// sidecar is empty outside Agones.
 	sidecar string
 	// useDefaultState makes an empty State mean the user's state folder.

@@ -34,28 +34,20 @@ func aimChecks(e settings.Evidence) []aimreview.Check {
 }
 
 // openEvidence starts the stream. Servers that share a state folder each have the folder of their port in it.
-func (p *process) openEvidence() (err error) {
+func (p *process) openEvidence() {
 	folder := ""
 	if p.State != "" && !p.dryRun {
 		_, port, _ := net.SplitHostPort(p.Listen)
 		folder = filepath.Join(p.State, "evidence", port)
 	}
+	var err error
 	p.stream, err = stream.Open(folder, evidenceLimits(p.Evidence), p.log)
 	if err != nil { // as with a full disk, which must not keep the server from starting
 		p.warnLater("the evidence is kept only in memory", "error", err)
-		p.stream, err = stream.Open("", stream.Limits{}, p.log)
+		p.stream, _ = stream.Open("", stream.Limits{}, p.log) // only a folder can fail
 	}
 	p.evidence = p.stream.Report
-	p.webhooks = webhook.New(p.stream, func() string { return p.source.settings().Name }, p.log)
-	p.source.onReload(func(r *reloading) error {
-		r.apply(func() {
-			p.stream.SetLimits(evidenceLimits(r.next.Evidence))
-			p.server.session.SetAimChecks(aimChecks(r.next.Evidence))
-			p.webhooks.Apply(r.next.Webhooks)
-		})
-		return nil
-	}, "evidence", "webhooks")
-	return err
+	p.webhooks = webhook.New(p.stream, func() string { return p.Name }, p.log)
 }
 
 // startEvidence starts the webhooks, and marks in the stream when the server runs.

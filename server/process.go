@@ -25,6 +25,7 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 	"github.com/salient-net/salient/server/internal/ops/watcher"
 	"github.com/salient-net/salient/server/internal/ops/web"
+	"github.com/salient-net/salient/server/internal/ops/webhook"
 )
 
 // superviseInterval is how often the ban list is read again, and a service manager hears from us.
@@ -52,6 +53,7 @@ type process struct {
 	recent                 *bans.Recent
 	server                 *Server
 	api                    *admin.API
+	webhooks               *webhook.Set
 	// watcher is nil unless the server reloads on each save.
 	watcher *watcher.Watcher
 	// client, heartbeats and results are nil with no lobby, and pod is nil outside Agones.
@@ -80,6 +82,7 @@ func (p *process) open() (err error) {
 	if err := p.openState(); err != nil {
 		return p.Fault("state", err)
 	}
+	p.openEvidence()
 	p.metricsPort, err = listenTCP(p.Metrics)
 	if err != nil {
 		return p.Fault("metrics", err)
@@ -103,6 +106,7 @@ func (p *process) open() (err error) {
 
 // release undoes open, but for the server.
 func (p *process) release() {
+	p.closeEvidence()
 	closeIfOpen(p.metricsPort)
 	closeIfOpen(p.adminPort)
 	if p.watcher != nil {
@@ -120,9 +124,10 @@ func (p *process) start() error {
 		return err
 	}
 	p.server.process = p
+	stopEvidence := p.startEvidence()
 	p.server.start()
 	p.joinFleet()
-	p.stops = append(p.stops, p.release, p.watchBans())
+	p.stops = append(p.stops, p.release, stopEvidence, p.watchBans())
 	p.serveHTTP()
 	stopReloading := p.reloadOnSave()
 	var kicking sync.WaitGroup
@@ -258,6 +263,7 @@ func (p *process) logAdmin() {
 func (p *process) sample() monitor.Sample {
 	sample := p.server.sample()
 	sample.Bans = p.bans.Count(bans.Ban, time.Now())
+	sample.Evidence = p.sampleEvidence()
 	sample.AdminRefusals = p.api.Refused()
 	if p.output != nil {
 		sample.DroppedLines = p.output.Dropped()

@@ -26,6 +26,7 @@ import (
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/transport/udp"
 	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/gate"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/internal/ops/logs"
@@ -183,10 +184,12 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 	if config.Metrics != "" || s.log.Enabled(context.Background(), slog.LevelDebug) { // nothing else shows the time of mechanics
 		clock = s.now
 	}
+	timeline := &timeline{stream: config.stream, replay: recorder, person: func(id sim.ID) evidence.Person { return s.session.Person(id) }}
 	skill, _ := bot.ParseSkill(config.BotSkill) // the settings have been checked
 	s.session, err = session.New(session.Config{
 		BotSkill: skill, Banned: config.banned, Reserved: config.reserved, Admission: config.Admission,
-		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
+		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: timeline,
+		Evidence: config.evidence, AimChecks: aimChecks(config.Evidence),
 		Password: config.Password, Admit: config.admitCandidate, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(), Report: s.source.scripts.report, Clock: clock,

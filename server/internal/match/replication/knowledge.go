@@ -6,4 +6,6 @@ import (
 )
 
 // Knows reports whether a player or an entity was relevant to a client at its last snapshot.
-func (r *Replicator) Knows(c *roster.Client, id sim.ID) bool { return r.replicas.Of(c).observer.Knows(id) }
+func (r *Replicator) Knows(c *roster.Client, id sim.ID) bool {
+	return r.replicas.Of(c).observer.Knows(id)
+}

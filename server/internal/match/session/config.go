@@ -12,6 +12,7 @@ import (
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/aimreview"
 	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/journal"
@@ -63,6 +64,8 @@ type Config struct {
 	// Recorder and Evidence may be nil.
 	Recorder journal.Recorder
 	Evidence evidence.Sink
+	// AimChecks are the kinds of aim that are flagged there.
+	AimChecks []aimreview.Check
 }
 
 func (c *Config) checkLimits() error {

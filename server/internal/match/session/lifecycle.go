@@ -9,6 +9,7 @@ import (
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
@@ -16,8 +17,9 @@ import (
 // step in the right order. Admission decides when a client may take the next.
 type lifecycle struct {
 	parts
-	history *sim.History
-	log     *slog.Logger
+	history  *sim.History
+	log      *slog.Logger
+	evidence evidence.Sink
 	// tickAt is when the last tick was due.
 	tickAt     time.Duration
 	departures []departure
@@ -85,7 +87,11 @@ func (l *lifecycle) enterQueued() {
 		c.Budget.Fill()
 		l.downloads.Cancel(c)
 		l.messaging.Enter(c)
+		isNew := c.ID == 0
 		l.enter(c)
+		if isNew {
+			l.evidence.Report(evidence.Event{Kind: evidence.Join, Player: c.Person()})
+		}
 		l.log.Info("player joined", "name", c.Name, "slot", c.ID.Slot(), "team", c.Team, "address", c.Addr, "players", l.roster.Players(), c.AccountAttr())
 	}
 }
@@ -109,6 +115,7 @@ func (l *lifecycle) leave(c *roster.Client, why string) {
 }
 
 func (l *lifecycle) logLeaving(c *roster.Client, why string) {
+	l.evidence.Report(evidence.Event{Kind: evidence.Leave, Player: c.Person(), Text: why})
 	l.log.Info("player left", "name", c.Name, "slot", c.ID.Slot(), "reason", why, "players", l.roster.Players())
 }
 

@@ -9,6 +9,7 @@
 //	bots         the server's own
 //	referee      the mode, teams, spawns, scores and the result
 //	replication  snapshots, events, distant sounds, kill cams and relayed inputs
+//	aimreview    flags on aim that an admin should look at
 //	messaging    chat, the game's own messages and those between players
 //
 // They share the roster, with each client's bandwidth budget, and the journal. Start reading at Session.Tick.
@@ -25,6 +26,7 @@ import (
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/aimreview"
 	"github.com/salient-net/salient/server/internal/match/bots"
 	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/internal/match/downloads"
@@ -67,6 +69,7 @@ type parts struct {
 	referee     *referee.Referee
 	replication *replication.Replicator
 	messaging   *messaging.Hub
+	aimReview   *aimreview.Reviewer
 }
 
 // New returns a match with no one in it.
@@ -106,7 +109,10 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		Finished: config.Finished, PlayerResults: config.Tickets != admission.IgnoreTickets,
 	})
 	s.replication = replication.New(replication.Config{Roster: s.roster, History: &s.history, Inputs: s.inputs, Workers: config.Workers})
-	s.lifecycle = lifecycle{parts: s.parts, history: &s.history, log: config.Log}
+	s.aimReview = aimreview.New(aimreview.Config{
+		Roster: s.roster, History: &s.history, Knows: s.replication.Knows, Evidence: config.Evidence, Checks: config.AimChecks,
+	})
+	s.lifecycle = lifecycle{parts: s.parts, history: &s.history, log: config.Log, evidence: config.Evidence}
 	s.begin(config.Arena, config.FirstTick)
 	return s, nil
 }
@@ -125,6 +131,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	s.referee.Begin(a.setup)
 	s.replication.Begin(a.world, a.seeds.sounds)
 	s.messaging.Begin()
+	s.aimReview.Begin(a.world)
 	s.journal.Begin(a.world, s.history.Newest(), journal.Match{
 		Mode: s.State().Mode, Seed: a.seeds.inputs, Teams: a.setup.Teams(), Scoring: a.setup.Scoring(), Scripts: a.clientFiles(),
 	})

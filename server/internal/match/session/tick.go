@@ -40,6 +40,9 @@ func (s *Session) Tick(due time.Duration) {
 	}
 	s.admission.SendAudits()
 	s.lap("streams")
+	s.reportKills(events)
+	s.aimReview.Observe(s.inputs.Current(), events)
+	s.lap("evidence")
 
 	// The game's own code comes last, so that no snapshot waits for it. What it orders is for the next tick.
 	s.runGame(events)

@@ -26,6 +26,7 @@ type Sample struct {
 	StateWritable                          bool
 	DroppedEvents                          uint64
 	AdminRefusals, DroppedLines            uint64
+	Evidence                               Evidence
 	// Lobby is nil for a server that has none.
 	Lobby *Lobby
 	// Recording is nil for a server that writes no replays.
@@ -83,6 +84,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.each("status_queries_total", "Status queries on the game's port.", "result", s.Queries)
 	out.one(counter, "admin_refusals_total", "Admin requests with a missing or wrong token.", float64(s.AdminRefusals))
 	out.one(counter, "dropped_log_lines_total", "Lines lost because the log's reader fell behind.", float64(s.DroppedLines))
+	out.evidence(&s.Evidence)
 	if r := s.Recording; r != nil {
 		out.one(gauge, "recording", "1 while matches are recorded, and 0 once that has stopped.", oneIf(!r.Stopped))
 		out.one(counter, "recording_stops_total", "Matches whose replay is missing or cut short.", float64(r.Stops))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/ops/webhook"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -72,6 +73,9 @@ type Settings struct {
 	Verbose    bool   `toml:"verbose" applies:"now" help:"Also log refused and abandoned joins, and the time that scripts take."`
 
 	Admission admission.Settings `toml:"admission" applies:"now"`
+
+	Evidence Evidence         `toml:"evidence" applies:"now"`
+	Webhooks []webhook.Config `toml:"webhooks" count:"0,16" applies:"now" help:"Where to post the evidence, in Discord's format: each with a url, and optionally events and addresses."`
 
 	Match mode.Settings `toml:"match" applies:"next_match"`
 

@@ -5,7 +5,7 @@
 FROM golang:1.26-bookworm AS source
 WORKDIR /src
 RUN apt-get update && apt-get install -y --no-install-recommends xz-utils
-COPY tools/scripts/install-enet tools/scripts/
+COPY tools/scripts/c-library tools/scripts/install-enet tools/scripts/
 RUN tools/scripts/install-enet
 COPY go.mod go.sum LICENSE ./
 RUN go mod download

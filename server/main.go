@@ -76,10 +76,8 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 			return err
 		}
 	}
-	level := slog.LevelInfo
-	if r.Verbose {
-		level = slog.LevelDebug
-	}
+	level := new(slog.LevelVar)
+	level.Set(logLevel(&r.Settings))
 	log, output := logs.Open(stderr, r.LogFormat == "json", level)
 	defer output.Close()
 	source.config.Log = cmp.Or(config.Log, log)
@@ -88,7 +86,7 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 		return err
 	}
 	setup.useDefaultState = true
-	p := &process{setup: setup, output: output}
+	p := &process{setup: setup, output: output, level: level}
 	for _, name := range r.Unknown {
 		p.warnLater("this variable is not a setting, and is ignored", "variable", name)
 	}

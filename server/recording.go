@@ -11,6 +11,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/admission"
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/ops/record"
+	"github.com/salient-net/salient/server/internal/ops/settings"
 )
 
 var errOpenWatch = errors.New("players need a lobby's ticket here, so spectators need a password: set watch_password, and publish it if anyone may watch")
@@ -29,22 +30,22 @@ func (s *Server) openRecorder(config *setup) (_ *recorder, err error) {
 	if config.RecordMinFreeMB < 0 || config.RecordMaxMB < 0 || config.RecordMaxAge < 0 {
 		return nil, errors.New("a limit on recording is negative")
 	}
-	settings := record.Config{
+	wanted := record.Config{
 		Path: config.Record, Identity: s.identity, WatchDelay: config.WatchDelay, Log: s.log,
-		Limits: record.Limits{MinFreeBytes: int64(config.RecordMinFreeMB) << 20, MaxBytes: int64(config.RecordMaxMB) << 20, MaxAge: config.RecordMaxAge},
+		Limits: recordLimits(&config.Settings),
 	}
 	if config.Watch != "" {
-		settings.WatchPassword, err = watchPassword(config)
+		wanted.WatchPassword, err = watchPassword(&config.Settings, config.tickets)
 		if err != nil {
 			return nil, err
 		}
-		settings.Watch, err = net.Listen("tcp", config.Watch)
+		wanted.Watch, err = net.Listen("tcp", config.Watch)
 		if err != nil {
 			return nil, fmt.Errorf("cannot listen for spectators: %w", err)
 		}
-		s.log.Info("spectators may watch", "address", settings.Watch.Addr(), "tls_pin", s.identity.Pin())
+		s.log.Info("spectators may watch", "address", wanted.Watch.Addr(), "tls_pin", s.identity.Pin())
 	}
-	s.recorder, err = record.Open(settings)
+	s.recorder, err = record.Open(wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -54,13 +55,17 @@ func (s *Server) openRecorder(config *setup) (_ *recorder, err error) {
 	return &recorder{Recorder: s.recorder}, nil
 }
 
+func recordLimits(s *settings.Settings) record.Limits {
+	return record.Limits{MinFreeBytes: int64(s.RecordMinFreeMB) << 20, MaxBytes: int64(s.RecordMaxMB) << 20, MaxAge: s.RecordMaxAge}
+}
+
 // watchPassword returns the spectators' password, so that a private match cannot be watched by everyone. It falls
 // back on the players' password only if there is a delay, as players could otherwise watch the enemy live.
-func watchPassword(config *setup) (string, error) {
+func watchPassword(config *settings.Settings, tickets admission.TicketPolicy) (string, error) {
 	switch {
 	case config.WatchPassword != "" || config.WatchDelay == 0:
 		return config.WatchPassword, nil
-	case config.tickets == admission.RequireTickets && config.Password == "":
+	case tickets == admission.RequireTickets && config.Password == "":
 		return "", errOpenWatch
 	}
 	return config.Password, nil

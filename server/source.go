@@ -1,15 +1,13 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
-	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/game/library"
@@ -17,7 +15,6 @@ import (
 	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/recording"
-	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/server/internal/match/scriptmode"
 	"github.com/salient-net/salient/server/internal/ops/settings"
@@ -34,14 +31,18 @@ type source struct {
 	// library finds the names of that setting, which must be known before load.
 	library func() ([]string, error)
 	scripts *scriptHost
+	// request has the settings in force.
+	request atomic.Pointer[settings.Request]
+	hooks []reloadHook
 }
 
 // programSource is the source of Start. What the Config sets takes the place of what the game's folder does.
 func programSource(config Config) *source {
 	defaults := config.settings()
+	hasRotation := config.Rotation != nil || config.RotationMatches != nil
 	for key, isSet := range map[string]bool{
-		"name": config.Name != "", "mode": config.Mode.Name != "", "map": config.Map != "" || config.Rotation != nil,
-		"rotation": config.Rotation != nil, "map_teams": config.MapTeams != nil, "max_players": config.MaxPlayers != 0,
+		"name": config.Name != "", "mode": config.Mode.Name != "", "map": config.Map != "" || hasRotation,
+		"rotation": hasRotation, "map_teams": config.MapTeams != nil, "max_players": config.MaxPlayers != 0,
 		"fill_bots": config.FillBots != 0, "match": config.ModeSettings != nil, "rules": config.Rules != nil,
 		"bot_skill": config.BotSkill != "", "library": config.Library != nil,
 	} {
@@ -50,7 +51,7 @@ func programSource(config Config) *source {
 		}
 	}
 	findLibrary := func() ([]string, error) { return settings.FindLibrary(defaults, nil, nil) }
-	return &source{config, defaults, settings.Given, findLibrary, newScriptHost(defaults.GameFolder)}
+	return &source{config: config, defaults: defaults, load: settings.Given, library: findLibrary, scripts: newScriptHost(defaults.GameFolder)}
 }
 
 // commandSource is the source of Run, for which the Config has only defaults.
@@ -61,7 +62,7 @@ func commandSource(config Config, args, environ []string, help io.Writer) *sourc
 		return settings.Load(defaults, kinds, args, environ, help)
 	}
 	findLibrary := func() ([]string, error) { return settings.FindLibrary(defaults, args, environ) }
-	return &source{config, defaults, load, findLibrary, newScriptHost(defaults.GameFolder)}
+	return &source{config: config, defaults: defaults, load: load, library: findLibrary, scripts: newScriptHost(defaults.GameFolder)}
 }
 
 // A code is the game and the modes that a server can play: the Config's, and those of the game's folder.
@@ -71,15 +72,6 @@ type code struct {
 	scripts *scripted.Game
 	// kinds has the default mode first.
 	kinds []mode.Kind
-}
-
-// A content is what a match is made of, but for its map. A reload replaces it whole, and nothing changes it.
-type content struct {
-	code
-	rules    rules.Rules
-	kind     mode.Kind
-	settings mode.Settings
-	mapTeams map[string]int
 }
 
 // read compiles the scripts, and then loads the settings, which have a table for each of their modes.
@@ -167,29 +159,11 @@ func (c *Config) addModes(added []mode.Kind) {
 	c.Modes = append(slices.DeleteFunc(slices.Clone(c.Modes), isReplaced), added...)
 }
 
-// readContent reads the rules that a request names, which take the place of the Config's.
-func (s *source) readContent(r *settings.Request, c code) (*content, error) {
-	given := rules.Default()
-	if s.config.Rules != nil {
-		given = *s.config.Rules
-	}
-	read, err := r.ReadRules(given)
-	if err != nil {
-		return nil, err
-	}
-	read, err = c.game.FillRules(read)
-	if err != nil {
-		return nil, err
-	}
-	chosen := slices.IndexFunc(c.kinds, func(kind mode.Kind) bool { return kind.Name == r.Mode })
-	return &content{code: c, rules: read, kind: c.kinds[chosen], settings: r.Match, mapTeams: r.MapTeams}, nil
-}
+// settings returns those in force, which no one may change. Any goroutine may call it.
+func (s *source) settings() *settings.Settings { return &s.request.Load().Settings }
 
-// equal reports whether two contents of one source make the same match.
-func (c *content) equal(other *content) bool {
-	if (c.scripts == nil) != (other.scripts == nil) || c.scripts != nil && !reflect.DeepEqual(c.scripts.Files, other.scripts.Files) {
-		return false
-	}
-	return c.kind.Name == other.kind.Name && bytes.Equal(c.rules.TOML(), other.rules.TOML()) &&
-		reflect.DeepEqual(c.settings, other.settings) && maps.Equal(c.mapTeams, other.mapTeams)
-}
+// watchedFiles returns the files of settings and rules that a reload reads.
+func (s *source) watchedFiles() []string { return s.request.Load().WatchedFiles() }
+
+// use puts a request's settings in force.
+func (s *source) use(r *settings.Request) { s.request.Store(r) }

@@ -33,6 +33,20 @@ func New(r *roster.Roster, slots int, skill bot.Skill) *Filler {
 	return &Filler{roster: r, slots: min(slots, len(r.Slots())), skill: skill, brains: roster.NewPerClient[*bot.Bot](r)}
 }
 
+// Set changes the number of slots, and the skill of every bot.
+func (f *Filler) Set(slots int, skill bot.Skill) {
+	f.slots = min(slots, len(f.roster.Slots()))
+	if skill == f.skill {
+		return
+	}
+	f.skill = skill
+	for _, c := range f.roster.Slots() {
+		if c != nil && c.Bot {
+			(*f.brains.Of(c)).SetSkill(skill)
+		}
+	}
+}
+
 // Begin starts a match. The seed decides how each bot plays. With a nil mesh, the bots have no routes.
 func (f *Filler) Begin(world *sim.World, seed uint64, mesh func() *nav.Mesh) {
 	f.mesh = mesh

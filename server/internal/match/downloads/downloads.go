@@ -93,10 +93,8 @@ func (d *download) inProgress() bool { return d.sent < len(d.data) }
 
 // New compresses the blobs, and keeps no reference to them. mbps must pass CheckMbps.
 func New(r *roster.Roster, blobs map[string][]byte, mbps int) (*Server, error) {
-	s := &Server{
-		roster: r, downloads: roster.NewPerClient[download](r),
-		tickBytes: cmp.Or(mbps, DefaultMbps) * 1_000_000 / 8 / sim.TickRate,
-	}
+	s := &Server{roster: r, downloads: roster.NewPerClient[download](r)}
+	s.SetMbps(mbps)
 	for i, name := range slices.Sorted(maps.Keys(blobs)) {
 		hash, stream, err := wire.Pack(blobs[name])
 		if err != nil {
@@ -110,6 +108,9 @@ func New(r *roster.Roster, blobs map[string][]byte, mbps int) (*Server, error) {
 	}
 	return s, nil
 }
+
+// SetMbps sets the rate of all downloads together, which must pass CheckMbps.
+func (s *Server) SetMbps(mbps int) { s.tickBytes = cmp.Or(mbps, DefaultMbps) * 1_000_000 / 8 / sim.TickRate }
 
 // Begin starts a match, which is identified by its first tick, and cancels every download. scriptsStream may be nil.
 func (s *Server) Begin(match sim.Tick, mapStream, scriptsStream []byte) {

@@ -26,7 +26,7 @@ type Output struct {
 }
 
 // Open returns a logger of key=value lines, or of JSON objects.
-func Open(to io.Writer, asJSON bool, level slog.Level) (*slog.Logger, *Output) {
+func Open(to io.Writer, asJSON bool, level slog.Leveler) (*slog.Logger, *Output) {
 	o := &Output{lines: make(chan []byte, maxWaitingLines), done: make(chan struct{})}
 	logger := func(w io.Writer) *slog.Logger {
 		if asJSON {

@@ -53,8 +53,9 @@ type fileWriter struct {
 func newFileWriter(path string, limits Limits, log *slog.Logger) (*fileWriter, error) {
 	f := &fileWriter{
 		log: log, queue: make(chan chunk, maxQueuedChunks), done: make(chan struct{}),
-		series: series{Limits: limits, path: path, log: log, space: diskSpace},
+		series: series{path: path, log: log, space: diskSpace},
 	}
+	f.series.limits.Store(&limits)
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder: name a file in it, such as %s", path, filepath.Join(path, "match.srep"))

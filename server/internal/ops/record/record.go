@@ -121,6 +121,21 @@ func (r *Recorder) CheckSpace() error {
 	return files.series.checkSpace(0)
 }
 
+// SetLimits replaces Config.Limits. Any goroutine may call it.
+func (r *Recorder) SetLimits(limits Limits) {
+	if files := r.encoder.files; files != nil {
+		files.series.limits.Store(&limits)
+	}
+}
+
+// SetWatchPassword replaces Config.WatchPassword, which may be empty only with a delay. Those who are watching go on.
+// Any goroutine may call it.
+func (r *Recorder) SetWatchPassword(password string) {
+	if spectators := r.encoder.spectators; spectators != nil {
+		spectators.setPassword(password)
+	}
+}
+
 // Begin starts a match, and ends any other. It keeps the world, to read its rules, declaration and level.
 //
 // It returns a function that gives the name of the match's file, or nothing if it has none. Any goroutine may call

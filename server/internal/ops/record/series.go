@@ -41,9 +41,9 @@ type Limits struct {
 }
 
 // A series is the replay files of one path: match.srep, match-0002.srep, and so on. It names them, and keeps them
-// within the limits. Only the fileWriter's goroutine may use it, apart from freeBytes and checkSpace.
+// within the limits. Only the fileWriter's goroutine may use it, apart from limits, freeBytes and checkSpace.
 type series struct {
-	Limits
+	limits atomic.Pointer[Limits]
 	path  string
 	log   *slog.Logger
 	space func(folder string) (free, total int64, err error)
@@ -88,7 +88,7 @@ func (s *series) checkSpace(size int) error {
 		return fmt.Errorf("measure the disk of %s: %w", s.folder(), err)
 	}
 	s.freeBytes.Store(free)
-	floor := s.MinFreeBytes
+	floor := s.limits.Load().MinFreeBytes
 	if floor == 0 {
 		floor = min(total/defaultFloorShare, maxDefaultFloorBytes)
 	}
@@ -114,11 +114,15 @@ func (s *series) reserve(size int, now time.Time) error {
 	return nil
 }
 
-func (s *series) overSize(extra int) bool { return s.MaxBytes > 0 && s.bytes+int64(extra) > s.MaxBytes }
+func (s *series) overSize(extra int) bool {
+	limit := s.limits.Load().MaxBytes
+	return limit > 0 && s.bytes+int64(extra) > limit
+}
 
 // prune deletes the files that are too old, and then the oldest until extra bytes fit.
 func (s *series) prune(extra int, now time.Time) {
-	if s.MaxAge == 0 && s.MaxBytes == 0 {
+	limits := s.limits.Load()
+	if limits.MaxAge == 0 && limits.MaxBytes == 0 {
 		return
 	}
 	files, err := s.list()
@@ -131,7 +135,7 @@ func (s *series) prune(extra int, now time.Time) {
 		s.bytes += file.Size()
 	}
 	for _, file := range files {
-		tooOld := s.MaxAge > 0 && now.Sub(file.ModTime()) > s.MaxAge
+		tooOld := limits.MaxAge > 0 && now.Sub(file.ModTime()) > limits.MaxAge
 		if !tooOld && !s.overSize(extra) {
 			return
 		}

@@ -147,7 +147,7 @@ func TestALimitOfSizeDeletesTheOldestAndNeverTheMatchInHand(t *testing.T) {
 	if !slices.Equal(s.names(), []string{"m-0004.srep", "m-0005.srep"}) || s.log.count("WARN") > 0 {
 		t.Errorf("the folder has %v\n%s", s.names(), &s.log.text)
 	}
-	s.recorder.encoder.files.series.MaxBytes = matchBytes(t, 400)
+	s.recorder.SetLimits(Limits{MaxBytes: matchBytes(t, 400)})
 	s.record(1200)
 	if !slices.Equal(s.names(), []string{"m-0006.srep"}) || verified(t, filepath.Join(s.folder, "m-0006.srep")).Whole() || !strings.Contains(s.log.text.String(), "limit of size") {
 		t.Errorf("after a match over the limit the folder has %v\n%s", s.names(), &s.log.text)

@@ -37,8 +37,9 @@ const (
 type spectatorServer struct {
 	delayBuffer
 	log *slog.Logger
+	identity *securehttp.Identity
 	// guard is nil if there is no password.
-	guard  *securehttp.Guard
+	guard  atomic.Pointer[securehttp.Guard]
 	server *http.Server
 	done   chan struct{}
 
@@ -52,10 +53,8 @@ func serveSpectators(config Config, log *slog.Logger) (*spectatorServer, error) 
 	case config.WatchPassword == "" && config.WatchDelay == 0:
 		return nil, errors.New("spectators see every player, so they need a password or a delay")
 	}
-	s := &spectatorServer{delayBuffer: delayBuffer{delay: config.WatchDelay}, log: log, done: make(chan struct{})}
-	if config.WatchPassword != "" {
-		s.guard = config.Identity.Guard(securehttp.Spectators, config.WatchPassword)
-	}
+	s := &spectatorServer{delayBuffer: delayBuffer{delay: config.WatchDelay}, log: log, identity: config.Identity, done: make(chan struct{})}
+	s.setPassword(config.WatchPassword)
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", s.serve)
 	s.server = &http.Server{
@@ -72,6 +71,14 @@ func serveSpectators(config Config, log *slog.Logger) (*spectatorServer, error) 
 	return s, nil
 }
 
+func (s *spectatorServer) setPassword(password string) {
+	var guard *securehttp.Guard
+	if password != "" {
+		guard = s.identity.Guard(securehttp.Spectators, password)
+	}
+	s.guard.Store(guard)
+}
+
 func (s *spectatorServer) countConnection(conn net.Conn, state http.ConnState) {
 	if state == http.StateClosed {
 		s.connections.Add(-1)
@@ -82,10 +89,11 @@ func (s *spectatorServer) countConnection(conn net.Conn, state http.ConnState) {
 
 // admit checks the password. If it returns false, it has written the refusal.
 func (s *spectatorServer) admit(w http.ResponseWriter, r *http.Request) bool {
-	if s.guard == nil {
+	guard := s.guard.Load()
+	if guard == nil {
 		return true
 	}
-	err := s.guard.Check(w, r)
+	err := guard.Check(w, r)
 	if err == nil {
 		return true
 	}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/bot"
+	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/transport/udp"
 	"github.com/salient-net/salient/server/internal/ops/record"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
@@ -17,22 +19,18 @@ import (
 // check finds the faults that a field's tags cannot express. It opens no file or socket.
 func (s *Settings) check() error {
 	for _, f := range s.fields() {
-		if is(f, "address") && !f.IsZero() && (f.Key != "admin" || s.Admin != Off) {
+		if is(f, "address") && !f.IsZero() && (!is(f, "off") || f.String() != Off) {
 			if err := checkAddress(f.String(), f.Key == "listen"); err != nil {
 				return s.Fault(f.Key, fmt.Errorf("%.80q: %w", f.Value, err))
 			}
 		}
 	}
-	if _, err := bot.ParseSkill(s.BotSkill); err != nil {
-		return s.wrong("bot_skill", "%v", err)
+	if err := s.checkPlay(); err != nil {
+		return err
 	}
-	switch modes := s.modeNames(); {
-	case !slices.Contains(modes, s.Mode):
-		return s.wrong("mode", "is %.64q, and must be one of %s", s.Mode, strings.Join(modes, ", "))
+	switch {
 	case s.LogFormat != "text" && s.LogFormat != "json":
 		return s.wrong("log_format", "is %.64q, and must be text or json", s.LogFormat)
-	case s.FillBots > s.MaxPlayers:
-		return s.wrong("fill_bots", "is %d, and must be at most max_players, which is %d", s.FillBots, s.MaxPlayers)
 	case s.Pprof && s.Metrics == "":
 		return s.wrong("pprof", "needs metrics, the address that serves it")
 	case s.Watch != "" && s.WatchPassword == "" && s.WatchDelay == 0:
@@ -45,7 +43,24 @@ func (s *Settings) check() error {
 	if err := s.checkLobby(); err != nil {
 		return err
 	}
-	return s.checkMatch()
+	if err := cmp.Or(s.checkTables(textfile.FieldOf(s)), s.checkMatch()); err != nil {
+		return err
+	}
+	return s.settleEntries()
+}
+
+// checkPlay checks the mode's name and the bots, which an entry of the rotation may set too.
+func (s *Settings) checkPlay() error {
+	if _, err := bot.ParseSkill(s.BotSkill); err != nil {
+		return s.wrong("bot_skill", "%v", err)
+	}
+	if modes := s.modeNames(); !slices.Contains(modes, s.Mode) {
+		return s.wrong("mode", "is %.64q, and must be one of %s", s.Mode, strings.Join(modes, ", "))
+	}
+	if s.FillBots > s.MaxPlayers {
+		return s.wrong("fill_bots", "is %d, and must be at most max_players, which is %d", s.FillBots, s.MaxPlayers)
+	}
+	return nil
 }
 
 func (s *Settings) wrong(key, format string, values ...any) error {

@@ -44,18 +44,20 @@ func (s *Settings) applyTable(table *textfile.Node, as layer) (err error) {
 	originOf := func(n *textfile.Node) origin { return origin{as, fmt.Sprintf("%s:%d", n.File, n.Line)} }
 	for _, n := range table.Children {
 		i := slices.IndexFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key || f.Tag.Get("also") == n.Key && n.Key != "" })
-		isTable := slices.ContainsFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key+"."+f.Name })
+		hasKeys := slices.ContainsFunc(fields, func(f textfile.Field) bool { return strings.HasPrefix(f.Key, n.Key+".") })
 		switch {
-		case isTable && n.Kind == textfile.Table:
+		case hasKeys && n.Kind == textfile.Table:
 			err = s.applyTable(n, as)
-		case isTable:
+		case hasKeys:
 			err = n.Errorf("must be a table, as [%s]", n.Key)
 		case n.Key == gameKey && n.Kind == textfile.Table:
 			err = n.Errorf("is a table of the rules; move the mechanics' values to %s", gamefolder.RulesFile)
 		case i < 0:
 			err = n.Errorf("is not a setting; %s", suggestKey(n, fields))
-		case as == byFolder && fields[i].Key == fields[i].Name && !slices.Contains(folderKeys, fields[i].Key):
+		case as == byFolder && !s.isOfMatch(fields[i].Key) && !slices.Contains(folderKeys, fields[i].Key):
 			err = n.Errorf("is for the host to set, with a flag or --config; a game's folder sets only %s, [match] and its modes", strings.Join(folderKeys, ", "))
+		case as == byEntry && !s.isOfMatch(fields[i].Key) && !slices.Contains(entryKeys, fields[i].Key):
+			err = n.Errorf("is for the whole server, so put it above the first [[rotation]]; an entry sets only map, name, %s, [match] and the modes", strings.Join(entryKeys, ", "))
 		case as == byFolder && s.isFixed(fields[i].Key):
 		case s.origins[fields[i].Key].layer == as:
 			err = n.Errorf("is set twice, as %s and as %s: keep the first of those", fields[i].Key, fields[i].Tag.Get("also"))
@@ -73,6 +75,13 @@ func (s *Settings) applyTable(table *textfile.Node, as layer) (err error) {
 		}
 	}
 	return nil
+}
+
+// isOfMatch reports whether a key is in the table of the match or of a mode.
+func (s *Settings) isOfMatch(key string) bool {
+	table, _, _ := strings.Cut(key, ".")
+	isMode := func(t modeTable) bool { return t.values.IsValid() && t.kind.Name == table }
+	return table == "match" || slices.ContainsFunc(s.modes, isMode)
 }
 
 // suggestKey names the setting that an unknown key most likely meant.

@@ -44,15 +44,15 @@ func (r *Request) ReadFiles(given Files) (files Files, err error) {
 }
 
 // ReadRules returns the rules of the file that the settings name, or else given, if the mode can be played with them.
-func (r *Request) ReadRules(given rules.Rules) (read rules.Rules, err error) {
+func (s *Settings) ReadRules(given rules.Rules) (read rules.Rules, err error) {
 	read = given
-	if r.Rules != "" {
-		read, err = readParsed(r.Rules, rules.MaxFileBytes, rules.Parse)
+	if s.Rules != "" {
+		read, err = readParsed(s.Rules, rules.MaxFileBytes, rules.Parse)
 		if err != nil {
-			return read, r.Fault("rules", err)
+			return read, s.Fault("rules", err)
 		}
 	}
-	return read, r.checkModeRules(&read)
+	return read, s.checkModeRules(&read)
 }
 
 func readParsed[T any](path string, limitBytes int, parse func(name string, file []byte) (T, error)) (parsed T, err error) {

@@ -104,7 +104,10 @@ func kongField(f textfile.Field, index int, choices []string) reflect.StructFiel
 	if choices != nil {
 		help += " (" + strings.Join(choices, ", ") + ")"
 	}
-	if !f.IsZero() && literal(f) != "{}" {
+	if isTableArray(f) {
+		placeholder = "'[{KEY = VALUE, ...}, ...]'"
+	}
+	if !f.IsZero() && literal(f) != "{}" && !holdsSecret(f) {
 		help += " (default: " + strings.Trim(literal(f), `"`) + ")"
 	}
 	tag := fmt.Sprintf(`name:%q help:%q placeholder:%q sep:"none"`, flagName(f)[2:], strings.ReplaceAll(help, "$", "$$")+".", placeholder)
@@ -126,7 +129,8 @@ func flagListNode(f textfile.Field, texts []string) *textfile.Node {
 	return list
 }
 
-// textNode reads the text of a flag or a variable. A list is written as A,B and a table as A=1,B=2.
+// textNode reads the text of a flag or a variable. A list is written as A,B and a table as A=1,B=2. A list of
+// tables is TOML, which is left for parseInline.
 func textNode(f textfile.Field, key, text string) *textfile.Node {
 	n := &textfile.Node{Kind: textfile.Untyped, Key: key, Text: text}
 	switch {
@@ -138,6 +142,7 @@ func textNode(f textfile.Field, key, text string) *textfile.Node {
 		}
 	case f.Kind() == reflect.Slice && text == "":
 		n.Kind = textfile.List
+	case isTableArray(f) || f.Key == rotationKey && strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
 	case f.Kind() == reflect.Slice || f.IsPoint():
 		n.Kind = textfile.List
 		for entry := range strings.SplitSeq(text, ",") {

@@ -152,8 +152,12 @@ func (s *Settings) chooseMaps() {
 // WatchedFiles returns the files of settings and rules that a reload reads, or would if they existed.
 func (r *Request) WatchedFiles() []string {
 	files := []string{r.Rules, r.configFile}
+	for _, entry := range r.entries {
+		files = append(files, entry.Settings.Rules)
+	}
 	if r.GameFolder != "" {
 		files = append(files, filepath.Join(r.GameFolder, gamefolder.RulesFile), filepath.Join(r.GameFolder, gamefolder.SettingsFile))
 	}
-	return slices.DeleteFunc(files, func(path string) bool { return path == "" })
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(path string) bool { return path == "" })
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// maxItems and maxTextBytes bound every list and every text.
+// maxItems and maxTextBytes bound every list and every text whose tags set no other limit.
 const maxItems, maxTextBytes = 256, 4096
 
 // A layer is a source of settings. Each overrides those before it.
@@ -28,6 +28,8 @@ const (
 	byFile
 	byEnv
 	byFlag
+	// byEntry is an entry of the rotation, for its own match.
+	byEntry
 )
 
 // An origin is where a value came from: a file and line, a variable, or a flag.
@@ -36,7 +38,7 @@ type origin struct {
 	place string
 }
 
-func (o origin) isFile() bool { return o.layer == byFolder || o.layer == byFile }
+func (o origin) isFile() bool { return o.layer == byFolder || o.layer == byFile || o.layer == byEntry && o.place != "" }
 
 // A Request is what the command line asks for.
 type Request struct {
@@ -102,11 +104,12 @@ func Given(settings Settings, modes []mode.Kind) (*Request, error) {
 }
 
 func newRequest(defaults Settings, modes []mode.Kind) (*Request, error) {
-	r := &Request{Settings: defaults}
-	r.origins = map[string]origin{}
-	r.MapTeams = maps.Collect(maps.All(defaults.MapTeams))
+	r := &Request{Settings: defaults.clone()}
 	return r, r.SetModes(modes)
 }
+
+// cloneMap never returns nil.
+func cloneMap[V any](m map[string]V) map[string]V { return maps.Collect(maps.All(m)) }
 
 // settle fits the default of min_players to the player limit, and checks the settings.
 func (s *Settings) settle() error {
@@ -116,27 +119,12 @@ func (s *Settings) settle() error {
 	// What a layer set has been checked already. What the program set has not.
 	for _, f := range s.fields() {
 		if s.origins[f.Key].layer == byDefault && !f.IsZero() {
-			if err := cmp.Or(f.Check(), checkTexts(f)); err != nil {
+			if err := checkValue(f); err != nil {
 				return err
 			}
 		}
 	}
 	return s.check()
-}
-
-// fields returns one for each setting, those of the table [match] and of each mode included.
-func (s *Settings) fields() (fields []textfile.Field) {
-	for _, f := range textfile.FieldOf(s).Children() {
-		if f.Kind() == reflect.Struct {
-			fields = append(fields, f.Children()...)
-		} else {
-			fields = append(fields, f)
-		}
-	}
-	for _, table := range s.modes {
-		fields = append(fields, table.fields()...)
-	}
-	return fields
 }
 
 // is reports whether a setting's tag "is" has a trait.
@@ -145,14 +133,22 @@ func is(f textfile.Field, trait string) bool {
 }
 
 // set binds and checks one setting, from any layer, and records its origin.
-func (s *Settings) set(f textfile.Field, n *textfile.Node, from origin) error {
-	s.origins[f.Key] = from
-	f.Key = n.Key // so that an error names the flag or the variable
-	err := f.Bind(n)
-	if err != nil && is(f, "secret") {
-		return n.Errorf("must be text in quotes")
+func (s *Settings) set(f textfile.Field, n *textfile.Node, from origin) (err error) {
+	if s.origins[f.Key].isFile() && !from.isFile() {
+		s.overridden[f.Key] = s.literal(f)
 	}
-	return n.Locate(cmp.Or(err, f.Check(), checkTexts(f)))
+	s.origins[f.Key] = from
+	if n.Kind == textfile.Untyped && f.Kind() == reflect.Slice {
+		n, err = parseInline(f, n)
+	}
+	if err == nil && f.Key == rotationKey {
+		n, err = s.splitRotation(n, from.layer)
+	}
+	if err != nil {
+		return err
+	}
+	f.Key = n.Key // so that an error names the flag or the variable
+	return n.Locate(cmp.Or(bind(f, n), checkValue(f)))
 }
 
 // checkTexts checks a text, the entries of a list, or the names in a table.
@@ -166,8 +162,8 @@ func checkTexts(f textfile.Field) error {
 	case map[string]int:
 		texts = slices.Sorted(maps.Keys(value))
 	}
-	if len(texts) > maxItems {
-		return textfile.Errorf(f.Key, "has %d entries; the limit is %d", len(texts), maxItems)
+	if isList := f.Kind() == reflect.Slice || f.Kind() == reflect.Map; isList && f.Len() > maxItems && f.Tag.Get("count") == "" {
+		return textfile.Errorf(f.Key, "has %d entries; the limit is %d", f.Len(), maxItems)
 	}
 	limit, _ := strconv.Atoi(f.Tag.Get("bytes"))
 	limit = cmp.Or(limit, maxTextBytes)

@@ -30,18 +30,16 @@ type Watcher struct {
 	// folder is the game's, or empty. It and files are absolute.
 	folder string
 	files  []string
+	// list returns the files as they are named now.
+	list func() []string
 }
 
-// New starts to collect the changes to the scripts of a game's folder, which may be empty, and to some files.
-func New(folder string, files []string) (w *Watcher, err error) {
-	w = new(Watcher)
+// New starts to collect the changes to the scripts of a game's folder, which may be empty, and to some files. It asks
+// for those again after each change, which may have named others.
+func New(folder string, files func() []string) (w *Watcher, err error) {
+	w = &Watcher{list: files}
 	if folder != "" {
 		w.folder, err = filepath.Abs(folder)
-	}
-	for _, file := range files {
-		absolute, failure := filepath.Abs(file)
-		err = errors.Join(err, failure)
-		w.files = append(w.files, absolute)
 	}
 	if err != nil {
 		return nil, err
@@ -60,8 +58,14 @@ func New(folder string, files []string) (w *Watcher, err error) {
 // addFolders watches each folder that may hold a script or one of the files. One that is removed drops out by itself.
 func (w *Watcher) addFolders() error {
 	var folders []string
-	for _, file := range w.files {
-		folders = append(folders, filepath.Dir(file))
+	w.files = nil
+	for _, file := range w.list() {
+		absolute, err := filepath.Abs(file)
+		if err != nil {
+			return err
+		}
+		w.files = append(w.files, absolute)
+		folders = append(folders, filepath.Dir(absolute))
 	}
 	if w.folder != "" {
 		listing, err := gamefolder.List(w.folder)
@@ -110,6 +114,7 @@ func (w *Watcher) Run(saved func(), failed func(error)) {
 				failed(err)
 			}
 			saved()
+			_ = w.addFolders() // for the files that the change has named; any other failure has just been reported
 		}
 	}
 }

@@ -23,7 +23,7 @@ func write(t *testing.T, path, text string) {
 // watch returns a function that waits for a report at which a file has some text.
 func watch(t *testing.T, folder, path string, files ...string) (await func(text string)) {
 	t.Parallel()
-	w, err := New(folder, files)
+	w, err := New(folder, func() []string { return files })
 	check(t, err)
 	t.Cleanup(w.Close)
 	seen := make(chan string, 100)

@@ -89,6 +89,8 @@ type Config struct {
 	// Rotation is the maps to play, in a cycle. Map is played first, if set. With none, Map repeats. One that
 	// cannot be played is logged and skipped, and tried again in the next cycle.
 	Rotation []string
+	// RotationMatches takes the place of Rotation, and can give each map its own mode, rules and settings.
+	RotationMatches []RotationMatch
 	// MapTeams has the number of teams for some of the maps, each by its name with no folder or extension.
 	MapTeams map[string]int
 	// DownKbps is the most that one client is sent: from 40 to 180, which is the default.
@@ -160,8 +162,11 @@ func (c *Config) settings() settings.Settings {
 		Evidence:  *cmp.Or(c.Evidence, new(settings.DefaultEvidence())), Webhooks: slices.Clone(c.Webhooks),
 		LogFormat: "text", Match: mode.DefaultSettings(),
 	}
-	if c.Map == "" && len(c.Rotation) > 0 {
-		s.Map = c.Rotation[0]
+	if c.RotationMatches != nil {
+		s.GiveRotation(c.RotationMatches)
+	}
+	if c.Map == "" && len(s.Rotation) > 0 {
+		s.Map = s.Rotation[0]
 	}
 	if c.ModeSettings != nil {
 		s.Match = *c.ModeSettings
@@ -200,13 +205,12 @@ func (c *Config) modes() (kinds []mode.Kind, err error) {
 type setup struct {
 	settings.Settings
 	files settings.Files
-	// source is what a reload reads, and watchedFiles are among that. content is what it gave at the start.
-	source       *source
-	watchedFiles []string
-	content      *content
-	mail         func(post Post, received []Message)
-	admit        func(addr netip.Addr, name string) error
-	log          *slog.Logger
+	// source is what a reload reads. content is what it gave at the start.
+	source  *source
+	content *content
+	mail    func(post Post, received []Message)
+	admit   func(addr netip.Addr, name string) error
+	log     *slog.Logger
 	// banned and reserved are as in admission.Config.
 	banned   func(who Candidate) error
 	reserved func(lastingID string) bool
@@ -228,7 +232,7 @@ type setup struct {
 // setUp reads the files that the request names. Each takes the place of the Config's value of the same name.
 func (s *source) setUp(r *settings.Request, compiled code) (*setup, error) {
 	c := &s.config
-	content, err := s.readContent(r, compiled)
+	content, err := s.readContent(&r.Settings, compiled)
 	if err != nil {
 		return nil, err
 	}
@@ -236,8 +240,9 @@ func (s *source) setUp(r *settings.Request, compiled code) (*setup, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.use(r)
 	return &setup{
-		Settings: r.Settings, files: files, source: s, watchedFiles: r.WatchedFiles(), content: content, mail: c.Mail, admit: c.Admit,
+		Settings: r.Settings, files: files, source: s, content: content, mail: c.Mail, admit: c.Admit,
 		log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), sidecar: c.AgonesSidecar,
 	}, nil
 }

@@ -16,15 +16,10 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// A RotationMatch is a map of Config.RotationMatches, with how it is played. What it leaves out is as the server's
-// other settings say.
-type RotationMatch struct {
-	// Name is what votes and admins call it. It defaults to the map's name, with _ and Mode if that is set.
-	// Map is as in Config.Map, and Mode is the name of one of the server's modes.
-	Name, Map, Mode string
-	Rules           *rules.Rules
-	ModeSettings    *mode.Settings
-}
+// A RotationMatch is a Map, named as in Config.Map, with the Mode, Rules and ModeSettings that it is played with. Mode
+// is the name of one of the server's modes. What it leaves out is as the server's other settings say. Its Name is what
+// votes and admins call it, and defaults to the map's, with _ and the Mode if that is set.
+type RotationMatch = settings.GivenEntry
 
 // A RotationEntry describes a match that a server may play.
 type RotationEntry struct {
@@ -48,14 +43,14 @@ type content struct {
 
 // matchSettings are how a map is played.
 type matchSettings struct {
-	rules    rules.Rules
+	rules rules.Rules
 	// rulesText is for comparing them.
 	rulesText []byte
-	kind     mode.Kind
-	settings mode.Settings
-	mapTeams map[string]int
-	fillBots int
-	botSkill bot.Skill
+	kind      mode.Kind
+	settings  mode.Settings
+	mapTeams  map[string]int
+	fillBots  int
+	botSkill  bot.Skill
 }
 
 // An entry is a match that can be played: one of the rotation, or any map with the usual settings.
@@ -116,7 +111,9 @@ func (m *matchSettings) sameMatch(other *matchSettings) bool {
 		reflect.DeepEqual(m.settings, other.settings) && maps.Equal(m.mapTeams, other.mapTeams)
 }
 
-func (m *matchSettings) sameRules(other *matchSettings) bool { return bytes.Equal(m.rulesText, other.rulesText) }
+func (m *matchSettings) sameRules(other *matchSettings) bool {
+	return bytes.Equal(m.rulesText, other.rulesText)
+}
 
 // indexAfter returns the first position of a name in the rotation after another position, or -1.
 func (c *content) indexAfter(after int, name string) int {

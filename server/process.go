@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"log/slog"
 	"net"
 	"net/netip"
 	"os"
@@ -35,8 +36,9 @@ const superviseInterval = time.Second
 // the lobby and Agones.
 type process struct {
 	*setup
-	// output is nil unless the log is the command's own.
+	// output and level are nil unless the log is the command's own.
 	output   *logs.Output
+	level    *slog.LevelVar
 	warnings []func()
 	// close stops all that start began, once. stops are its last steps, in the order in which they began.
 	close func() error
@@ -124,6 +126,7 @@ func (p *process) start() error {
 		return err
 	}
 	p.server.process = p
+	p.hookSettings()
 	stopEvidence := p.startEvidence()
 	p.server.start()
 	p.joinFleet()

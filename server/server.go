@@ -16,7 +16,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
@@ -131,11 +130,11 @@ func (s *Server) start() {
 	l := s.rotation.current.World().Level()
 	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()), "key", s.key)
 	if folder := s.source.defaults.GameFolder; folder != "" {
-		s.log.Info("playing the game's folder", append([]any{"folder", folder}, s.rotation.content.Load().attrs()...)...)
+		s.log.Info("playing the game's folder", append([]any{"folder", folder}, s.rotation.attrs()...)...)
 	}
 	s.warnOfIdleTriggers()
 	for _, skipped := range s.rotation.skipped {
-		s.log.Error(mapSkipped, "map", skipped.name, "error", skipped.err)
+		s.log.Error(mapSkipped, "map", skipped.mapName, "error", skipped.err)
 	}
 	s.loopedAt.Store(int64(s.now()))
 	go s.loop()
@@ -185,12 +184,12 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 		clock = s.now
 	}
 	timeline := &timeline{stream: config.stream, replay: recorder, person: func(id sim.ID) evidence.Person { return s.session.Person(id) }}
-	skill, _ := bot.ParseSkill(config.BotSkill) // the settings have been checked
+	first := &s.rotation.playing
 	s.session, err = session.New(session.Config{
-		BotSkill: skill, Banned: config.banned, Reserved: config.reserved, Admission: config.Admission,
+		BotSkill: first.botSkill, Banned: config.banned, Reserved: config.reserved, Admission: config.Admission,
 		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: timeline,
 		Evidence: config.evidence, AimChecks: aimChecks(config.Evidence),
-		Password: config.Password, Admit: config.admitCandidate, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
+		Password: config.Password, Admit: config.admitCandidate, FillBots: first.fillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(), Report: s.source.scripts.report, Clock: clock,
 	}, s.gate)

@@ -33,7 +33,7 @@ type source struct {
 	scripts *scriptHost
 	// request has the settings in force.
 	request atomic.Pointer[settings.Request]
-	hooks []reloadHook
+	hooks   []reloadHook
 }
 
 // programSource is the source of Start. What the Config sets takes the place of what the game's folder does.

@@ -26,6 +26,8 @@ type Config struct {
 	// may wait for a tick.
 	Health, Live func() error
 	Profiles     bool
+	// Collectors add metrics of their own.
+	Collectors []prometheus.Collector
 }
 
 // Handler serves /metrics, /healthz, /livez and, if asked, /debug/pprof/.
@@ -34,6 +36,7 @@ func Handler(config Config) http.Handler {
 	// Unlike the usual figures of the heap, this one leaves out garbage, and so shows a leak.
 	liveHeap := collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)})
 	registry.MustRegister(collector(config.Sample), collectors.NewGoCollector(liveHeap), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(config.Collectors...)
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes, Timeout: scrapeTimeout}))
 	mux.HandleFunc("GET /healthz", serveCheck(config.Health))

@@ -44,9 +44,9 @@ type Limits struct {
 // within the limits. Only the fileWriter's goroutine may use it, apart from limits, freeBytes and checkSpace.
 type series struct {
 	limits atomic.Pointer[Limits]
-	path  string
-	log   *slog.Logger
-	space func(folder string) (free, total int64, err error)
+	path   string
+	log    *slog.Logger
+	space  func(folder string) (free, total int64, err error)
 
 	// number is the sequence number of the last file made.
 	number int

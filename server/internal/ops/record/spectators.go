@@ -36,7 +36,7 @@ const (
 // A spectatorServer streams the current match over HTTP, as a replay that begins where the spectator joined.
 type spectatorServer struct {
 	delayBuffer
-	log *slog.Logger
+	log      *slog.Logger
 	identity *securehttp.Identity
 	// guard is nil if there is no password.
 	guard  atomic.Pointer[securehttp.Guard]

@@ -38,7 +38,9 @@ type origin struct {
 	place string
 }
 
-func (o origin) isFile() bool { return o.layer == byFolder || o.layer == byFile || o.layer == byEntry && o.place != "" }
+func (o origin) isFile() bool {
+	return o.layer == byFolder || o.layer == byFile || o.layer == byEntry && o.place != ""
+}
 
 // A Request is what the command line asks for.
 type Request struct {

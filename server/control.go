@@ -8,8 +8,8 @@ import (
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
-// A Presence is a Member, their Account, and whether they are one of the server's Bots or else their Addr, RoundTrip
-// and Loss.
+// A Presence is a Member, their LastingID and Account, and whether they are one of the server's Bots or else their
+// Addr, RoundTrip and Loss.
 type Presence = roster.Presence
 
 // ErrNoPlayer is the error for an id that no current player has.
@@ -21,13 +21,16 @@ type Status struct {
 	match.State
 	// Players leaves out the server's own Bots, and those who have a seat and are Loading the map.
 	Players, Bots, Loading, Slots int
+	// Queued counts those who wait for a seat, of QueueLength who may. ReservedSlots of the Slots are for VIPs.
+	Queued, QueueLength, ReservedSlots int
 	// Locked means that it asks for a password.
 	Locked, Draining bool
 }
 
 // Occupied returns how many of the slots are taken, by players, bots and those who are loading.
 func (s Status) Occupied() int {
-	return min(s.Players+s.Bots+s.Loading, s.Slots) // the sum can be too high for a tick, until a bot has left to make room
+	// The sum is too high until a bot has left to make room, and after Slots is lowered.
+	return min(s.Players+s.Bots+s.Loading, s.Slots)
 }
 
 // Status returns the server's current state.
@@ -40,6 +43,7 @@ func (s *Server) Status() Status {
 	status.Draining = s.rotation.draining
 	status.Players = counters.Players
 	status.Bots = counters.Bots
+	status.Queued = s.session.Queued()
 	status.Loading = len(s.session.Loading())
 	return status
 }

@@ -9,6 +9,8 @@ import (
 // hookSettings has reloads apply the settings that belong to no table.
 func (p *process) hookSettings() {
 	p.source.onReload(nil, "fill_bots", "bot_skill") // they may differ for each match, so commitReload applies them
+	p.source.onReload(p.reloadPassword, "password")
+	p.source.onReload(p.reloadSlots, "max_players", "admission")
 	p.source.onReload(p.reloadName, "name")
 	p.source.onReload(p.reloadBandwidth, "down_kbps", "download_mbps")
 	p.source.onReload(p.reloadRecorder, "watch_password", "record_min_free_mb", "record_max_mb", "record_max_age")

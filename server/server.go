@@ -35,8 +35,8 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// sparePeers is how many connections are accepted beyond the players', so that a full server can tell newcomers that it
-// is full.
+// sparePeers is how many connections are accepted beyond those that play or wait, so that a full server can tell
+// newcomers that it is full.
 const sparePeers = 64
 
 // A Server is a running match. Its methods are safe for concurrent use.
@@ -46,7 +46,7 @@ type Server struct {
 	identity *securehttp.Identity
 	log      *slog.Logger
 	started  time.Time
-	status   Status // the parts that never change
+	status   Status // the parts that only an admin changes, under mu
 	game     wire.GameID
 	// private is set if joining needs a password or a ticket. Status queries then get no roster.
 	private  bool
@@ -106,8 +106,11 @@ func open(config *setup) (*Server, error) {
 	}
 	s := &Server{
 		addr: socket.Addr(), log: logs.Throttle(config.log), started: time.Now(), source: config.source,
-		status: Status{Name: config.Name, Slots: config.MaxPlayers, Locked: config.Password != ""},
-		stop:   make(chan struct{}), done: make(chan struct{}),
+		status: Status{
+			Name: config.Name, Slots: config.MaxPlayers, Locked: config.Password != "",
+			ReservedSlots: config.Admission.ReservedSlots, QueueLength: config.Admission.QueueLength,
+		},
+		stop: make(chan struct{}), done: make(chan struct{}),
 		private: config.Password != "" || config.tickets == admission.RequireTickets,
 	}
 	if config.dryRun {
@@ -168,13 +171,13 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 		}
 		return settingError{"record", err}
 	}
-	players := s.status.Slots
-	host, err := enet.Listen(socket, players+sparePeers, uint32(randomSeed()))
+	clients := s.status.Slots + admission.MaxWaiting // the queue may be lengthened while the server runs
+	host, err := enet.Listen(socket, clients+sparePeers, uint32(randomSeed()))
 	if err != nil {
 		socket.Close()
 		return err
 	}
-	s.gate = gate.Open(secure.Server(host, key, rand.Reader), gate.Config{Clock: s.now, Players: players, Backlog: backlog})
+	s.gate = gate.Open(secure.Server(host, key, rand.Reader), gate.Config{Clock: s.now, Players: clients, Backlog: backlog})
 	s.key = key.Public().String()
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // never fails

@@ -21,7 +21,7 @@ const (
 	Insecure
 	// VersionMismatch means that the server runs another protocol or simulation.
 	VersionMismatch
-	// ServerFull means that every slot is taken.
+	// ServerFull means that every slot is taken, and the player cannot wait for one.
 	ServerFull
 	// BadMap means that the server's map could not be loaded.
 	BadMap
@@ -29,7 +29,7 @@ const (
 	ServerStopped
 	// Dismissed means that the server ended the session for any other reason.
 	Dismissed
-	// Replaced means that another connection came with this one's RejoinKey, or a ticket of its account.
+	// Replaced means that another connection came with this one's Key or RejoinKey, or a ticket of its account.
 	Replaced
 	// BadResource means that a file differs from the server's manifest. The text names it.
 	BadResource
@@ -46,7 +46,7 @@ const (
 	TicketExpired
 	// TicketUsed means that the ticket has already been redeemed.
 	TicketUsed
-	// Throttled means that this client, or its address, sent or connected too fast.
+	// Throttled means that this client, or its address, sent, connected or guessed at the password too fast.
 	Throttled
 	// WrongGame means that the server was built with another game, or another version of it. The text names both.
 	WrongGame

@@ -13,7 +13,11 @@ import (
 // A RejoinKey is the secret by which a server knows a player who returns. Zero is none.
 type RejoinKey [16]byte
 
-// A login tells the server who the player is. It sends proofs of the password and the rejoin key, never the secrets
+// A Key is the secret behind the lasting identity of a player who has no account. Its method Identity returns what
+// servers know them by. Zero is none.
+type Key = credential.Key
+
+// A login tells the server who the player is. It sends proofs of the password and the keys, never the secrets
 // themselves, as whoever answers at the server's address may be an impostor.
 type login struct {
 	outbox   *outbox
@@ -23,8 +27,11 @@ type login struct {
 	hashInline bool
 
 	// handshake is zero on a transport that does not encrypt.
-	handshake            transport.Handshake
-	challenged, welcomed bool
+	handshake  transport.Handshake
+	challenged bool
+	// answered is set once the server has seated or queued the player. place is the last that it gave them.
+	answered bool
+	place    wire.QueuePlace
 	// sentAt is when the Hello left, or the Response if there was one.
 	sentAt time.Duration
 }
@@ -36,15 +43,15 @@ func (l *login) sendHello(now time.Duration, config *Config, handshake *transpor
 	l.outbox.send(&wire.Hello{
 		Protocol: wire.Protocol, Simulation: sim.Version, Name: config.Name, Cosmetics: config.Cosmetics,
 		Rejoin: credential.ProveRejoin(config.RejoinKey, l.handshake.Hash), Ticket: config.Ticket,
-		Game: wire.IdentifyGame(config.Game),
+		Key: config.Key.Prove(l.handshake.Hash), Game: wire.IdentifyGame(config.Game),
 	})
 	l.sentAt = now
 }
 
-// receiveChallenge answers a server that asks for the password. It may ask once, before its Welcome; the result is
+// receiveChallenge answers a server that asks for the password. It may ask once, before any other answer; the result is
 // false at any other time.
 func (l *login) receiveChallenge(now time.Duration) bool {
-	if l.welcomed || l.challenged {
+	if l.answered || l.challenged {
 		return false
 	}
 	l.challenged = true
@@ -65,7 +72,7 @@ func (l *login) receiveChallenge(now time.Duration) bool {
 	l.jobs.start(func(ctx context.Context) func(time.Duration) {
 		key, err := credential.Stretch(ctx, password, handshake.ServerKey)
 		return func(now time.Duration) {
-			if err == nil && !l.welcomed {
+			if err == nil && !l.answered {
 				l.sendResponse(now, key.Prove(handshake.Hash))
 			}
 		}
@@ -78,8 +85,8 @@ func (l *login) sendResponse(now time.Duration, proof credential.PasswordProof) 
 	l.sentAt = now
 }
 
-// finish handles the first Welcome. It returns the round-trip time, less the time spent hashing the password.
+// finish handles the server's answer. It returns the round-trip time, less the time spent hashing the password.
 func (l *login) finish(now time.Duration) time.Duration {
-	l.welcomed = true
+	l.answered = true
 	return now - l.sentAt
 }

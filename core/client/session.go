@@ -30,8 +30,8 @@ type State uint8
 
 // The states.
 const (
-	// Connecting means waiting for the server's Welcome, fetching and compiling its scripts, or looking for its map on
-	// this machine.
+	// Connecting means waiting for the server's Welcome, perhaps in its queue, fetching and compiling its scripts, or
+	// looking for its map on this machine.
 	Connecting State = iota
 	// Downloading means that the map is queued, being received, or being unpacked.
 	Downloading
@@ -72,6 +72,11 @@ type Config struct {
 	// Ticket is what a lobby gave for this server. It decides the name, the cosmetics, the team and the
 	// first loadout, so Name may then be empty. It works once; after that RejoinKey stands in for it.
 	Ticket string
+	// Key gives a player with no Ticket their lasting identity. With zero, the server gives them one that lasts as long
+	// as their RejoinKey.
+	Key Key
+	// NoQueue ends the session with ServerFull where it would wait in a full server's queue.
+	NoQueue bool
 	// RejoinKey is that of an earlier session, to get its team and score back.
 	RejoinKey RejoinKey
 	// Resources may be nil, and then a server with a manifest finds them all missing.
@@ -223,6 +228,8 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		s.End(endingOfGoodbye(m))
 	case *wire.Challenge:
 		return s.receiveChallenge(now)
+	case *wire.QueuePlace:
+		return s.receiveQueuePlace(now, m)
 	case *wire.Welcome:
 		return s.receiveWelcome(now, m)
 	case *wire.StreamFragment:

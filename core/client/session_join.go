@@ -33,7 +33,7 @@ func (s *Session) receiveAudit(now time.Duration, m *wire.Audit) {
 func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	switch {
 	case s.welcome == nil:
-		s.rtt.addSample(s.login.finish(now))
+		s.finishLogin(now)
 	case m.Match.Since(s.welcome.Match) > 0:
 		s.leaveMatch()
 	default:

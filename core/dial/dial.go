@@ -50,6 +50,12 @@ type Options struct {
 	RealTime bool
 	// Resources answers a server that has a manifest. manifest.Files makes one of a folder.
 	Resources client.Resources
+	// Key is the player's lasting identity, unless a Ticket gives them an account. LoadKey keeps one in a file. With
+	// zero, a RealTime connection makes a new one, which Reconnect keeps; in virtual time it is as in client.Config.
+	// A second connection with the same Key replaces the first.
+	Key client.Key
+	// NoQueue is as in client.Config.
+	NoQueue bool
 	// RejoinKey is that of an earlier session, to get its team and score back. Reconnect sets it.
 	RejoinKey client.RejoinKey
 	// ServerKey, if set, pins the server's public key, as 64 hex digits. Reconnect sets it.
@@ -162,6 +168,9 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	if options.Maps == nil {
 		options.Maps = NewMapCache("")
 	}
+	if options.Key == (client.Key{}) && options.RealTime {
+		options.Key = NewKey()
+	}
 	var pinned *secure.PublicKey
 	if options.ServerKey != "" {
 		key, err := secure.ParsePublicKey(options.ServerKey)
@@ -188,7 +197,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	session, err := client.NewSession(client.Config{
 		Game: options.Game, Team: options.Team, Spawn: options.Spawn, Name: options.Name, Password: options.Password, Ticket: options.Ticket,
 		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, RejoinKey: options.RejoinKey,
-		Resources: options.Resources, Background: func(work func()) { go work() },
+		Key: options.Key, NoQueue: options.NoQueue, Resources: options.Resources, Background: func(work func()) { go work() },
 		FindMap: localMaps(options.MapFiles), LoadInline: !options.RealTime, Clock: clock,
 	}, host)
 	if err != nil {

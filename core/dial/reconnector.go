@@ -24,7 +24,8 @@ const (
 )
 
 // A Reconnector keeps a player on a server. After a match is lost to the network, a freeze or a restart of the server,
-// it tries for a minute to join again. Like a Conn, it is stepped by one goroutine at a time.
+// it tries for a minute to join again. So it does for a place in a full server's queue, in which it waits for as long
+// as that takes. Like a Conn, it is stepped by one goroutine at a time.
 type Reconnector struct {
 	conn    *Conn
 	address string
@@ -32,14 +33,14 @@ type Reconnector struct {
 	seat *Seat
 	// over is nil if connections come from Open.
 	over func(address string, options Options) (*Conn, error)
-	// inMatch says that conn has got into a match.
+	// inMatch says that conn has got into a match, or into the queue for one.
 	inMatch bool
 	// retry is nil unless the player has been disconnected from a match.
 	retry  *retry
 	ending *client.Ending
 }
 
-// A retry is the state of reconnecting, from a disconnection until the player is in a match again.
+// A retry is the state of reconnecting, from a disconnection until the player is in a match or a queue again.
 type retry struct {
 	began time.Duration
 	// failure is how the last connection ended. It is Final while one is open.
@@ -98,14 +99,14 @@ func (r *Reconnector) Step(now time.Duration) {
 		return
 	}
 	r.conn.Step(now)
-	switch r.Session().State() {
-	case client.Playing:
+	place, _ := r.Session().QueuePlace()
+	switch state := r.Session().State(); {
+	case state == client.Playing, place > 0:
 		r.inMatch = true
 		r.retry = nil
-	case client.Closed:
+	case state == client.Closed:
 		r.conn.Close()
 		r.plan(now, r.conn.Failure())
-	default:
 	}
 }
 
@@ -119,7 +120,7 @@ func (r *Reconnector) Close() error {
 // plan decides whether and when to reconnect after a connection ends.
 func (r *Reconnector) plan(now time.Duration, failure Failure) {
 	if r.inMatch && (failure == ConnectionLost || failure == ServerStopped) {
-		r.retry = newRetry(now, r.Session().RejoinKey())
+		r.retry = newRetry(now, r.conn.ReconnectOptions())
 	}
 	r.inMatch = false
 	needsLobby := failure == TicketRefused || failure == WrongKey
@@ -131,9 +132,13 @@ func (r *Reconnector) plan(now time.Duration, failure Failure) {
 	r.retry.schedule(now)
 }
 
-// newRetry seeds its waits with the rejoin key, so that they differ between players and repeat in virtual time.
-func newRetry(now time.Duration, key client.RejoinKey) *retry {
-	return &retry{began: now, busyWait: refusedWait, random: rand.New(rand.NewChaCha8(sha256.Sum256(key[:])))}
+// newRetry seeds its waits with the player's keys, so that they differ between players and repeat in virtual time.
+func newRetry(now time.Duration, options Options) *retry {
+	seed := options.RejoinKey[:]
+	if options.RejoinKey == (client.RejoinKey{}) { // they were in the queue
+		seed = options.Key[:]
+	}
+	return &retry{began: now, busyWait: refusedWait, random: rand.New(rand.NewChaCha8(sha256.Sum256(seed)))}
 }
 
 func (t *retry) schedule(now time.Duration) {

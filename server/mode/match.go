@@ -52,6 +52,9 @@ type Player struct {
 	Team sim.Team
 	// Name is a user's text.
 	Name string
+	// Identity is the same on each of their visits, and is what bans and admins go by: "account:" and a lobby's id, or
+	// "key:" and 32 hex digits. It is empty for a Bot. Other players are not told it.
+	Identity string
 	// Account is the id that the lobby knows them by, and Party is the same for those who queued together.
 	// Both are empty for one who came with no ticket, and Party for one who came alone.
 	Account, Party string

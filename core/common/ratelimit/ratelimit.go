@@ -1,5 +1,5 @@
 // Package ratelimit is golang.org/x/time/rate for code that is handed its time as a time.Duration. It
-// reads no clock, and only New allocates.
+// reads no clock, and only New and Every allocate.
 package ratelimit
 
 import (
@@ -19,6 +19,11 @@ type Limiter struct {
 // New returns a full bucket of burst tokens, which gains perSecond of them a second.
 func New(perSecond, burst int) Limiter {
 	return Limiter{rate.NewLimiter(rate.Limit(perSecond), burst)}
+}
+
+// Every is New for a slow rate: the bucket gains one token in each interval.
+func Every(interval time.Duration, burst int) Limiter {
+	return Limiter{rate.NewLimiter(rate.Every(interval), burst)}
 }
 
 func instant(now time.Duration) time.Time { return time.Time{}.Add(now) }

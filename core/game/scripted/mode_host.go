@@ -81,7 +81,7 @@ type Audience struct {
 // A Member is someone in the match.
 type Member struct {
 	ID                   sim.ID
-	Name, Account, Party string
+	Name, Identity, Account, Party string
 	Bot, Rejoined        bool
 	// WantedLoadout is an index into the rules, and WantedSpawn the name of an offer.
 	WantedLoadout        int

@@ -55,6 +55,9 @@ func memberProperties() []script.Property {
 	return []script.Property{
 		memberProperty("player_name", "String", "The name that they chose.", func(c *script.Call, m *Member) { c.ReturnText(m.Name) }),
 		memberProperty("is_bot", "bool", "Whether the server plays them.", func(c *script.Call, m *Member) { c.Return(script.Bool(m.Bot)) }),
+		memberProperty("identity", "String", "The same on each of their visits, or empty for the server's bots.", func(c *script.Call, m *Member) {
+			c.ReturnText(m.Identity)
+		}),
 		memberProperty("account", "String", "Their id in the lobby, or empty without a ticket.", func(c *script.Call, m *Member) {
 			c.ReturnText(m.Account)
 		}),

@@ -1,15 +1,13 @@
 // Package admission decides who may join and when: the limits on connecting, the password, the lobby's tickets, names,
-// rejoining, the audit of a client's files, and the queue to enter the match. It owns each client's progress through
-// those, and what is remembered of players who have gone.
+// identities, rejoining, reserved slots and the queue for a seat, the audit of a client's files, and the queue to enter
+// the match. It owns each client's progress through those, and what is remembered of players who have gone.
 //
 // It removes no one itself, and knows nothing of the match but its Welcome: each step returns a Verdict, which
 // the caller carries out.
 package admission
 
 import (
-	"context"
 	"log/slog"
-	"net/netip"
 	"slices"
 	"time"
 
@@ -30,7 +28,8 @@ const (
 	loadingLimit = 30 * time.Second
 )
 
-// A Config holds the admission settings, which stay the same from one match to the next.
+// A Config holds the admission settings, which stay the same from one match to the next. SetPassword and SetSlots
+// change some.
 type Config struct {
 	Roster *roster.Roster
 	Log    *slog.Logger
@@ -76,36 +75,33 @@ type Dismissal struct {
 	Detail string
 }
 
-// A refusal is why a client may not join or stay. The zero value refuses nothing.
-type refusal struct {
-	reason schema.Reason
-	detail string
-}
-
-func (r refusal) isSet() bool { return r.reason != schema.ReasonNone }
-
-func (r refusal) of(c *roster.Client) Dismissal { return Dismissal{c, r.reason, r.detail} }
-
-func dismiss(c *roster.Client, r refusal) Verdict { return Verdict{Dismissals: []Dismissal{r.of(c)}} }
-
 // A Controller takes clients from their first packet to the match.
 type Controller struct {
 	config Config
 	roster *roster.Roster
 	joins  roster.PerClient[join]
 	game   wire.GameID
-	// password is nil if the server has none.
-	password *credential.PasswordKey
 
-	connections connectionLimits
-	identities  identities
-	auditor     auditor
-	entries     entryQueue
+	password Password
+	// passwordVersion counts the passwords that the server has had, from 1. Having none counts as one.
+	passwordVersion uint64
+
+	// connections limits each network's new connections, and guesses its wrong passwords.
+	connections, guesses networkLimits
+	// reports has an entry for each action of a refusal.
+	reports map[string]*refusalReports
+
+	waitlist   waitlist
+	identities identities
+	auditor    auditor
+	entries    entryQueue
 
 	welcome  wire.Welcome
 	draining bool
 	// tickAt is when the last tick was due.
 	tickAt time.Duration
+	// reviewedAt is when the queue was last reviewed.
+	reviewedAt time.Duration
 }
 
 // A join is one client's progress through admission.
@@ -117,8 +113,12 @@ type join struct {
 	hello *wire.Hello
 	// password is the client's proof of the password. It is zero until the client answers, or if it has none.
 	password credential.PasswordProof
-	hasMap   bool
-	audit    audit
+	// passwordVersion is that of the password with which the player was let in. It is zero once they are removed.
+	passwordVersion uint64
+	// waiter is set while the client waits for a seat.
+	waiter *waiter
+	hasMap bool
+	audit  audit
 	// rejoinUntil is when a returning player's rejoin key expires, if this attempt to join fails.
 	rejoinUntil time.Duration
 }
@@ -127,17 +127,15 @@ type join struct {
 func New(config Config) *Controller {
 	r := config.Roster
 	joins := roster.NewPerClient[join](r)
-	ac := &Controller{
+	return &Controller{
 		config: config, roster: r, joins: joins, game: wire.IdentifyGame(config.Game),
-		connections: connectionLimits{burst: len(r.Slots()) + spareConnections, byAddr: map[netip.Addr]ratelimit.Limiter{}},
-		identities:  identities{roster: r, joins: joins, policy: config.Tickets, secrets: secrets{key: config.Secret}},
+		password: HashPassword(config.Password, config.ServerKey), passwordVersion: 1,
+		connections: newNetworkLimits(func() ratelimit.Limiter { return ratelimit.New(connectionsPerSecond, len(r.Slots())+spareConnections) }),
+		guesses:     newNetworkLimits(func() ratelimit.Limiter { return ratelimit.Every(guessInterval, guessBurst) }),
+		reports:     map[string]*refusalReports{},
+		identities:  identities{roster: r, joins: joins, policy: config.Tickets, secrets: secrets{key: config.Secret}, standings: map[string]roster.Standing{}},
 		auditor:     newAuditor(config.Manifest),
 	}
-	if config.Password != "" {
-		key, _ := credential.Stretch(context.Background(), config.Password, config.ServerKey) // fails only if the context ends
-		ac.password = &key
-	}
-	return ac
 }
 
 // Begin starts a match. It sends everyone who has a seat back to loading, with the new Welcome.
@@ -155,10 +153,11 @@ func (ac *Controller) Begin(welcome wire.Welcome) {
 	}
 }
 
-// Drain refuses new players from now on. Players who lost their connection may still rejoin.
+// Drain refuses new players from now on, those in the queue too. Players who lost their connection may still rejoin.
 func (ac *Controller) Drain() { ac.draining = true }
 
-// Tick runs first in each tick. It returns the clients that have timed out while joining, newest connection first.
+// Tick runs first in each tick. It returns the clients that have timed out while joining, newest connection first,
+// and those that must leave the queue.
 func (ac *Controller) Tick(due time.Duration) (overdue []Dismissal) {
 	ac.tickAt = due
 	ac.entries.tick()
@@ -166,11 +165,11 @@ func (ac *Controller) Tick(due time.Duration) (overdue []Dismissal) {
 		if c.Stage == roster.Playing {
 			continue
 		}
-		if j := ac.joins.Of(c); due > max(j.deadline, j.audit.deadline) {
+		if j := ac.joins.Of(c); j.waiter == nil && due > max(j.deadline, j.audit.deadline) {
 			overdue = append(overdue, Dismissal{c, schema.ReasonJoinTimedOut, "joining took too long"})
 		}
 	}
-	return overdue
+	return append(overdue, ac.reviewQueue(due)...)
 }
 
 // RenewDeadline restarts a loading client's time-out.
@@ -186,16 +185,17 @@ func (ac *Controller) Receive(at time.Duration, c *roster.Client, message wire.M
 	case *wire.Response:
 		return ac.receiveResponse(at, c, m)
 	case *wire.Ready:
-		return ac.receiveReady(c, m)
+		return ac.receiveReady(at, c, m)
 	case *wire.Proof:
 		return ac.receiveProof(at, c, m)
 	}
 	return Verdict{Malformed: true}
 }
 
-// Disconnect takes a client whose connection ends out of the queue, and remembers its team and standing for
+// Disconnect takes a client whose connection ends out of the queues, and remembers its team and standing for
 // its return. dropped means that the connection was lost, not closed.
 func (ac *Controller) Disconnect(c *roster.Client, dropped bool) {
+	ac.dequeue(c, dropped)
 	ac.entries.remove(c)
 	ac.identities.remember(ac.tickAt, c, dropped)
 }

@@ -196,15 +196,14 @@ func TestOnlyTheLatestToGoAreRemembered(t *testing.T) {
 	s := newScene(t, Config{})
 	ids := &s.ac.identities
 	gone := s.Player(sim.TeamB)
-	var rejoinKeys []wire.RejoinKey
-	for range maxAbsences + 1 {
-		gone.RejoinKey = ids.secrets.next()
-		rejoinKeys = append(rejoinKeys, gone.RejoinKey)
+	for i := range maxAbsences + 1 {
+		gone.LastingID = fmt.Sprint(i)
 		ids.remember(0, gone, false)
 	}
 	for i, want := range []sim.Team{sim.NoTeam, sim.TeamB} {
 		c := s.Connect(1)
-		ids.rejoin(c, rejoinKeys[i])
+		c.LastingID = fmt.Sprint(i)
+		ids.restore(0, c, wire.RejoinKey{})
 		if c.Team != want {
 			t.Errorf("player %d came back to team %d", i, c.Team)
 		}

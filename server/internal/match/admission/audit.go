@@ -81,7 +81,7 @@ func (au *auditor) verify(a *audit, m *wire.Proof) refusal {
 			if m.Digests[i] == (wire.Digest{}) {
 				problem = "is missing or cannot be read"
 			}
-			return refusal{schema.ReasonResourceMismatch, `the file "` + r.path + `" ` + problem}
+			return refusal{reason: schema.ReasonResourceMismatch, detail: `the file "` + r.path + `" ` + problem}
 		}
 	}
 	a.proved += len(m.Digests)

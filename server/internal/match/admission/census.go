@@ -14,6 +14,8 @@ type Census struct {
 	// them. The server's own bots are in neither.
 	Teams   []int
 	Joining int
+	// Capacity is how many may play, less the reserved slots that are free, and at least 1. Queued counts those who wait.
+	Capacity, Queued int
 	// Redeemed has the ids of the tickets redeemed since the last census, as far as they are remembered.
 	Redeemed []string
 	// Cutoff is a promise that no ticket which expires up to then will be taken, unless the lobby's clock
@@ -45,5 +47,8 @@ func (ac *Controller) TakeCensus(now time.Duration) Census {
 	for _, count := range seats[end:] {
 		census.Joining += count
 	}
+	free := max(ac.roster.Capacity()-ac.takenSeats(now), 0)
+	census.Capacity = max(ac.roster.Capacity()-min(free, ac.config.Settings.ReservedSlots), 1)
+	census.Queued = ac.Queued()
 	return census
 }

@@ -2,12 +2,10 @@ package admission
 
 import (
 	"fmt"
-	"maps"
 	"net/netip"
 	"slices"
 	"time"
 
-	"github.com/salient-net/salient/core/common/ratelimit"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
@@ -15,8 +13,8 @@ import (
 )
 
 const (
-	// The rate limit on one address's connections. The burst is the number of slots plus spareConnections, as a whole
-	// match may sit behind one router, and the rate is connectionsPerSecond. That also limits password guessing.
+	// The rate limit on one network's connections. The burst is the number of slots plus spareConnections, as a whole
+	// match may sit behind one router, and the rate is connectionsPerSecond.
 	spareConnections     = 128
 	connectionsPerSecond = 2
 	// maxSilent limits the connections that have not sent a Hello, to half of the server's spare connections. A real
@@ -24,40 +22,19 @@ const (
 	maxSilent = 32
 )
 
-var tooManyConnections = refusal{schema.ReasonFlooding, "too many connections have come from this address: wait a moment, and try again"}
-
-// connectionLimits is the rate limit on each address's new connections.
-type connectionLimits struct {
-	burst int
-	// byAddr has each address's limiter. Those that had refilled completely were dropped at sweptAt.
-	byAddr  map[netip.Addr]ratelimit.Limiter
-	sweptAt time.Duration
-}
-
-func (l *connectionLimits) allow(at time.Duration, from netip.Addr) bool {
-	if at-l.sweptAt >= time.Second {
-		maps.DeleteFunc(l.byAddr, func(_ netip.Addr, limiter ratelimit.Limiter) bool { return limiter.IsFull(at) })
-		l.sweptAt = at
-	}
-	limiter, known := l.byAddr[from]
-	if !known {
-		limiter = ratelimit.New(connectionsPerSecond, l.burst)
-		l.byAddr[from] = limiter
-	}
-	return limiter.Allow(at)
-}
+var tooManyConnections = refusal{reason: schema.ReasonFlooding, detail: "too many connections have come from this address: wait a moment, and try again"}
 
 // Connect takes a new connection, and the hash of its handshake, to which its proofs are bound.
 func (ac *Controller) Connect(at time.Duration, c *roster.Client, handshakeHash [32]byte) Verdict {
 	*ac.joins.Of(c) = join{deadline: at + greetingLimit, handshakeHash: handshakeHash}
-	if !ac.connections.allow(at, c.Addr.Addr()) {
-		return dismiss(c, tooManyConnections)
+	if !ac.connections.of(c.Addr.Addr()).Allow(at) {
+		return ac.refuse(at, c, &c.Identity, tooManyConnections)
 	}
 	if len(ac.roster.Connected())-ac.roster.Seated() <= maxSilent {
 		return Verdict{}
 	}
-	isSilent := func(c *roster.Client) bool { return !c.HasSeat() && ac.joins.Of(c).hello == nil }
-	return ac.dismissSurplus(isSilent, maxSilent, refusal{schema.ReasonJoinTimedOut, fmt.Sprintf("more than %d connections have yet to say hello", maxSilent)})
+	isSilent := func(c *roster.Client) bool { return !ac.hasSaidHello(c) }
+	return ac.dismissSurplus(isSilent, maxSilent, refusal{reason: schema.ReasonJoinTimedOut, detail: fmt.Sprintf("more than %d connections have yet to say hello", maxSilent)})
 }
 
 // dismissSurplus disconnects clients of one kind until at most limit remain, starting with the addresses that have the
@@ -79,26 +56,40 @@ func (ac *Controller) Migrate(at time.Duration, c *roster.Client, to netip.AddrP
 	switch {
 	case to.Addr() == from.Addr():
 		return Verdict{}
-	case !ac.connections.allow(at, to.Addr()):
-		return dismiss(c, tooManyConnections)
-	case !c.HasSeat(): // it is checked when its Hello arrives
+	case !ac.connections.of(to.Addr()).Allow(at):
+		return ac.refuse(at, c, &c.Identity, tooManyConnections)
+	case !c.HasSeat(): // it is checked when its Hello arrives, or in the queue
 		return Verdict{}
 	}
 	if refused := ac.askHost(c, &c.Identity); refused.isSet() {
-		return dismiss(c, refused)
+		return ac.refuse(at, c, &c.Identity, refused)
 	}
 	return Verdict{}
 }
 
-// askHost calls the host's hooks, and returns the first refusal, if any.
-func (ac *Controller) askHost(c *roster.Client, who *roster.Identity) refusal {
-	if refused := ask(ac.config.Banned, c, who); refused.isSet() {
-		return refused
-	}
-	return ask(ac.config.Admit, c, who)
+func (ac *Controller) hasSaidHello(c *roster.Client) bool {
+	j := ac.joins.Of(c)
+	return c.HasSeat() || j.hello != nil || j.waiter != nil
 }
 
-func ask(hook func(roster.Candidate) error, c *roster.Client, who *roster.Identity) refusal {
+// askHost asks the bans and then the game, and returns the first refusal, if any.
+func (ac *Controller) askHost(c *roster.Client, who *roster.Identity) refusal {
+	if refused := ac.checkBans(c, who); refused.isSet() {
+		return refused
+	}
+	return ac.askGame(c, who)
+}
+
+func (ac *Controller) checkBans(c *roster.Client, who *roster.Identity) refusal {
+	return ask(ac.config.Banned, "banned", c, who)
+}
+
+func (ac *Controller) askGame(c *roster.Client, who *roster.Identity) refusal {
+	return ask(ac.config.Admit, "game", c, who)
+}
+
+// ask calls a hook, which may be nil. action is what the evidence calls its refusal.
+func ask(hook func(roster.Candidate) error, action string, c *roster.Client, who *roster.Identity) refusal {
 	if hook == nil {
 		return refusal{}
 	}
@@ -107,5 +98,5 @@ func ask(hook func(roster.Candidate) error, c *roster.Client, who *roster.Identi
 		return refusal{}
 	}
 	detail := err.Error()
-	return refusal{schema.ReasonRefused, detail[:min(len(detail), wire.MaxDetailBytes)]}
+	return refusal{schema.ReasonRefused, detail[:min(len(detail), wire.MaxDetailBytes)], action}
 }

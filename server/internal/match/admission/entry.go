@@ -48,7 +48,7 @@ func (ac *Controller) NextToEnter() *roster.Client {
 	return c
 }
 
-func (ac *Controller) receiveReady(c *roster.Client, m *wire.Ready) Verdict {
+func (ac *Controller) receiveReady(at time.Duration, c *roster.Client, m *wire.Ready) Verdict {
 	j := ac.joins.Of(c)
 	switch {
 	case m.Match != ac.welcome.Match: // it was sent before the map changed
@@ -56,7 +56,7 @@ func (ac *Controller) receiveReady(c *roster.Client, m *wire.Ready) Verdict {
 	case c.Stage != roster.Loading || j.hasMap:
 		return Verdict{Malformed: true}
 	case m.MapHash != ac.welcome.MapHash:
-		return dismiss(c, refusal{schema.ReasonMapMismatch, fmt.Sprintf("this client's copy of the map %q differs from the server's", ac.welcome.MapName)})
+		return ac.refuse(at, c, &c.Identity, refusal{reason: schema.ReasonMapMismatch, detail: fmt.Sprintf("this client's copy of the map %q differs from the server's", ac.welcome.MapName)})
 	}
 	j.hasMap = true
 	return ac.queueIfLoaded(c)
@@ -68,7 +68,7 @@ func (ac *Controller) receiveProof(at time.Duration, c *roster.Client, m *wire.P
 		return Verdict{Malformed: true}
 	}
 	if refused := ac.auditor.verify(a, m); refused.isSet() {
-		return dismiss(c, refused)
+		return ac.refuse(at, c, &c.Identity, refused)
 	}
 	if !ac.auditor.isDone(a) {
 		return Verdict{}

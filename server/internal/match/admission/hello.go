@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
@@ -13,26 +12,19 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-const (
-	// passwordLimit is how long a client may take to hash the password: fifty times what a desktop needs.
-	passwordLimit = 10 * time.Second
-	// spareChallenges is how many password challenges may be pending beyond the number of free seats, as a client that
-	// replaces its own connection needs no free seat. Added to maxSilent, it stays below the server's spare
-	// connections.
-	spareChallenges = 16
-)
+var draining = refusal{reason: schema.ReasonDraining, detail: "the server is about to stop, and takes no new players"}
 
 func (ac *Controller) receiveHello(at time.Duration, c *roster.Client, m *wire.Hello) Verdict {
 	switch {
-	case c.HasSeat() || ac.joins.Of(c).hello != nil:
+	case ac.hasSaidHello(c):
 		return Verdict{Malformed: true}
 	case m.Protocol != wire.Protocol:
-		return dismiss(c, refusal{schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol))})
+		return ac.refuse(at, c, &c.Identity, refusal{reason: schema.ReasonProtocolMismatch, detail: versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol))})
 	case m.Simulation != sim.Version:
-		return dismiss(c, refusal{schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation)})
+		return ac.refuse(at, c, &c.Identity, refusal{reason: schema.ReasonSimulationMismatch, detail: versionMismatch("simulation", sim.Version, m.Simulation)})
 	case m.Game.Hash != ac.game.Hash:
-		return dismiss(c, refusal{schema.ReasonGameMismatch, gameMismatch(ac.game, m.Game)})
-	case ac.password != nil:
+		return ac.refuse(at, c, &c.Identity, refusal{reason: schema.ReasonGameMismatch, detail: gameMismatch(ac.game, m.Game)})
+	case ac.password.IsSet():
 		return ac.challenge(at, c, m)
 	}
 	return ac.decide(at, c, m)
@@ -60,91 +52,70 @@ func describeGame(g wire.GameID) string {
 	return fmt.Sprintf("%.32q (version %d, hash %016x)", g.Name, g.Version, g.Hash)
 }
 
-// challenge asks a client for the password, and keeps its Hello until it answers.
-func (ac *Controller) challenge(at time.Duration, c *roster.Client, m *wire.Hello) Verdict {
-	j := ac.joins.Of(c)
-	j.hello = new(*m)
-	j.deadline = at + passwordLimit
-	c.Send(&wire.Challenge{})
-
-	isChallenged := func(c *roster.Client) bool { return ac.joins.Of(c).hello != nil }
-	limit := len(ac.roster.Slots()) - ac.roster.Seated() + spareChallenges
-	return ac.dismissSurplus(isChallenged, limit, refusal{schema.ReasonServerFull, "server full: more are joining than there are free slots"})
-}
-
-func (ac *Controller) receiveResponse(at time.Duration, c *roster.Client, m *wire.Response) Verdict {
-	j := ac.joins.Of(c)
-	hello := j.hello
-	if hello == nil {
-		return Verdict{Malformed: true}
-	}
-	j.hello = nil
-	j.password = m.Password
-	return ac.decide(at, c, hello)
-}
-
-// decide accepts or refuses a client that has sent all its credentials. A refusal does not redeem its ticket.
+// decide accepts, queues or refuses a client that has sent all its credentials. A refusal does not spend its ticket.
+// Queueing does, so that the ticket may expire while its holder waits.
 func (ac *Controller) decide(at time.Duration, c *roster.Client, m *wire.Hello) Verdict {
 	who, refused := ac.identities.identify(at, c, m)
 	if !refused.isSet() {
-		refused = ac.screen(c, &who)
+		who.setTurn(ac.waitlist.turnOf(at, who.identity.LastingID))
+		refused = ac.screen(at, c, &who)
 	}
 	if refused.isSet() {
-		return dismiss(c, refused)
+		return ac.refuse(at, c, &who.identity, refused)
 	}
-	v := Verdict{Accepted: &who}
-	if who.previous != nil {
-		v.Dismissals = []Dismissal{{who.previous, schema.ReasonReplaced, "the player came back on another connection"}}
+
+	var v Verdict
+	vip := ac.isVIP(&who)
+	if ac.hasOwnSeat(&who) || ac.hasFreeSeat(at, vip) && !ac.waitlist.isAnyoneAhead(vip) {
+		v.Accepted = &who
+	} else {
+		displaced, refused := ac.findPlace(c, &who, vip)
+		if refused.isSet() {
+			return ac.refuse(at, c, &who.identity, refused)
+		}
+		if displaced != nil {
+			v = ac.refuse(at, displaced.client, &displaced.who.identity, tooManyWaiting)
+		}
+		ac.enqueue(at, c, &who, vip)
+	}
+
+	ac.waitlist.forgetTurn(who.identity.LastingID)
+	if who.claims != nil {
+		ac.identities.tickets.spend(who.claims)
+	}
+	if older := who.olderConnection(); older != nil {
+		v.Dismissals = append(v.Dismissals, Dismissal{older, schema.ReasonReplaced, "the player came back on another connection"})
 	}
 	return v
 }
 
-// screen returns why a client whose identity is known may not join, if there is a reason.
-func (ac *Controller) screen(c *roster.Client, who *Applicant) refusal {
+// screen returns why a client whose identity is known may neither play nor wait, if there is a reason.
+func (ac *Controller) screen(at time.Duration, c *roster.Client, who *Applicant) refusal {
 	if refused := ac.identities.checkName(who); refused.isSet() {
 		return refused
 	}
-	if refused := ac.checkPassword(ac.joins.Of(c)); refused.isSet() {
+	if refused := ac.checkPassword(at, c, who); refused.isSet() {
 		return refused
 	}
 	if refused := ac.askHost(c, &who.identity); refused.isSet() {
 		return refused
 	}
-	taken, slots := ac.roster.Seated(), len(ac.roster.Slots())
-	if who.previous != nil {
-		taken--
-	}
-	switch {
-	case taken >= slots:
-		return refusal{schema.ReasonServerFull, fmt.Sprintf("server full: all %d slots are taken", slots)}
-	case ac.draining && !who.returning:
-		return refusal{schema.ReasonDraining, "the server is about to stop, and takes no new players"}
-	}
-	return refusal{}
-}
-
-func (ac *Controller) checkPassword(j *join) refusal {
-	switch {
-	case ac.password == nil:
-		return refusal{}
-	case j.password == credential.PasswordProof{}:
-		return refusal{schema.ReasonBadPassword, "the server needs a password"}
-	case !ac.password.Verify(j.password, j.handshakeHash):
-		return refusal{schema.ReasonBadPassword, "the password is wrong"}
+	if ac.draining && !who.returning {
+		return draining
 	}
 	return refusal{}
 }
 
 // Seat gives an accepted client its identity, its seat and the Welcome. The Verdict's dismissals come first, so that
 // a player takes over from their own older connection. accountScore is what the applicant's account has scored in
-// this match, for one who has been away too long to be remembered here.
+// this match, for one who is no longer remembered here.
 func (ac *Controller) Seat(at time.Duration, c *roster.Client, who *Applicant, accountScore scoring.Score) {
 	c.Identity = who.identity
+	c.Standing = roster.Standing{Score: accountScore}
+	ac.identities.restore(at, c, who.rejoinKey)
 	assignedLoadout := ""
-	if who.claims == nil {
-		ac.identities.rejoin(c, who.rejoinKey)
-	} else {
-		ac.identities.redeem(c, who.claims, accountScore)
+	if who.claims != nil {
+		ac.identities.assignTeam(c, who.claims.Team)
 		if i := rules.Index(ac.welcome.Rules.Loadouts, who.claims.Loadout); i >= 0 {
 			c.Loadout.Assign(uint8(i))
 			assignedLoadout = who.claims.Loadout

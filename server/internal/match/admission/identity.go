@@ -6,7 +6,6 @@ import (
 
 	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/netcode/credential"
-	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
@@ -14,7 +13,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// identities identifies each client: by a ticket, by a rejoin key, or else by the unverified name in its Hello.
+// identities identifies each client: by a ticket, by a rejoin key, or else by its own key.
 type identities struct {
 	roster  *roster.Roster
 	joins   roster.PerClient[join]
@@ -23,17 +22,26 @@ type identities struct {
 	secrets secrets
 	// absences are the players who have left and may return, oldest first.
 	absences []absence
+	// standings has what players had in this match when their absence lapsed, by their identity.
+	standings map[string]roster.Standing
 }
 
 // An Applicant is the identity of a client that has sent a Hello and has no seat yet.
 type Applicant struct {
 	identity roster.Identity
-	// claims are those of a valid ticket that has not been redeemed yet.
+	// claims are those of a valid ticket.
 	claims *ticket.Claims
 	// previous is the same player's older connection. returning is set for a player who is rejoining, and so has a team
 	// already.
 	previous  *roster.Client
 	returning bool
+	// dropped is set for a returning player who lost their connection, and did not close it.
+	dropped bool
+	// turn is their claim to a place in the queue, from an earlier connection. waiter is set if that still waits.
+	turn   turn
+	waiter *waiter
+	// passwordVersion is that of the password with which they were let in, if they are reconnecting. It is zero otherwise.
+	passwordVersion uint64
 	// rejoinKey is the one that the Hello proves, or zero.
 	rejoinKey wire.RejoinKey
 	// formerName is what a player who returns was called, unless they have chosen another name since.
@@ -51,8 +59,23 @@ func (a *Applicant) setIdentity(who roster.Identity) {
 	a.identity = who
 }
 
-// identify uses a valid ticket, or else an account's rejoin key, or else the unverified Hello. So a client that
-// reconnects may send its redeemed ticket again.
+// setTurn takes what the queue remembers of an applicant.
+func (a *Applicant) setTurn(t turn, w *waiter) {
+	a.turn = t
+	a.waiter = w
+	a.passwordVersion = cmp.Or(a.passwordVersion, t.passwordVersion)
+}
+
+// olderConnection returns the same player's connection that has a seat or waits for one, or nil.
+func (a *Applicant) olderConnection() *roster.Client {
+	if a.waiter != nil {
+		return a.waiter.client
+	}
+	return a.previous
+}
+
+// identify uses a valid ticket, or else a rejoin key, or else the client's own key. So a client that reconnects may
+// send its redeemed ticket again.
 func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hello) (Applicant, refusal) {
 	ids.forgetLapsed(at)
 	var refused refusal
@@ -62,14 +85,16 @@ func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hell
 		var claims ticket.Claims
 		claims, refused = ids.tickets.check(at, m.Ticket)
 		if !refused.isSet() {
-			who := ids.find(func(other *roster.Identity, _ wire.RejoinKey) bool { return other.Account == claims.Player })
-			who.setIdentity(roster.Identity{ChosenName: names.Repair(claims.Name), Cosmetics: claims.Cosmetics, Account: claims.Player, Party: claims.Party,
-				LastingID: credential.AccountIdentity(claims.Player)})
+			lastingID := credential.AccountIdentity(claims.Player)
+			who := ids.findByLastingID(lastingID)
+			who.setIdentity(roster.Identity{
+				ChosenName: names.Repair(claims.Name), Cosmetics: claims.Cosmetics, Account: claims.Player, Party: claims.Party, LastingID: lastingID,
+			})
 			who.claims = &claims
 			return who, refusal{}
 		}
 	case ids.policy == RequireTickets:
-		refused = refusal{schema.ReasonTicketMissing, "this server is joined through its lobby, which gives a ticket for it"}
+		refused = refusal{reason: schema.ReasonTicketMissing, detail: "this server is joined through its lobby, which gives a ticket for it"}
 	}
 	who := ids.findByProof(m.Rejoin, ids.joins.Of(c).handshakeHash)
 	if who.Account() != "" {
@@ -81,29 +106,40 @@ func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hell
 	}
 	name, err := names.Normalize(m.Name)
 	if err != nil {
-		return who, refusal{schema.ReasonBadName, err.Error()}
+		return who, refusal{reason: schema.ReasonBadName, detail: err.Error()}
 	}
 	lastingID := who.identity.LastingID
 	if lastingID == "" {
-		lastingID = m.Key.Identity(ids.joins.Of(c).handshakeHash)
-	}
-	if lastingID == "" {
-		lastingID = credential.KeyIdentity(ids.secrets.next())
+		lastingID = ids.identityOfKey(c, m.Key)
+		who = ids.findByLastingID(lastingID)
 	}
 	who.setIdentity(roster.Identity{ChosenName: name, Cosmetics: m.Cosmetics, LastingID: lastingID})
 	return who, refusal{}
+}
+
+// identityOfKey returns the identity that a client proves. One that proves none gets a new identity, which lasts as
+// long as its rejoin key. That gives it nothing that it could not have by making a new key.
+func (ids *identities) identityOfKey(c *roster.Client, proof credential.KeyProof) string {
+	if proven := proof.Identity(ids.joins.Of(c).handshakeHash); proven != "" {
+		return proven
+	}
+	return credential.KeyIdentity(ids.secrets.next())
+}
+
+func (ids *identities) findByLastingID(lastingID string) Applicant {
+	return ids.find(func(who *roster.Identity, _ wire.RejoinKey) bool { return who.LastingID == lastingID })
 }
 
 // find returns the connection, or else the absence, that matches. With neither it returns the zero Applicant.
 func (ids *identities) find(matches func(who *roster.Identity, key wire.RejoinKey) bool) Applicant {
 	for _, c := range ids.roster.Connected() {
 		if c.HasSeat() && matches(&c.Identity, c.RejoinKey) {
-			return Applicant{identity: c.Identity, previous: c, returning: c.Team != sim.NoTeam}
+			return Applicant{identity: c.Identity, previous: c, returning: c.Team != sim.NoTeam, passwordVersion: ids.joins.Of(c).passwordVersion}
 		}
 	}
 	for i := range ids.absences {
 		if a := &ids.absences[i]; matches(&a.Identity, a.rejoinKey) {
-			return Applicant{identity: a.Identity, returning: true}
+			return Applicant{identity: a.Identity, returning: true, dropped: a.dropped, passwordVersion: a.passwordVersion}
 		}
 	}
 	return Applicant{}
@@ -123,17 +159,9 @@ func (ids *identities) findByProof(proof credential.RejoinProof, handshakeHash [
 	return who
 }
 
-// redeem uses up a ticket, and gives a client its team and score. It invalidates the account's earlier rejoin key.
-func (ids *identities) redeem(c *roster.Client, claims *ticket.Claims, accountScore scoring.Score) {
-	ids.tickets.spend(claims)
-	c.Team = claims.Team
-	c.RejoinKey = ids.secrets.next()
-	c.Standing = roster.Standing{Score: accountScore}
-	if a, found := ids.takeAbsence(func(a absence) bool { return a.Account == c.Account }); found {
-		c.Team = cmp.Or(c.Team, a.team)
-		c.Standing = a.standingOnReturn()
-	}
-	c.Team = cmp.Or(ids.partyTeam(c), c.Team)
+// assignTeam puts a ticket's holder in their party's team, or else the ticket's, or else the one that they had.
+func (ids *identities) assignTeam(c *roster.Client, ticketTeam sim.Team) {
+	c.Team = cmp.Or(ids.partyTeam(c), ticketTeam, c.Team)
 	if c.Team == sim.NoTeam {
 		c.Team = ids.roster.SmallestTeam()
 	}

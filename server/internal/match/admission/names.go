@@ -21,7 +21,7 @@ func (ids *identities) checkName(who *Applicant) refusal {
 	}
 	key := names.KeyOf(who.identity.ChosenName)
 	if slices.ContainsFunc(ids.roster.Connected(), func(c *roster.Client) bool { return c.Account != "" && c.NameKey.Alike(key) }) {
-		return refusal{schema.ReasonBadName, "a player who is signed in has that name, or one like it: choose another"}
+		return refusal{reason: schema.ReasonBadName, detail: "a player who is signed in has that name, or one like it: choose another"}
 	}
 	return refusal{}
 }

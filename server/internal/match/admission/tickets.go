@@ -69,15 +69,15 @@ func (t *tickets) check(now time.Duration, text string) (ticket.Claims, refusal)
 	claims, err := ticket.Verify(t.trust.Keys, text)
 	switch {
 	case len(t.trust.Keys) == 0:
-		return claims, refusal{schema.ReasonTicketWrongServer, "the ticket is not for this server, which has yet to reach its lobby"}
+		return claims, refusal{reason: schema.ReasonTicketWrongServer, detail: "the ticket is not for this server, which has yet to reach its lobby"}
 	case err != nil:
-		return claims, refusal{schema.ReasonTicketInvalid, err.Error()}
+		return claims, refusal{reason: schema.ReasonTicketInvalid, detail: err.Error()}
 	case claims.Server != t.trust.Server:
-		return claims, refusal{schema.ReasonTicketWrongServer, "the ticket is for another server, or for this one before it restarted"}
+		return claims, refusal{reason: schema.ReasonTicketWrongServer, detail: "the ticket is for another server, or for this one before it restarted"}
 	case !claims.Expires.After(t.cutoff(now)) || t.isForgotten(claims.Expires):
-		return claims, refusal{schema.ReasonTicketExpired, "the ticket has expired: ask the lobby for another"}
+		return claims, refusal{reason: schema.ReasonTicketExpired, detail: "the ticket has expired: ask the lobby for another"}
 	case slices.ContainsFunc(t.redeemed, func(redeemed redeemedTicket) bool { return redeemed.id == claims.ID }):
-		return claims, refusal{schema.ReasonTicketUsed, "the ticket has been used already: ask the lobby for another"}
+		return claims, refusal{reason: schema.ReasonTicketUsed, detail: "the ticket has been used already: ask the lobby for another"}
 	}
 	return claims, refusal{}
 }

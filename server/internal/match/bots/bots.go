@@ -59,7 +59,7 @@ func (f *Filler) Begin(world *sim.World, seed uint64, mesh func() *nav.Mesh) {
 func (f *Filler) Shortfall() int {
 	wanted := 0
 	if len(f.roster.Connected()) > 0 {
-		wanted = max(f.slots-f.roster.Seated(), 0)
+		wanted = max(min(f.slots, f.roster.Capacity())-f.roster.Seated(), 0)
 	}
 	return wanted - f.roster.Bots()
 }

@@ -70,7 +70,7 @@ func (r *Referee) showFrame(frame *sim.Frame) {
 // forMode returns the player as a mode sees them.
 func (p *player) forMode(c *roster.Client) mode.Player {
 	return mode.Player{
-		ID: c.ID, Team: c.Team, Name: c.Name, Account: c.Account, Party: c.Party, Bot: c.Bot, Loadout: c.Loadout.Index(), Spawn: p.offers.choice,
+		ID: c.ID, Team: c.Team, Name: c.Name, Identity: c.LastingID, Account: c.Account, Party: c.Party, Bot: c.Bot, Loadout: c.Loadout.Index(), Spawn: p.offers.choice,
 		Kills: c.Score.Kills, Deaths: c.Score.Deaths, Score: c.Score.Points, Rejoined: p.spawn.first && c.Penalty.RespawnAt != 0,
 	}
 }

@@ -14,10 +14,10 @@ type outcome struct {
 	// The rest is set if one player has won.
 	id   sim.ID
 	name string
-	key  playerKey
+	key  string
 }
 
-func winOf(c *roster.Client) outcome { return outcome{c.Team, c.ID, c.Name, keyOf(c)} }
+func winOf(c *roster.Client) outcome { return outcome{c.Team, c.ID, c.Name, c.LastingID} }
 
 // leader returns the team with the highest score or, in a free-for-all, the player. A tie is a draw.
 func (r *Referee) leader() outcome {

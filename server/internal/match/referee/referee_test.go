@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/matchtest"
@@ -205,7 +206,7 @@ func TestAResultStopsAtItsLimitAndKeepsHalfForAccounts(t *testing.T) {
 	s := newScene(t)
 	c := s.Player(sim.TeamA)
 	for i := range MaxResultPlayers {
-		c.RejoinKey = wire.RejoinKey{byte(i), byte(i >> 8)}
+		c.LastingID = credential.KeyIdentity([16]byte{byte(i), byte(i >> 8)})
 		s.r.recordPlayer(c)
 	}
 	if count := len(s.r.results.players); count != MaxResultPlayers/2 {
@@ -213,6 +214,7 @@ func TestAResultStopsAtItsLimitAndKeepsHalfForAccounts(t *testing.T) {
 	}
 	for i := range MaxResultPlayers {
 		c.Account = fmt.Sprint(i)
+		c.LastingID = credential.AccountIdentity(c.Account)
 		s.r.recordPlayer(c)
 	}
 	if count := len(s.r.results.players); count != MaxResultPlayers {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/scoring"
-	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
@@ -54,26 +54,13 @@ type PlayerResult struct {
 // results collects one match's Result.
 type results struct {
 	// players has each player's totals as of when they last left.
-	players map[playerKey]PlayerResult
+	players map[string]PlayerResult
 	// beganAt is the age of the frame at which the warm-up ended.
 	beganAt  uint32
 	reported bool
 	// savingTicks is how much longer the end may wait for saved.
 	savingTicks int
 	saved       <-chan struct{}
-}
-
-// A playerKey is an account, or else a rejoin key.
-type playerKey struct {
-	account   string
-	rejoinKey wire.RejoinKey
-}
-
-func keyOf(c *roster.Client) playerKey {
-	if c.Account == "" {
-		return playerKey{rejoinKey: c.RejoinKey}
-	}
-	return playerKey{account: c.Account}
 }
 
 // waitForSave counts one tick, and reports whether the announcement of the end must still wait.
@@ -89,7 +76,7 @@ func (res *results) waitForSave() bool {
 
 // ScoreOf returns the score that an account had when it last left this match.
 func (r *Referee) ScoreOf(account string) scoring.Score {
-	return r.results.players[playerKey{account: account}].Score
+	return r.results.players[credential.AccountIdentity(account)].Score
 }
 
 // recordPlayer brings the results up to date for a player who is in the match.
@@ -97,7 +84,7 @@ func (r *Referee) recordPlayer(c *roster.Client) {
 	if c.Bot || !r.config.PlayerResults {
 		return
 	}
-	key, limit := keyOf(c), MaxResultPlayers
+	key, limit := c.LastingID, MaxResultPlayers
 	if c.Account == "" {
 		limit = MaxResultPlayers / 2
 	}
@@ -108,7 +95,7 @@ func (r *Referee) recordPlayer(c *roster.Client) {
 		return
 	}
 	if res.players == nil {
-		res.players = map[playerKey]PlayerResult{}
+		res.players = map[string]PlayerResult{}
 	}
 	playedTicks := r.history.Newest().Age - max(r.players.Of(c).enteredAt, res.beganAt)
 	res.players[key] = PlayerResult{

@@ -19,7 +19,7 @@ type Stage uint8
 
 // The stages, in order. A change of map takes a client from Playing back to Loading.
 const (
-	// Greeting is a client that has connected, and has yet to be accepted.
+	// Greeting is a client that has connected, and has yet to be accepted or waits in the queue for a seat.
 	Greeting Stage = iota
 	// Loading is a client with a seat, which reserves room in the match while it fetches the map and proves its
 	// resources.

@@ -26,11 +26,12 @@ type Roster struct {
 	slots         []*Client
 	generations   [sim.MaxPlayers]uint16
 	players, bots int
+	capacity      int
 }
 
 // New returns an empty roster with a number of slots. Its clients send through out.
 func New(slots int, out transport.Sender) *Roster {
-	return &Roster{sender: sender{out: out}, byPeer: map[transport.Peer]*Client{}, slots: make([]*Client, slots)}
+	return &Roster{sender: sender{out: out}, byPeer: map[transport.Peer]*Client{}, slots: make([]*Client, slots), capacity: slots}
 }
 
 func (r *Roster) newClient() *Client {
@@ -85,6 +86,12 @@ func (r *Roster) Seated() (count int) {
 
 // Slots returns who has each slot, or nil for a free one. The caller must not change the slice.
 func (r *Roster) Slots() []*Client { return r.slots }
+
+// Capacity returns how many may play now, which is at most the number of slots. More may be playing, if it was lowered.
+func (r *Roster) Capacity() int { return r.capacity }
+
+// SetCapacity changes Capacity.
+func (r *Roster) SetCapacity(players int) { r.capacity = min(players, len(r.slots)) }
 
 // FreeSlot returns the slot that the next to enter gets, or -1 if all are taken.
 func (r *Roster) FreeSlot() int { return slices.Index(r.slots, nil) }

@@ -56,7 +56,7 @@ func (r *runner) admit(p *mode.Player) *member {
 		who = r.addMember(p)
 	}
 	who.Member = scripted.Member{
-		ID: p.ID, Name: p.Name, Account: p.Account, Party: p.Party, Bot: p.Bot, Rejoined: p.Rejoined,
+		ID: p.ID, Name: p.Name, Identity: p.Identity, Account: p.Account, Party: p.Party, Bot: p.Bot, Rejoined: p.Rejoined,
 		WantedLoadout: p.Loadout, WantedSpawn: p.Spawn.Name, Kills: p.Kills, Deaths: p.Deaths, Score: p.Score,
 	}
 	switch body := r.FindPlayer(p.ID); {

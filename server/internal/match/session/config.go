@@ -79,5 +79,5 @@ func (c *Config) checkLimits() error {
 	case c.FillBots < 0 || c.FillBots > sim.MaxPlayers:
 		return fmt.Errorf("the number of slots to fill is %d, and must be from 0 to %d", c.FillBots, sim.MaxPlayers)
 	}
-	return nil
+	return c.Admission.CheckFor(c.MaxPlayers)
 }

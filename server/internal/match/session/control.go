@@ -41,9 +41,6 @@ func (s *Session) Kick(id sim.ID, reason string) error {
 	case c.Bot:
 		s.lifecycle.leave(c, reason)
 	default:
-		if c.Account != "" { // they must come back through the lobby, which may have banned them
-			s.admission.RevokeRejoinKey(c)
-		}
 		s.lifecycle.dismiss(c, schema.ReasonKicked, reason)
 	}
 	return nil

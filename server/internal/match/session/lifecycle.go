@@ -32,11 +32,12 @@ type departure struct {
 	why    string
 }
 
-// tick disconnects the clients that have timed out, lets in the queued ones that admission allows, and adds or removes
-// one bot.
+// tick disconnects the clients that have timed out, seats those who wait for a seat, lets in the loaded ones that
+// admission allows, and adds or removes one bot.
 func (l *lifecycle) tick(due time.Duration) {
 	l.tickAt = due
 	l.dismissEach(l.admission.Tick(due))
+	l.seatWaiting()
 	l.enterQueued()
 	switch shortfall := l.bots.Shortfall(); {
 	case shortfall < 0:
@@ -125,6 +126,9 @@ func (l *lifecycle) removeBot() { l.leave(l.bots.NextToLeave(), "made room") }
 func (l *lifecycle) dismiss(c *roster.Client, reason schema.Reason, detail string) {
 	c.SendGoodbye(reason, detail)
 	l.dismissals[reason]++
+	if reason == schema.ReasonKicked {
+		l.admission.Remove(c)
+	}
 	if c.IsConnected() { // an admin may kick a player who has already disconnected
 		l.disconnect(c, detail, false)
 	}

@@ -57,6 +57,9 @@ func (s *Settings) checkPlay() error {
 	if modes := s.modeNames(); !slices.Contains(modes, s.Mode) {
 		return s.wrong("mode", "is %.64q, and must be one of %s", s.Mode, strings.Join(modes, ", "))
 	}
+	if s.Admission.ReservedSlots > s.MaxPlayers {
+		return s.wrong("admission.reserved_slots", "is %d, and must be at most max_players, which is %d", s.Admission.ReservedSlots, s.MaxPlayers)
+	}
 	if s.FillBots > s.MaxPlayers {
 		return s.wrong("fill_bots", "is %d, and must be at most max_players, which is %d", s.FillBots, s.MaxPlayers)
 	}

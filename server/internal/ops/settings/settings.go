@@ -26,7 +26,7 @@ type Settings struct {
 	Name       string         `toml:"name" value:"TEXT" bytes:"64" is:"needed" applies:"now" help:"The name that 'salient status' shows."`
 	Listen     string         `toml:"listen" value:"HOST:PORT" is:"needed,address" applies:"restart" help:"IPv4 address and UDP port to listen on."`
 	Password   string         `toml:"password" value:"TEXT" bytes:"64" is:"secret" applies:"now" help:"What a player must give to join."`
-	MaxPlayers int            `toml:"max_players" value:"N" range:"1,512" applies:"restart" help:"How many may play."`
+	MaxPlayers int            `toml:"max_players" value:"N" range:"1,512" applies:"now" help:"How many may play."`
 	FillBots   int            `toml:"fill_bots" value:"N" range:"0,512" applies:"now" help:"Keep this many slots filled with bots, which make way for players."`
 	BotSkill   string         `toml:"bot_skill" value:"NAME" is:"needed" applies:"now" help:"How well those bots fight: easy, normal or hard."`
 	GameFolder string         `toml:"game" value:"FOLDER" is:"needed,path" applies:"restart" help:"A folder of mechanics and modes in GDScript. It may also have rules.toml, server.toml and maps/NAME.smap."`

@@ -125,6 +125,12 @@ func (c *botClient) updateState() {
 	}
 }
 
+// isQueued reports whether the bot waits in the queue of a full server.
+func (c *botClient) isQueued() bool {
+	place, _ := c.player.Session().QueuePlace()
+	return place > 0
+}
+
 // joined reports whether the bot has ever been in a match.
 func (c *botClient) joined() bool { return c.entered || len(c.lost) > 0 }
 

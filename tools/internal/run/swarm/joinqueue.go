@@ -105,7 +105,7 @@ func (a *joinQueue) track(c *botClient) {
 }
 
 func (s *gameServer) awaitingFirstBot() bool {
-	return !s.firstBot.joined() && s.firstBot.state != client.Closed
+	return !s.firstBot.joined() && s.firstBot.state != client.Closed && !s.firstBot.isQueued()
 }
 
 // Load also finds a map that another server's bots have.

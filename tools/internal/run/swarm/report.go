@@ -96,6 +96,8 @@ func (s *swarm) report(now, allJoinedAt time.Duration) Report {
 			r.Endings[ending.Text]++
 		case c.player.Reconnecting():
 			r.Endings["still trying to reconnect"]++
+		case c.isQueued():
+			r.Endings["still in the server's queue"]++
 		case c.entered:
 			r.Connected++
 		}

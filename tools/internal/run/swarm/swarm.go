@@ -52,7 +52,7 @@ type Config struct {
 	Server string
 	Queue  *Queue
 	Count  int
-	// Duration counts from when the last bot is in the match.
+	// Duration counts from when the last bot is in the match, or in the server's queue.
 	Duration time.Duration
 	// UntilEnd has each bot leave once it has seen the results of a match that it played.
 	UntilEnd bool
@@ -111,7 +111,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		if err := errors.Join(s.addClient(ctx, time.Since(began)), s.churn(ctx, time.Since(began))); err != nil {
 			return Report{}, err
 		}
-		waiting, playing := s.step(began)
+		waiting, settled := s.step(began)
 		now := time.Since(began)
 		s.observe(now)
 		allStarted := len(s.clients)+len(s.joinQueue.refused) == config.Count
@@ -122,7 +122,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 			}
 		}
 		switch {
-		case waiting+playing == 0 && (allStarted || config.Queue == nil && !s.clients[0].joined()):
+		case waiting+settled == 0 && (allStarted || config.Queue == nil && !s.clients[0].joined()):
 			return s.report(now, allJoinedAt), s.failure()
 		case ctx.Err() != nil, allJoinedAt >= 0 && now-allJoinedAt >= config.Duration:
 			return s.report(now, allJoinedAt), nil
@@ -169,7 +169,8 @@ func (s *swarm) addClient(ctx context.Context, now time.Duration) error {
 	return nil
 }
 
-func (s *swarm) step(began time.Time) (waiting, playing int) {
+// step steps every bot. It counts those that are joining, and those that play or have a place in a server's queue.
+func (s *swarm) step(began time.Time) (waiting, settled int) {
 	s.regroup()
 	s.sockets.Check()
 	var next atomic.Int64
@@ -194,15 +195,14 @@ func (s *swarm) step(began time.Time) (waiting, playing int) {
 		helpers.Wait()
 	}
 	for _, c := range s.clients {
-		switch c.state {
-		case client.Playing:
-			playing++
-		case client.Closed:
-		default:
+		switch {
+		case c.state == client.Playing, c.isQueued():
+			settled++
+		case c.state != client.Closed:
 			waiting++
 		}
 	}
-	return waiting, playing
+	return waiting, settled
 }
 
 // regroup brings the group of sockets up to date, if a bot has a new one.

@@ -19,11 +19,11 @@ const (
 	// memoryTicks is how long a player may follow an enemy from memory, after their aim was last near them in the open.
 	memoryTicks = 2 * sim.TickRate
 	// A lock counts once, when the hidden enemy has moved trackedM across the screen and the view trackedDeg with them.
-	trackedM   = 2.5
-	trackedDeg = 3
+	trackedM   = 1
+	trackedDeg = 1
 
 	// Each counts 1, and one is forgotten in every forgetTicks.
-	wallsFlagFrom = 6
+	wallsFlagFrom = 8
 	forgetTicks   = 5 * 60 * sim.TickRate
 )
 

@@ -25,7 +25,7 @@ import (
 var (
 	honestBots = flag.Int("aim.bots", 12, "how many honest bots the aim review watches")
 	honestTime = flag.Duration("aim.time", 0, "for how long it watches them, if longer than the cheats take")
-	reviewMap  = flag.String("aim.map", "courtyard", "the map on which it does")
+	reviewMap  = flag.String("aim.map", "valley", "the map on which it does")
 )
 
 // A cheat changes what a bot would do, knowing only what its client knows.
@@ -63,10 +63,11 @@ func aimbot(p *player, view *client.View, _ uint32, c *client.Controls) {
 	}
 }
 
-// wallhack watches hidden enemies with a hand's lag, and leaves the shooting to the bot.
+// wallhack waits and watches hidden enemies with a hand's lag, and leaves the shooting to the bot.
 func wallhack(p *player, view *client.View, _ uint32, c *client.Controls) {
-	_, fighting := nearestEnemy(p, view, false)
-	if chest, found := nearestEnemy(p, view, true); found && !fighting {
+	if chest, found := nearestEnemy(p, view, true); found && c.Buttons&sim.Fire == 0 {
+		c.Right = 0
+		c.Forward = 0
 		yaw, pitch := anglesTo(view.Eye, chest)
 		c.Yaw = view.Local.Yaw + geom.Angle((yaw-view.Local.Yaw).Signed()/4)
 		c.Pitch = view.Local.Pitch + geom.Angle((pitch-view.Local.Pitch).Signed()/4)

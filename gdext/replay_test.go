@@ -20,7 +20,7 @@ func sampleReplay(t *testing.T) string {
 }
 
 func TestNetReplayPlaysPausesSeeksAndFollows(t *testing.T) {
-	run := play(t, emptyProject(t), "replay.gd", netip.AddrPort{}, "--replay", sampleReplay(t))
+	run := play(t, emptyProject(t), "replay.gd", netip.AddrPort{}, "--replay", sampleReplay(t), "--tick", "600", "--follow=65537")
 	run.Await("done")
 	run.Finish()
 }

@@ -47,7 +47,15 @@ func (p *process) openEvidence() {
 		p.stream, _ = stream.Open("", stream.Limits{}, p.log) // only a folder can fail
 	}
 	p.evidence = p.stream.Report
-	p.webhooks = webhook.New(p.stream, func() string { return p.Name }, p.log)
+	p.webhooks = webhook.New(p.stream, func() string { return p.source.settings().Name }, p.log)
+	p.source.onReload(func(r *reloading) error {
+		r.apply(func() {
+			p.stream.SetLimits(evidenceLimits(r.next.Evidence))
+			p.server.session.SetAimChecks(aimChecks(r.next.Evidence))
+			p.webhooks.Apply(r.next.Webhooks)
+		})
+		return nil
+	}, "evidence", "webhooks")
 }
 
 // startEvidence starts the webhooks, and marks in the stream when the server runs.

@@ -22,6 +22,9 @@ func _play() -> void:
 	root.add_child(replay)
 	await replay.connected_to_server
 	expect(replay.get_map_name() == "courtyard" and replay.get_end_time() == 20.0, "the header")
+	await frames(2)
+	expect(replay.get_time() == 7.0 and replay.local_player.id == SECOND, "the command line's link, not %s s" % replay.get_time())
+	replay.view = NetReplay.View.BEHIND
 
 	await go(replay, 10.0)
 	var first: NetPlayer = replay.get_player(FIRST)

@@ -29,7 +29,11 @@ const _ReplayParts := preload("replay/parts.gd")
 const _ReplayPlayers := preload("replay/players.gd")
 const _ReplaySession := preload("replay/session.gd")
 
-const _OPTIONS: Dictionary[String, StringName] = {"--replay": &"source", "--watch-password": &"watch_password"}
+const _OPTIONS: Dictionary[String, StringName] = {
+	"--replay": &"source", "--watch-password": &"watch_password", "--tick": &"_linked_tick", "--follow": &"_linked_player",
+}
+## A link to a tick starts this long before it, to show what led there.
+const _LEAD_IN_SECONDS: float = 3.0
 ## The properties of a NetClient that do not apply to a replay.
 const _HIDDEN: Array[String] = [
 	"other_players", "server_address", "server_port", "server_key", "password", "bots", "game", "local_mode", "local_teams",
@@ -67,6 +71,9 @@ var _seeking: bool = false
 var _was_finished: bool = false
 ## How many seconds of the match passed in the last frame.
 var _passed: float = 0.0
+## What the command line's --tick and --follow say, until the replay has opened.
+var _linked_tick: String = ""
+var _linked_player: String = ""
 
 
 func _init() -> void:
@@ -80,6 +87,7 @@ func _init() -> void:
 	_net_session = session
 	session.opening.connect(_on_opening)
 	connected_to_server.connect(_read_replay_status)
+	connected_to_server.connect(_go_to_link)
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -174,6 +182,18 @@ func _read_match() -> void:
 			finished.emit()
 	if number == _net_session.number and _was_finished and is_live() and auto_reconnect and not paused:
 		open()
+
+
+func _go_to_link() -> void:
+	if not (_linked_tick + _linked_player + "0").is_valid_int():
+		push_error("%s: --tick and --follow on the command line each need a whole number" % name)
+	if _linked_tick.is_valid_int():
+		seek(_linked_tick.to_float() / SalientMechanicBase.TICK_RATE - _LEAD_IN_SECONDS)
+	if _linked_player.is_valid_int():
+		followed_id = _linked_player.to_int()
+		view = View.EYES
+	_linked_tick = ""
+	_linked_player = ""
 
 
 func _play_on() -> void:

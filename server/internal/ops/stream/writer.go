@@ -81,6 +81,11 @@ func (s *Stream) write(records []Record) {
 	defer s.mu.Unlock()
 	s.recent = append(s.recent, records...)
 	s.recent = s.recent[max(len(s.recent)-recentRecords, 0):]
+	if maxAge := s.limits.Load().MaxAge; maxAge > 0 {
+		for len(s.recent) > 0 && time.Since(s.recent[0].Time) > maxAge {
+			s.recent = s.recent[1:]
+		}
+	}
 	s.unsaved = min(len(waiting)-saved, len(s.recent))
 	s.counters.Lost += uint64(len(waiting) - saved - s.unsaved)
 	s.counters.Failing = err != nil

@@ -14,10 +14,9 @@ import (
 
 // Size limits, in bytes.
 const (
-	// MaxDatagram is the most UDP payload that any datagram carries.
+	// MaxDatagram is the most UDP payload that any datagram carries. With IPv6's headers it fits that
+	// protocol's least MTU, 1,280.
 	MaxDatagram = 1200
-	// HeaderBytes is what IPv4 and UDP add to each datagram.
-	HeaderBytes = 28
 	// MaxUnreliable is the largest message that, once encrypted, still fits one datagram.
 	MaxUnreliable = 1150
 	// MaxReliable is the largest message on the other channels.

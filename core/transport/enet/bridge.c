@@ -9,12 +9,12 @@ _Static_assert(MAX_UNRELIABLE_BYTES <= MAX_DATAGRAM_BYTES - sizeof(ENetProtocolH
 _Static_assert(MAX_UNRELIABLE_BYTES <= ENET_BYTES - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendUnsequenced),
 	"an unreliable message must leave room for a trailer");
 
-bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed) {
+bridge *bridge_new(size_t peers, const bridge_path *server, uint32_t seed) {
 	bridge *b = calloc(1, sizeof *b);
 	if (b == NULL) return NULL;
 	platform_enter(b);
 	b->now_ms = 1;
-	b->listening = server == 0;
+	b->listening = server == NULL;
 	b->peer_count = peers;
 	b->slots = calloc(peers, sizeof *b->slots);
 	b->host = enet_host_create(NULL, peers, CHANNEL_COUNT, 0, 0);
@@ -30,13 +30,13 @@ bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed) {
 	b->host->maximumWaitingData = MAX_WAITING_BYTES + CHANNEL_COUNT * MAX_RELIABLE_BYTES;
 	if (b->listening) return b;
 
-	ENetAddress address = address_of(server);
+	ENetAddress address = address_of(0);
 	ENetPeer *peer = enet_host_connect(b->host, &address, CHANNEL_COUNT, 0);
 	if (peer == NULL) {
 		bridge_free(b);
 		return NULL;
 	}
-	peer_begin(b, peer);
+	peer_begin(b, peer, server);
 	peer_assign_id(b, peer);
 	return b;
 }
@@ -74,10 +74,11 @@ size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out) {
 	drain_events(b);
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&b->inbox, &record)) != NULL;) {
-		*from = address_of(record.subject);
+		bridge_path path;
+		memcpy(&path, data, sizeof path);
 		b->waited_us = record.waited_us;
-		b->local = record.local;
-		size_t length = filter_datagram(b, from, record.kind == DATAGRAM_AUTHENTIC, data, record.length, out);
+		bool authentic = record.kind == DATAGRAM_AUTHENTIC;
+		size_t length = filter_datagram(b, &path, authentic, data + sizeof path, record.length - sizeof path, out, from);
 		if (length > 0) return length;
 	}
 	return 0;
@@ -117,7 +118,7 @@ static void apply_commands(bridge *b, batch_reader commands) {
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&commands, &record)) != NULL;) {
 		if (record.kind == COMMAND_REQUIRE_VALIDATION) b->validation_required = true;
-		ENetPeer *peer = peer_find(b, record.subject);
+		ENetPeer *peer = peer_find(b, record.peer);
 		if (peer == NULL) continue;
 		if (record.kind == COMMAND_SEND) {
 			send_message(b, peer, (uint8_t)record.detail, data, record.length);

@@ -13,16 +13,25 @@
 #define BRIDGE_HIDDEN __attribute__((visibility("hidden")))
 #endif
 
-typedef struct {
-	uint64_t subject;   // a peer; for a datagram, its IPv4 address << 16 | its port
+typedef struct __attribute__((packed)) {
+	uint64_t peer;      // of a command or an event
 	uint32_t waited_us; // since a datagram arrived, or the one that completed a message
-	uint32_t local;     // the IPv4 address of this machine that the peer talks to, or zero for any
 	uint16_t slot;      // the connection of an outgoing datagram
 	uint16_t round_trip_ms;
 	uint16_t length; // of the payload
 	uint8_t kind;
 	uint8_t detail; // a channel or a cause
 } bridge_record;
+
+// Where a datagram comes from or goes to. ENet's own address has no room for IPv6, so it never sees a real one.
+// A path starts the payload of every incoming datagram and of an outgoing DATAGRAM_PLAIN, and is the payload of
+// an EVENT_CONNECTED.
+typedef struct {
+	uint8_t remote[20];    // the peer's address, which C only compares
+	uint8_t local[16];     // the address of this machine that the peer talks to, which C only keeps
+	uint16_t network;      // of a request to connect: a hash of the address's transport.Network
+	uint16_t header_bytes; // what IP and UDP add to each datagram
+} bridge_path;
 
 // These have the values of their namesakes in package transport; host.go checks that.
 enum { CHANNEL_UNRELIABLE, CHANNEL_RELIABLE, CHANNEL_BULK, CHANNEL_COUNT };
@@ -67,8 +76,8 @@ typedef struct {
 
 typedef struct bridge bridge;
 
-// bridge_new listens if server is zero, and dials it otherwise. It returns NULL if out of memory.
-BRIDGE_HIDDEN bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed);
+// bridge_new listens if server is NULL, and dials it otherwise. It returns NULL if out of memory.
+BRIDGE_HIDDEN bridge *bridge_new(size_t peers, const bridge_path *server, uint32_t seed);
 BRIDGE_HIDDEN bridge_output *bridge_output_of(bridge *b);
 // bridge_run keeps neither batch. now_ms starts at 1, since ENet takes 0 to mean "never".
 BRIDGE_HIDDEN void bridge_run(bridge *b, int step, uint32_t now_ms, const uint8_t *commands, size_t commands_length,

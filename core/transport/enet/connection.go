@@ -11,8 +11,8 @@ import (
 )
 
 // This file sits between the socket and the C code. It adds and checks the trailers that authenticate
-// datagrams, and handles connection migration: a client may move to a new address, while ENet keeps knowing
-// it by its first.
+// datagrams, and handles connection migration: a client may move to a new address, while the C code keeps
+// knowing it by its first.
 
 const (
 	// The first 16 bits of a datagram are ENet's header: flags, a session number, and the receiver's slot.
@@ -37,18 +37,12 @@ const (
 	silenceLimit    = 75 * time.Millisecond
 )
 
-// A path is the pair of addresses between which datagrams travel. local is set only if the socket listens on several.
-type path struct {
-	remote netip.AddrPort
-	local  netip.Addr
-}
-
 // A connection is Go's state for one of ENet's peer slots. It is kept after the connection ends, so that the
 // disconnect can be resent.
 type connection struct {
 	peer transport.Peer // zero once the connection has ended
 	path path
-	// firstAddr is the address by which ENet knows the connection.
+	// firstAddr is the address by which the C code knows the connection.
 	firstAddr netip.AddrPort
 	// authenticator is nil until there are keys.
 	authenticator transport.Authenticator
@@ -68,8 +62,13 @@ func hasTrailer(datagram []byte) bool {
 	return len(datagram) > headerBytes+transport.TrailerBytes && binary.BigEndian.Uint16(datagram)&trailerFlag != 0
 }
 
-// enetAddress returns the address by which ENet knows the sender of a datagram that has no trailer.
-func (h *Host) enetAddress(from netip.AddrPort, datagram []byte) netip.AddrPort {
+// isRequest reports whether a datagram is addressed to no slot, as a request to connect is.
+func isRequest(datagram []byte) bool {
+	return len(datagram) >= headerBytes && binary.BigEndian.Uint16(datagram)&slotMask == slotMask
+}
+
+// firstAddress returns the address by which the C code knows the sender of a datagram that has no trailer.
+func (h *Host) firstAddress(from netip.AddrPort, datagram []byte) netip.AddrPort {
 	if len(datagram) < headerBytes {
 		return from
 	}

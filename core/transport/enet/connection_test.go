@@ -164,8 +164,8 @@ func TestAClosedPortGivesNoAnswerAfterFiveSeconds(t *testing.T) {
 
 func TestBadArgumentsNameTheCause(t *testing.T) {
 	socket := netsim.NewNetwork().Listen()
-	if _, err := enet.Dial(socket, netip.MustParseAddrPort("[::1]:7000"), 1); err == nil || !strings.Contains(err.Error(), "IPv6") {
-		t.Errorf("dialling IPv6 gave %v", err)
+	if _, err := enet.Dial(socket, netip.MustParseAddrPort("[::1]:0"), 1); err == nil || !strings.Contains(err.Error(), "port") {
+		t.Errorf("dialling port 0 gave %v", err)
 	}
 	for _, peers := range []int{0, enet.MaxPeers + 1} {
 		if _, err := enet.Listen(socket, peers, 1); err == nil || !strings.Contains(err.Error(), "1 to 4095") {
@@ -295,16 +295,44 @@ func TestADialSurvivesTheLossOfManyAnswers(t *testing.T) {
 }
 
 func TestTwoBehindOneRouterDoNotDisplaceEachOtherInAFlood(t *testing.T) {
-	s := newScene(t, 8)
-	machine, router := s.Network.Listen(), s.Network.Listen()
-	for range 20 {
-		c := s.dialFrom(machine.Sibling(), perfect)
-		c.Flush(s.Now)
-		c.Frozen = true
+	for _, ipv6 := range []bool{false, true} {
+		s := newScene(t, 8)
+		flood, router := s.Network.Listen().Sibling, s.Network.Listen().Sibling
+		if ipv6 {
+			flood, router = s.Network.Listen6().Neighbour, s.Network.Listen6().Sibling
+		}
+		for range 20 {
+			c := s.dialFrom(flood(), perfect)
+			c.Flush(s.Now)
+			c.Frozen = true
+		}
+		s.Run(100 * ms)
+		s.dialFrom(router(), typical)
+		s.Run(20 * ms)
+		s.dialFrom(router(), typical)
+		s.Until(400*ms, "both", func() bool { return len(s.server.Peers()) == 2 })
 	}
-	s.Run(100 * ms)
-	s.dialFrom(router.Sibling(), typical)
-	s.Run(20 * ms)
-	s.dialFrom(router.Sibling(), typical)
-	s.Until(time.Second, "both", func() bool { return len(s.server.Peers()) == 2 })
+}
+
+func TestAnIPv6PeerIsKnownByItsWholeAddressAndCountedWithItsHeaders(t *testing.T) {
+	s := newScene(t, 4)
+	first := s.Network.Listen6()
+	var carried uint64
+	s.Network.Filter = func(from, _ netip.AddrPort, data []byte) bool {
+		if from == s.socket.Addr() {
+			carried += uint64(len(data) + 48)
+		}
+		return true
+	}
+	for _, socket := range []*netsim.Socket{first, first.Neighbour()} {
+		s.seed = 0 // the same request, from addresses that differ only in their last byte
+		s.dialFrom(socket, perfect)
+		s.Run(100 * ms)
+		if events := s.server.Events; len(events) == 0 || events[len(events)-1].Addr != socket.Addr() {
+			t.Fatalf("%v is not in %+v", socket.Addr(), events)
+		}
+	}
+	if counted := s.server.Counters().BytesSent; counted != carried {
+		t.Errorf("%d bytes were counted, and %d sent", counted, carried)
+	}
 }

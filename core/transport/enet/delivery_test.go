@@ -136,7 +136,7 @@ func TestCountersMatchTheWireAndAnIdleLinkIsCheap(t *testing.T) {
 	s.Network.Filter = func(_, to netip.AddrPort, data []byte) bool {
 		if to == s.socket.Addr() {
 			up.DatagramsSent++
-			up.BytesSent += uint64(len(data) + transport.HeaderBytes)
+			up.BytesSent += uint64(len(data) + transport.MinHeaderBytes)
 		}
 		return true
 	}

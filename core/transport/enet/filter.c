@@ -96,11 +96,10 @@ static bool admit_reliable(const ENetPeer *peer, const command *c, size_t *waiti
 	return true;
 }
 
-// is_from_peer repeats ENet's own test of whether a datagram is from this peer.
-static bool is_from_peer(const ENetPeer *peer, ENetAddress from, uint16_t header) {
+// is_for_session repeats ENet's own test of whether a datagram belongs to this peer's connection.
+static bool is_for_session(const ENetPeer *peer, uint16_t header) {
 	unsigned session = (header & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT;
 	return peer->state != ENET_PEER_STATE_DISCONNECTED && peer->state != ENET_PEER_STATE_ZOMBIE &&
-		peer->address.host == from.host && peer->address.port == from.port &&
 		(peer->outgoingPeerID >= ENET_PROTOCOL_MAXIMUM_PEER_ID || session == peer->incomingSessionID);
 }
 
@@ -126,9 +125,9 @@ static size_t reject(bridge *b) {
 }
 
 // filter_datagram copies to out the part of a datagram that ENet may see, and returns its length: at most
-// MAX_DATAGRAM_BYTES, or zero to drop it. An authenticated datagram may come from any address, so from is
-// changed to the one by which ENet knows its peer.
-size_t filter_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out) {
+// MAX_DATAGRAM_BYTES, or zero to drop it. It sets known_as to the address by which ENet knows the sender.
+size_t filter_datagram(bridge *b, const bridge_path *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out,
+	ENetAddress *known_as) {
 	if (length < SHORT_HEADER_BYTES || length > MAX_DATAGRAM_BYTES) return reject(b);
 	uint16_t header = (uint16_t)(data[0] << 8 | data[1]);
 	size_t header_bytes = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? sizeof(ENetProtocolHeader) : SHORT_HEADER_BYTES;
@@ -143,7 +142,9 @@ size_t filter_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8
 	size_t index = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
 	if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
 		if (!b->listening || count != 1 || commands[0].type != ENET_PROTOCOL_COMMAND_CONNECT) return reject(b);
-		if (!peer_make_room(b, *from, commands[0].fields.connect.connectID, length)) return 0;
+		const ENetPeer *vacant = peer_make_room(b, from, commands[0].fields.connect.connectID, length);
+		if (vacant == NULL) return 0;
+		*known_as = address_of(vacant->incomingPeerID);
 		memcpy(out, data, length);
 		return length;
 	}
@@ -152,14 +153,15 @@ size_t filter_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8
 	connection *state = connection_of(b, peer);
 	if (authentic) {
 		if (!state->keyed) return 0; // the slot has gone to a newcomer
-		*from = peer->address;
 		state->authenticated = true;
 		// A client that keeps sending after its connection ended has missed the disconnect.
 		bool is_disconnect = commands[0].type == ENET_PROTOCOL_COMMAND_DISCONNECT;
 		if (b->listening && state->disconnect_cause != 0 && !is_disconnect) peer_send_disconnect(b, peer);
 	}
 	// Late datagrams follow the end of every connection, so these are not counted as rejected.
-	if (!is_from_peer(peer, *from, header)) return 0;
+	// An authenticated datagram may come from any address.
+	if (!is_for_session(peer, header) || !(authentic || is_at(state, from))) return 0;
+	*known_as = address_of(index);
 	if (state->authenticated && !authentic) {
 		// The handshake's last datagrams have no trailer and may arrive late, so they are not counted either.
 		if (!only_messages(commands, count)) return b->now_ms - state->since_ms < CONNECT_MS ? 0 : reject(b);

@@ -17,7 +17,6 @@ package enet
 import "C"
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -40,6 +39,7 @@ const (
 // Each line compiles only if C and Go agree on the value.
 var (
 	_ [recordBytes]byte                                     = [C.sizeof_bridge_record]byte{}
+	_ [pathBytes]byte                                       = [C.sizeof_bridge_path]byte{}
 	_ [transport.MaxDatagram]byte                           = [C.MAX_DATAGRAM_BYTES]byte{}
 	_ [transport.MaxUnreliable + transport.MaxOverhead]byte = [C.MAX_UNRELIABLE_BYTES]byte{}
 	_ [transport.MaxReliable + transport.MaxOverhead]byte   = [C.MAX_RELIABLE_BYTES]byte{}
@@ -57,6 +57,7 @@ type Host struct {
 	listening bool
 	// connections is indexed like ENet's array of peers.
 	connections []connection
+	paths       pathCodec
 
 	// ENet's clock counts from origin, the time of the first call.
 	started     bool
@@ -82,28 +83,33 @@ func Listen(socket transport.Socket, maxPeers int, seed uint32) (*Host, error) {
 	if maxPeers < 1 || maxPeers > MaxPeers {
 		return nil, fmt.Errorf("cannot listen for %d peers: use 1 to %d", maxPeers, MaxPeers)
 	}
-	return newHost(socket, maxPeers, 0, seed)
+	return newHost(socket, maxPeers, netip.AddrPort{}, seed)
 }
 
 // Dial connects to server over socket, which it owns if it succeeds. The outcome is an event for
 // transport.ServerPeer. The seed tells this connection from an earlier one at the same address, so
 // outside tests it should be random.
 func Dial(socket transport.Socket, server netip.AddrPort, seed uint32) (*Host, error) {
-	if !server.Addr().Unmap().Is4() || server.Port() == 0 {
-		return nil, fmt.Errorf("cannot connect to %v: ENet needs an IPv4 address and a port, and has no IPv6", server)
+	if !server.IsValid() || server.Port() == 0 {
+		return nil, fmt.Errorf("cannot connect to %v: ENet needs an address and a port", server)
 	}
-	return newHost(socket, 1, packAddress(server), seed)
+	return newHost(socket, 1, server, seed)
 }
 
-func newHost(socket transport.Socket, peers int, server uint64, seed uint32) (*Host, error) {
-	bridge := C.bridge_new(C.size_t(peers), C.uint64_t(server), C.uint32_t(seed))
-	if bridge == nil {
+// newHost listens if server is the zero value.
+func newHost(socket transport.Socket, peers int, server netip.AddrPort, seed uint32) (*Host, error) {
+	h := &Host{socket: transport.Batched(socket), listening: !server.IsValid(), connections: make([]connection, peers)}
+	var dialled *C.bridge_path
+	if !h.listening {
+		dialled = new(C.bridge_path)
+		*(*[pathBytes]byte)(unsafe.Pointer(dialled)) = [pathBytes]byte(h.paths.pack(path{remote: server}, false))
+	}
+	h.bridge = C.bridge_new(C.size_t(peers), dialled, C.uint32_t(seed))
+	if h.bridge == nil {
 		return nil, errors.New("out of memory for an ENet host")
 	}
-	return &Host{
-		socket: transport.Batched(socket), bridge: bridge, output: C.bridge_output_of(bridge),
-		listening: server == 0, connections: make([]connection, peers),
-	}, nil
+	h.output = C.bridge_output_of(h.bridge)
+	return h, nil
 }
 
 // Send implements transport.Sender.
@@ -111,17 +117,17 @@ func (h *Host) Send(peer transport.Peer, channel transport.Channel, data []byte)
 	if channel >= transport.Channels || len(data) > channel.Limit()+transport.MaxOverhead {
 		panic(fmt.Sprintf("enet: channel %d cannot carry %d bytes", channel, len(data)))
 	}
-	h.queue(record{subject: uint64(peer), kind: C.COMMAND_SEND, detail: uint8(channel), payload: data})
+	h.queue(record{peer: uint64(peer), kind: C.COMMAND_SEND, detail: uint8(channel), payload: data})
 }
 
 // Disconnect implements transport.Sender.
 func (h *Host) Disconnect(peer transport.Peer) {
-	h.queue(record{subject: uint64(peer), kind: C.COMMAND_DISCONNECT})
+	h.queue(record{peer: uint64(peer), kind: C.COMMAND_DISCONNECT})
 }
 
 // Abort implements transport.Host.
 func (h *Host) Abort(peer transport.Peer, cause transport.Cause) {
-	h.queue(record{subject: uint64(peer), kind: C.COMMAND_ABORT, detail: uint8(cause)})
+	h.queue(record{peer: uint64(peer), kind: C.COMMAND_ABORT, detail: uint8(cause)})
 }
 
 // Authenticate turns on trailers for a connection. They are enforced from the first valid one that the peer
@@ -129,7 +135,7 @@ func (h *Host) Abort(peer transport.Peer, cause transport.Cause) {
 func (h *Host) Authenticate(peer transport.Peer, with transport.Authenticator) {
 	if c := h.connectionOf(peer); c.peer == peer {
 		c.authenticator = with
-		h.queue(record{subject: uint64(peer), kind: C.COMMAND_KEYED})
+		h.queue(record{peer: uint64(peer), kind: C.COMMAND_KEYED})
 	}
 }
 
@@ -143,14 +149,14 @@ func (h *Host) RequireAddressValidation() { h.queue(record{kind: C.COMMAND_REQUI
 
 // MarkAddressValidated lifts the anti-amplification limit for a peer that has proved that it receives at its address.
 func (h *Host) MarkAddressValidated(peer transport.Peer) {
-	h.queue(record{subject: uint64(peer), kind: C.COMMAND_VALIDATED})
+	h.queue(record{peer: uint64(peer), kind: C.COMMAND_VALIDATED})
 }
 
 func (h *Host) queue(command record) {
 	if h.bridge == nil {
 		return
 	}
-	h.commands = appendRecord(h.commands, command)
+	h.commands = appendRecord(h.commands, command, nil)
 	if len(h.commands) >= maxCommandBytes {
 		h.run(C.STEP_QUEUE)
 	}
@@ -170,15 +176,16 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 	for batch := h.eventData; len(batch) > 0; {
 		var r record
 		r, batch = nextRecord(batch)
-		event := transport.Event{Kind: transport.EventKind(r.kind), Peer: transport.Peer(r.subject)}
+		event := transport.Event{Kind: transport.EventKind(r.kind), Peer: transport.Peer(r.peer)}
 		if r.kind == C.EVENT_DUPLICATE {
 			event.Kind = transport.Received
 			event.Duplicate = true
 		}
 		switch event.Kind {
 		case transport.Connected:
-			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
-			*h.connectionOf(event.Peer) = connection{peer: event.Peer, firstAddr: event.Addr, path: path{remote: event.Addr, local: unpackIP(r.local)}}
+			via := h.paths.unpack(r.payload)
+			event.Addr = via.remote
+			*h.connectionOf(event.Peer) = connection{peer: event.Peer, firstAddr: event.Addr, path: via}
 		case transport.Received:
 			event.Channel = transport.Channel(r.detail)
 			event.Data = r.payload
@@ -235,14 +242,10 @@ func (h *Host) readSocket() {
 		}
 		h.receivedAt = h.now
 		h.counters.DatagramsReceived++
-		h.counters.BytesReceived += uint64(n + transport.HeaderBytes)
-		if !from.Addr().Unmap().Is4() {
-			h.counters.Rejected++
-			continue
-		}
+		h.counters.BytesReceived += uint64(n + transport.HeaderBytes(from.Addr()))
 		via := path{remote: netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), local: h.socket.LocalIP()}
-		r := record{local: packIP(via.local), kind: C.DATAGRAM_PLAIN, payload: h.scratch[:n]}
-		r.subject = packAddress(h.enetAddress(via.remote, r.payload))
+		r := record{kind: C.DATAGRAM_PLAIN, payload: h.scratch[:n]}
+		first := path{remote: h.firstAddress(via.remote, r.payload), local: via.local}
 		if hasTrailer(r.payload) {
 			r.kind = C.DATAGRAM_AUTHENTIC
 			r.payload = h.receiveAuthenticated(via, r.payload)
@@ -251,7 +254,7 @@ func (h *Host) readSocket() {
 			}
 		}
 		r.waitedUs = uint32(min(h.socket.Waited().Microseconds(), math.MaxUint32))
-		h.datagrams = appendRecord(h.datagrams, r)
+		h.datagrams = appendRecord(h.datagrams, r, h.paths.pack(first, isRequest(r.payload)))
 	}
 }
 
@@ -271,7 +274,7 @@ func (h *Host) run(step C.int) {
 		var r record
 		r, batch = nextRecord(batch)
 		if r.kind == C.DATAGRAM_PLAIN {
-			h.send(path{remote: unpackAddress(r.subject), local: unpackIP(r.local)}, r.payload)
+			h.send(h.paths.unpack(r.payload), r.payload[pathBytes:])
 		} else {
 			h.sendKeyed(&h.connections[r.slot], r.payload, r.kind == C.DATAGRAM_AUTHENTIC)
 		}
@@ -290,7 +293,7 @@ func (h *Host) run(step C.int) {
 // send queues a datagram, which run then writes to the socket.
 func (h *Host) send(via path, datagram []byte) {
 	h.counters.DatagramsSent++
-	h.counters.BytesSent += uint64(len(datagram) + transport.HeaderBytes)
+	h.counters.BytesSent += uint64(len(datagram) + transport.HeaderBytes(via.remote.Addr()))
 	h.outgoing = append(h.outgoing, transport.Datagram{From: via.local, To: via.remote, Data: datagram})
 }
 

@@ -49,9 +49,8 @@ enum {
 	SWEEP_MS = 50,
 
 	// An unvalidated address is sent at most this many bytes for each byte that came from it. Less would
-	// leave no room to resend a lost answer. Both counts include the IPv4 and UDP headers.
+	// leave no room to resend a lost answer. Both counts include the IP and UDP headers.
 	AMPLIFICATION_FACTOR = 2,
-	IP_UDP_BYTES = 28,
 
 	// The most reliable data that may wait for one peer's acknowledgement.
 	MAX_UNACKED_BYTES = 1 << 20,
@@ -81,7 +80,7 @@ typedef struct {
 	uint32_t bulk_ms;  // when a client last got Bulk data, or when the connection began
 	bool validated;     // Go has validated its address
 	uint64_t credit_bytes; // what it may still be sent before validation
-	uint32_t local;        // the address of this machine that it dialled
+	bridge_path path;      // by which it first came; Go follows it to later ones
 	bool keyed;            // Go can check its trailers
 	bool authenticated;    // a trailer has come, so all but unreliable messages now need one
 	// The cause (or zero) and the header of the disconnect that ended it. They are kept while the slot is
@@ -114,7 +113,7 @@ struct bridge {
 	uint32_t now_ms, swept_ms;
 	size_t peer_count;
 	batch_reader inbox;
-	uint32_t waited_us, local; // of the last datagram
+	uint32_t waited_us; // of the last datagram
 	ENetPeer *touched; // the peer that the last datagram was for
 };
 
@@ -122,8 +121,11 @@ static inline connection *connection_of(bridge *b, const ENetPeer *peer) {
 	return &b->slots[peer->incomingPeerID].connection;
 }
 
-static inline ENetAddress address_of(uint64_t subject) {
-	return (ENetAddress){.host = (enet_uint32)(subject >> 16), .port = (enet_uint16)subject};
+// address_of returns the address by which ENet knows the connection in a slot. The filter checks the real one.
+static inline ENetAddress address_of(size_t slot_index) { return (ENetAddress){.host = (enet_uint32)slot_index + 1, .port = 1}; }
+
+static inline bool is_at(const connection *c, const bridge_path *path) {
+	return memcmp(c->path.remote, path->remote, sizeof path->remote) == 0;
 }
 
 // batch.c
@@ -138,13 +140,14 @@ void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, siz
 size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out);
 
 // filter.c
-size_t filter_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out);
+size_t filter_datagram(bridge *b, const bridge_path *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out,
+	ENetAddress *known_as);
 
 // peers.c
-void peer_begin(bridge *b, ENetPeer *peer);
+void peer_begin(bridge *b, ENetPeer *peer, const bridge_path *path);
 void peer_assign_id(bridge *b, ENetPeer *peer);
 ENetPeer *peer_find(bridge *b, uint64_t id);
-bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes);
+ENetPeer *peer_make_room(bridge *b, const bridge_path *from, uint32_t connect_id, size_t datagram_bytes);
 void peer_credit(connection *c, size_t datagram_bytes);
 bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes);
 void peer_handle_event(bridge *b, const ENetEvent *event);

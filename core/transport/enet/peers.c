@@ -5,15 +5,9 @@
 
 // emit adds an event about a connection. data is the record's payload.
 static void emit(bridge *b, const connection *c, bridge_record record, const void *data) {
-	record.subject = c->peer;
+	record.peer = c->peer;
 	uint8_t *payload = batch_append(&b->output.events, record);
 	if (data != NULL) memcpy(payload, data, record.length);
-}
-
-// emit_connected gives the peer's address as the payload, packed like a datagram's subject.
-static void emit_connected(bridge *b, const connection *c, ENetAddress address) {
-	uint64_t packed = (uint64_t)address.host << 16 | address.port;
-	emit(b, c, (bridge_record){.kind = EVENT_CONNECTED, .local = c->local, .length = sizeof packed}, &packed);
 }
 
 // finish frees our state for a peer that ENet has reset, and emits its Disconnected event.
@@ -25,8 +19,8 @@ static void finish(bridge *b, ENetPeer *peer, uint8_t cause) {
 	c->connected = false;
 }
 
-void peer_begin(bridge *b, ENetPeer *peer) {
-	*connection_of(b, peer) = (connection){.since_ms = b->now_ms, .bulk_ms = b->now_ms, .local = b->local};
+void peer_begin(bridge *b, ENetPeer *peer, const bridge_path *path) {
+	*connection_of(b, peer) = (connection){.since_ms = b->now_ms, .bulk_ms = b->now_ms, .path = *path};
 	// ENet notices silence only when a resend is due, so its timeout can fire up to twice as late as asked.
 	// It is set to an hour, and peer_check_timers applies ours instead.
 	const enet_uint32 hour_ms = 3600 * 1000;
@@ -52,19 +46,19 @@ static bool evictable(bridge *b, const ENetPeer *peer) {
 	return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || connection_of(b, peer)->leaving;
 }
 
-enum { ADDRESS_HASH_BITS = 10 };
+enum { NETWORK_BUCKETS = 1024 };
 
-static size_t address_hash(const ENetPeer *peer) { return (uint32_t)(peer->address.host * 2654435761u) >> (32 - ADDRESS_HASH_BITS); }
+static size_t network_bucket(bridge *b, const ENetPeer *peer) { return connection_of(b, peer)->path.network % NETWORK_BUCKETS; }
 
-// choose_eviction picks the oldest evictable connection of the address that has the most, as
+// choose_eviction picks the oldest evictable connection of the network that has the most, as
 // transport.ChooseEvictions does.
 static ENetPeer *choose_eviction(bridge *b) {
 	ENetPeer *first = b->host->peers, *end = first + b->host->peerCount, *chosen = NULL;
-	uint16_t counts[1 << ADDRESS_HASH_BITS] = {0};
-	for (ENetPeer *peer = first; peer < end; peer++) counts[address_hash(peer)] += evictable(b, peer);
+	uint16_t counts[NETWORK_BUCKETS] = {0};
+	for (ENetPeer *peer = first; peer < end; peer++) counts[network_bucket(b, peer)] += evictable(b, peer);
 	uint64_t highest = 0;
 	for (ENetPeer *peer = first; peer < end; peer++) {
-		uint64_t rank = (uint64_t)counts[address_hash(peer)] << 32 | (b->now_ms - connection_of(b, peer)->since_ms);
+		uint64_t rank = (uint64_t)counts[network_bucket(b, peer)] << 32 | (b->now_ms - connection_of(b, peer)->since_ms);
 		if (evictable(b, peer) && rank > highest) chosen = peer, highest = rank;
 	}
 	return chosen;
@@ -75,10 +69,10 @@ enum { SESSIONS = (ENET_PROTOCOL_HEADER_SESSION_MASK >> ENET_PROTOCOL_HEADER_SES
 // choose_session returns a session number that no other connection at the address uses, if there is one: a
 // client has nothing else to tell their datagrams apart by. Failing that, it prefers the number of an ended
 // connection, of which only late datagrams remain.
-static unsigned choose_session(const bridge *b, ENetAddress at) {
+static unsigned choose_session(bridge *b, const bridge_path *at) {
 	size_t uses[SESSIONS] = {0};
 	for (const ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
-		if (peer->address.host != at.host || peer->address.port != at.port) continue;
+		if (!is_at(connection_of(b, peer), at)) continue;
 		uses[peer->outgoingSessionID % SESSIONS] += peer->state == ENET_PEER_STATE_DISCONNECTED ? 1 : b->host->peerCount;
 	}
 	unsigned least = 0;
@@ -89,41 +83,41 @@ static unsigned choose_session(const bridge *b, ENetAddress at) {
 }
 
 // peer_make_room prepares the slot that ENet will give to a new connection: the first free one. If none is
-// free, it evicts a half-open or leaving connection. It returns false if the request must be ignored.
-bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes) {
+// free, it evicts a half-open or leaving connection. It returns NULL if the request must be ignored.
+ENetPeer *peer_make_room(bridge *b, const bridge_path *from, uint32_t connect_id, size_t datagram_bytes) {
 	ENetPeer *vacant = NULL;
 	for (ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
 		if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
 			if (vacant == NULL) vacant = peer;
 			continue;
 		}
-		bool repeated = peer->address.host == from.host && peer->address.port == from.port && peer->connectID == connect_id;
+		bool repeated = peer->connectID == connect_id && is_at(connection_of(b, peer), from);
 		if (repeated) {
 			peer_credit(connection_of(b, peer), datagram_bytes);
-			return false;
+			return NULL;
 		}
 	}
 	if (vacant == NULL) {
-		if ((vacant = choose_eviction(b)) == NULL) return false;
+		if ((vacant = choose_eviction(b)) == NULL) return NULL;
 		enet_peer_reset(vacant);
 		finish(b, vacant, CAUSE_CLOSED);
 	}
 	// ENet adds one to the slot's previous session number.
 	vacant->outgoingSessionID = (choose_session(b, from) + SESSIONS - 1) % SESSIONS;
-	peer_begin(b, vacant);
+	peer_begin(b, vacant, from);
 	peer_credit(connection_of(b, vacant), datagram_bytes);
-	return true;
+	return vacant;
 }
 
-void peer_credit(connection *c, size_t datagram_bytes) { c->credit_bytes += AMPLIFICATION_FACTOR * (datagram_bytes + IP_UDP_BYTES); }
+void peer_credit(connection *c, size_t datagram_bytes) { c->credit_bytes += AMPLIFICATION_FACTOR * (datagram_bytes + c->path.header_bytes); }
 
 // peer_spend applies the anti-amplification limit, and returns whether the datagram may be sent. ENet's own
 // handshake does not validate an address, because an attacker can guess every answer that it needs.
 bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes) {
 	connection *c = connection_of(b, peer);
 	if (!b->validation_required || c->validated) return true;
-	if (c->credit_bytes < datagram_bytes + IP_UDP_BYTES) return false;
-	c->credit_bytes -= datagram_bytes + IP_UDP_BYTES;
+	if (c->credit_bytes < datagram_bytes + c->path.header_bytes) return false;
+	c->credit_bytes -= datagram_bytes + c->path.header_bytes;
 	return true;
 }
 
@@ -160,7 +154,7 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 		event->peer->mtu = ENET_BYTES;
 		c->connected = true;
 		c->since_ms = b->now_ms;
-		emit_connected(b, c, event->peer->address);
+		emit(b, c, (bridge_record){.kind = EVENT_CONNECTED, .length = sizeof c->path}, &c->path);
 		break;
 	case ENET_EVENT_TYPE_RECEIVE:
 		peer_deliver(b, event->peer, EVENT_RECEIVED, event->channelID, event->packet->data, event->packet->dataLength);

@@ -15,11 +15,15 @@ enet_uint32 enet_time_get(void) { return current->now_ms; }
 // platform_send passes Go a datagram for a peer, unless it would exceed the anti-amplification limit.
 void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, size_t count, bool only_messages) {
 	const connection *c = connection_of(b, peer);
-	bridge_record record = {.subject = (uint64_t)peer->address.host << 16 | peer->address.port, .local = c->local, .slot = peer->incomingPeerID};
+	bridge_record record = {.slot = peer->incomingPeerID};
 	if (c->keyed) record.kind = only_messages ? DATAGRAM_MESSAGES : DATAGRAM_AUTHENTIC;
 	for (size_t i = 0; i < count; i++) record.length += (uint16_t)parts[i].dataLength;
 	if (!peer_spend(b, peer, record.length)) return;
+	size_t path_bytes = c->keyed ? 0 : sizeof c->path;
+	record.length += (uint16_t)path_bytes;
 	uint8_t *out = batch_append(&b->output.datagrams, record);
+	memcpy(out, &c->path, path_bytes);
+	out += path_bytes;
 	for (size_t i = 0; i < count; i++) {
 		if (parts[i].dataLength > 0) memcpy(out, parts[i].data, parts[i].dataLength);
 		out += parts[i].dataLength;

@@ -84,7 +84,7 @@ func (s *Impaired) Move(now time.Duration) (waiting bool) {
 		if !ok {
 			break
 		}
-		if carried, ok := s.carry(now, size); ok {
+		if carried, ok := s.carry(now, size+transport.HeaderBytes(sender.Addr())); ok {
 			s.in.admit(s.conditions, carried, sender, s.scratch[:size])
 		}
 	}
@@ -92,14 +92,14 @@ func (s *Impaired) Move(now time.Duration) (waiting bool) {
 }
 
 // carry returns when a datagram gets through the bandwidth limit. ok is false if the queue is full and drops it.
-func (s *Impaired) carry(now time.Duration, size int) (_ time.Duration, ok bool) {
+func (s *Impaired) carry(now time.Duration, bytesWithHeaders int) (_ time.Duration, ok bool) {
 	if s.conditions.DownKbps == 0 {
 		return now, true
 	}
 	if s.busyUntil-now > maxBacklog {
 		return 0, false
 	}
-	s.busyUntil = max(s.busyUntil, now) + time.Duration(8*(size+transport.HeaderBytes))*time.Millisecond/time.Duration(s.conditions.DownKbps)
+	s.busyUntil = max(s.busyUntil, now) + time.Duration(8*bytesWithHeaders)*time.Millisecond/time.Duration(s.conditions.DownKbps)
 	return s.busyUntil, true
 }
 

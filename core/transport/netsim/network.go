@@ -7,7 +7,7 @@ import (
 
 // A Network carries datagrams between its sockets in memory, at once and in order. It loses one
 // only if it is over transport.MaxDatagram, or if 16,384 already wait unread. A network and all
-// its sockets belong to one goroutine.
+// its sockets belong to one goroutine. Every socket reaches every other, whatever their families.
 type Network struct {
 	// Filter, if set, sees each datagram as it is sent, and returns whether to deliver it. It may
 	// alter data, and must not keep it.
@@ -17,6 +17,9 @@ type Network struct {
 	made    uint32
 }
 
+// port is that of every new socket.
+const port = 7000
+
 // NewNetwork returns a network with no sockets.
 func NewNetwork() *Network {
 	return &Network{sockets: map[netip.AddrPort]*Socket{}}
@@ -24,10 +27,26 @@ func NewNetwork() *Network {
 
 // Listen returns a socket with an IPv4 address of its own.
 func (n *Network) Listen() *Socket {
-	const port = 7000
 	n.made++
 	ip := netip.AddrFrom4([4]byte{10, byte(n.made >> 16), byte(n.made >> 8), byte(n.made)})
 	return n.listenAt(netip.AddrPortFrom(ip, port))
+}
+
+// Listen6 returns a socket with an IPv6 address in a /64 of its own.
+func (n *Network) Listen6() *Socket {
+	n.made++
+	ip := netip.AddrFrom16([16]byte{0x20, 0x01, 0x0d, 0xb8, 0, byte(n.made >> 16), byte(n.made >> 8), byte(n.made), 15: 1})
+	return n.listenAt(netip.AddrPortFrom(ip, port))
+}
+
+// Neighbour returns a socket at the next free IP address. For IPv6 that is in the same /64, as for one machine that
+// uses many addresses.
+func (s *Socket) Neighbour() *Socket {
+	addr := s.addr
+	for s.network.sockets[addr] != nil {
+		addr = netip.AddrPortFrom(addr.Addr().Next(), addr.Port())
+	}
+	return s.network.listenAt(addr)
 }
 
 // Sibling returns a socket with the same IP address and another port, as for a player behind the same router.
@@ -86,18 +105,22 @@ func (s *Socket) Close() error {
 	return nil
 }
 
-// Rebind simulates NAT rebinding: the socket gets a new port and, if newIP is set, a new IP address.
+// Rebind simulates NAT rebinding: the socket gets a new port and, if newIP is set, a new IPv4 address.
 // Datagrams to the old address are lost.
 func (s *Socket) Rebind(newIP bool) {
-	if s.closed {
-		return
+	switch {
+	case s.closed:
+	case newIP:
+		s.MoveTo(s.network.Listen())
+	default:
+		s.MoveTo(s.Sibling())
 	}
-	fresh := s.Sibling()
-	if newIP {
-		_ = fresh.Close()
-		fresh = s.network.Listen()
-	}
+}
+
+// MoveTo gives an open socket the address of another, which it closes.
+func (s *Socket) MoveTo(other *Socket) {
+	_ = other.Close()
 	delete(s.network.sockets, s.addr)
-	s.addr = fresh.addr
+	s.addr = other.addr
 	s.network.sockets[s.addr] = s
 }

@@ -8,13 +8,19 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/internal/transporttest"
+	"github.com/salient-net/salient/core/transport/enet"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/core/transport/secure"
 )
 
 // ENet's acknowledgements can be guessed, so an attacker who spoofs an address can get as far as the hello
 // without seeing a reply. Here a real client plays the attacker, and goes silent after some of its datagrams.
 func TestAnUnprovenAddressGetsAtMostTwiceWhatItSent(t *testing.T) {
+	t.Run("IPv4", func(t *testing.T) { wantAtMostTwice(t, (*netsim.Network).Listen, 28) })
+	t.Run("IPv6", func(t *testing.T) { wantAtMostTwice(t, (*netsim.Network).Listen6, 48) })
+}
+
+func wantAtMostTwice(t *testing.T, listen func(*netsim.Network) *netsim.Socket, headerBytes int) {
 	for _, c := range []struct {
 		name      string
 		datagrams int
@@ -26,21 +32,21 @@ func TestAnUnprovenAddressGetsAtMostTwiceWhatItSent(t *testing.T) {
 		replied := 0
 		s.Network.Filter = func(from, _ netip.AddrPort, data []byte) bool {
 			if from == s.addr {
-				replied += len(data) + transport.HeaderBytes
+				replied += len(data) + headerBytes
 			} else {
 				datagrams++
 				if datagrams <= c.datagrams {
-					sent += len(data) + transport.HeaderBytes
+					sent += len(data) + headerBytes
 				}
 			}
 			return from == s.addr || datagrams <= c.datagrams
 		}
-		var client *transporttest.Node
+		plain := must(enet.Dial(listen(s.Network), s.addr, 2))
+		host := transport.Host(plain)
 		if c.encrypted {
-			client = s.dial(netsim.Conditions{})
-		} else {
-			client = s.Add(s.dialPlain(netsim.Conditions{}))
+			host = secure.Client(plain, nil, seeded(2))
 		}
+		client := s.Add(host)
 		s.Run(20 * time.Second)
 		t.Logf("%s: %d bytes got %d", c.name, sent, replied)
 		if replied > 2*sent || len(client.Peers()) != 1 || len(s.server.Events) != 0 {

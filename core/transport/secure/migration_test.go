@@ -108,6 +108,20 @@ func TestAConnectionFollowsItsClientToANewAddressWithinASecond(t *testing.T) {
 	}
 }
 
+func TestAConnectionFollowsItsClientFromOneFamilyToTheOther(t *testing.T) {
+	p := newPair(t, typical, 1)
+	var want []netip.AddrPort
+	for _, next := range []func() *netsim.Socket{p.Network.Listen6, p.socket.Neighbour, p.Network.Listen} {
+		p.socket.MoveTo(next())
+		want = append(want, p.socket.Addr())
+		p.play(time.Second)
+	}
+	p.wantAll(transport.Reliable, transport.Bulk)
+	if !slices.Equal(p.moves(), want) || p.server.Counters().Rejected != 0 {
+		t.Errorf("moved to %v, want %v; %+v", p.moves(), want, p.server.Counters())
+	}
+}
+
 // tick has the client send an input, and the server a snapshot on every third call.
 func (p *pair) tick() {
 	p.client.Send(peer, transport.Unreliable, transporttest.Message(p.sent, 50))

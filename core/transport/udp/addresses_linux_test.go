@@ -2,18 +2,13 @@ package udp
 
 import (
 	"net/netip"
+	"os"
+	"syscall"
 	"testing"
 
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netnstest"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func listenEverywhere(t *testing.T, open opener) *Socket {
 	server, err := listen(open, ":0")
@@ -55,13 +50,16 @@ func wantRepliesFrom(t *testing.T, addresses ...string) {
 }
 
 func TestRepliesLeaveFromTheLoopbackAddressThatWasDialled(t *testing.T) {
-	wantRepliesFrom(t, "127.0.0.2", "127.0.0.1", "127.0.0.3")
+	wantRepliesFrom(t, "127.0.0.2", "::1", "127.0.0.1", "127.0.0.3")
 }
 
 func TestRepliesLeaveFromTheAddressThatWasDialled(t *testing.T) {
 	if netnstest.Enter(t) {
 		netnstest.SetAddress(t, "192.0.2.1/24")
-		wantRepliesFrom(t, "192.0.2.7", "127.0.0.1", "192.0.2.1")
+		netnstest.IP(t, "address add 2001:db8::1/128 dev lo nodad", "route add local 2001:db8::/64 dev lo src 2001:db8::1",
+			"address add fe80::1/64 dev lo nodad")
+		check(t, os.WriteFile("/proc/sys/net/ipv6/ip_nonlocal_bind", []byte("1"), 0))
+		wantRepliesFrom(t, "192.0.2.7", "2001:db8::7", "127.0.0.1", "fe80::1%lo", "192.0.2.1", "2001:db8::1")
 	}
 }
 
@@ -83,4 +81,63 @@ func TestAClientGoesOnWhenItsMachineGetsANewAddress(t *testing.T) {
 			t.Errorf("the client is at %v", from)
 		}
 	})
+}
+
+func TestAnIPv6ClientGoesOnWhenItsMachineGetsANewAddress(t *testing.T) {
+	if !netnstest.Enter(t) {
+		return
+	}
+	machine := netnstest.NewLAN(t, "2001:db8::1/64").Machine()
+	eachKind(t, func(t *testing.T, open opener) {
+		server, buf := listenEverywhere(t, open), make([]byte, 16)
+		var client *Socket
+		var err error
+		machine.Do(func() {
+			netnstest.IP(t, "address flush dev eth0", "address add 2001:db8::2/64 dev eth0 nodad")
+			client, err = connect(open, netip.AddrPortFrom(netip.MustParseAddr("2001:db8::1"), server.Addr().Port()))
+			netnstest.IP(t, "address flush dev eth0", "address add 2001:db8::3/64 dev eth0 nodad")
+		})
+		check(t, err)
+		defer client.Close()
+		client.Send(0, client.remote, nil)
+		_, from := await(t, server, buf)
+		server.Send(0, from, nil)
+		await(t, client, buf)
+		if from.Addr().String() != "2001:db8::3" {
+			t.Errorf("the client is at %v", from)
+		}
+	})
+}
+
+func TestAZoneMayBeAnInterfacesNumber(t *testing.T) {
+	if addr, err := resolve(t.Context(), lookup, "[fe80::1%1]:7"); err != nil || addr.String() != "[fe80::1%lo]:7" {
+		t.Errorf("got %v, %v", addr, err)
+	}
+}
+
+func TestAnExplicitIPv4WildcardLeavesIPv6Alone(t *testing.T) {
+	eachKind(t, func(t *testing.T, open opener) {
+		server, _ := pairAt(t, open, "0.0.0.0:0")
+		beside, err := listen(open, netip.AddrPortFrom(netip.IPv6Loopback(), server.Addr().Port()).String())
+		check(t, err)
+		beside.Close()
+		if server.Addr().Addr() != netip.IPv4Unspecified() {
+			t.Errorf("the server is at %v", server.Addr())
+		}
+	})
+}
+
+func TestAMachineWithNoIPv6ListensOnIPv4(t *testing.T) {
+	onlyIPv4 := func(o options) (systemSocket, netip.AddrPort, error) {
+		if !isIPv4(o.local) {
+			return nil, netip.AddrPort{}, syscall.EAFNOSUPPORT
+		}
+		return openNative(o)
+	}
+	server, client := pairAt(t, onlyIPv4, ":0")
+	client.Send(0, client.remote, nil)
+	await(t, server, nil)
+	if _, err := listen(onlyIPv4, "[::1]:0"); err == nil || server.Addr().Addr() != netip.IPv4Unspecified() {
+		t.Errorf("the server is at %v, and one on IPv6's loopback gave %v", server.Addr(), err)
+	}
 }

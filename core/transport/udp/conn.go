@@ -16,7 +16,13 @@ type netConn struct {
 }
 
 func openNetConn(o options) (blockingConn, netip.AddrPort, error) {
-	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(o.local))
+	network := "udp6"
+	if o.dualStack() {
+		network = "udp"
+	} else if isIPv4(o.local) {
+		network = "udp4"
+	}
+	conn, err := net.ListenUDP(network, net.UDPAddrFromAddrPort(o.local))
 	if err != nil {
 		return nil, netip.AddrPort{}, err
 	}
@@ -25,21 +31,21 @@ func openNetConn(o options) (blockingConn, netip.AddrPort, error) {
 	_ = conn.SetWriteBuffer(o.bufferBytes)
 	c := &netConn{UDPConn: conn, everyAddress: o.everyAddress()}
 	if c.everyAddress {
-		if err := c.askForPacketInfo(); err != nil {
+		if err := c.askForPacketInfo(o.dualStack()); err != nil {
 			_ = conn.Close()
 			return nil, netip.AddrPort{}, err
 		}
 	}
-	return c, unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort()), nil
+	return c, netip.AddrPortFrom(o.local.Addr(), conn.LocalAddr().(*net.UDPAddr).AddrPort().Port()), nil
 }
 
-func (c *netConn) askForPacketInfo() error {
+func (c *netConn) askForPacketInfo(dualStack bool) error {
 	raw, err := c.SyscallConn()
 	if err != nil {
 		return err
 	}
 	var optionErr error
-	err = raw.Control(func(socket uintptr) { optionErr = enablePacketInfo(socket) })
+	err = raw.Control(func(socket uintptr) { optionErr = enablePacketInfo(socket, dualStack) })
 	return cmp.Or(err, optionErr)
 }
 
@@ -48,7 +54,7 @@ func (c *netConn) read(d *datagram) (err error) {
 		d.size, d.from, err = c.ReadFromUDPAddrPort(d.data[:])
 		return err
 	}
-	control := c.received.bytes()
+	control := bytesOf(&c.received)
 	var controlBytes int
 	d.size, controlBytes, _, d.from, err = c.ReadMsgUDPAddrPort(d.data[:], control)
 	if err != nil {

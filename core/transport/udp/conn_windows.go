@@ -27,7 +27,9 @@ func openConn(o options) (blockingConn, netip.AddrPort, error) {
 // chooses the source address of replies.
 type winsockConn struct {
 	socket, closing windows.Handle
-	to              windows.SockaddrInet4
+	family          int32
+	to4             windows.SockaddrInet4
+	to6             windows.SockaddrInet6
 	// reading keeps Close from freeing the handles during a read, as Windows would reuse them.
 	reading sync.Mutex
 	closed  bool
@@ -40,12 +42,16 @@ type winsockConn struct {
 }
 
 func openWinsock(o options) (blockingConn, netip.AddrPort, error) {
-	socket, err := windows.WSASocket(windows.AF_INET, windows.SOCK_DGRAM, windows.IPPROTO_UDP, nil, 0,
+	family := int32(windows.AF_INET6)
+	if isIPv4(o.local) {
+		family = windows.AF_INET
+	}
+	socket, err := windows.WSASocket(family, windows.SOCK_DGRAM, windows.IPPROTO_UDP, nil, 0,
 		windows.WSA_FLAG_OVERLAPPED|windows.WSA_FLAG_NO_HANDLE_INHERIT)
 	if err != nil {
 		return nil, netip.AddrPort{}, os.NewSyscallError("socket", err)
 	}
-	c := &winsockConn{socket: socket}
+	c := &winsockConn{socket: socket, family: family}
 	local, err := c.prepare(o)
 	if err != nil {
 		_ = c.Close()
@@ -64,6 +70,11 @@ func (c *winsockConn) prepare(o options) (local netip.AddrPort, err error) {
 	}
 	_ = windows.SetsockoptInt(c.socket, windows.SOL_SOCKET, windows.SO_RCVBUF, o.bufferBytes)
 	_ = windows.SetsockoptInt(c.socket, windows.SOL_SOCKET, windows.SO_SNDBUF, o.bufferBytes)
+	if o.dualStack() {
+		if err := windows.SetsockoptInt(c.socket, windows.IPPROTO_IPV6, windows.IPV6_V6ONLY, 0); err != nil {
+			return local, os.NewSyscallError("setsockopt", err)
+		}
+	}
 	if err := windows.Bind(c.socket, c.sockaddr(o.local)); err != nil {
 		return local, os.NewSyscallError("bind", err)
 	}
@@ -71,13 +82,31 @@ func (c *winsockConn) prepare(o options) (local netip.AddrPort, err error) {
 	if err != nil {
 		return local, os.NewSyscallError("getsockname", err)
 	}
-	return netip.AddrPortFrom(o.local.Addr(), uint16(bound.(*windows.SockaddrInet4).Port)), nil
+	if four, ok := bound.(*windows.SockaddrInet4); ok {
+		return netip.AddrPortFrom(o.local.Addr(), uint16(four.Port)), nil
+	}
+	return netip.AddrPortFrom(o.local.Addr(), uint16(bound.(*windows.SockaddrInet6).Port)), nil
 }
 
-// sockaddr converts an address without allocating. The result is valid until the next call. Only one goroutine sends.
+// sockaddr converts an address without allocating. The result is valid until the next call.
 func (c *winsockConn) sockaddr(addr netip.AddrPort) windows.Sockaddr {
-	c.to.Addr, c.to.Port = addr.Addr().As4(), int(addr.Port())
-	return &c.to
+	if c.family == windows.AF_INET {
+		c.to4.Addr, c.to4.Port = addr.Addr().As4(), int(addr.Port())
+		return &c.to4
+	}
+	c.to6.Addr, c.to6.Port = addr.Addr().As16(), int(addr.Port())
+	c.to6.ZoneId = zones.index(addr.Addr().Zone())
+	return &c.to6
+}
+
+// sender returns where the last datagram came from.
+func (c *winsockConn) sender() netip.AddrPort {
+	if c.family == windows.AF_INET {
+		from := (*windows.RawSockaddrInet4)(unsafe.Pointer(&c.from))
+		return netip.AddrPortFrom(netip.AddrFrom4(from.Addr), windows.Ntohs(from.Port))
+	}
+	from := (*windows.RawSockaddrInet6)(unsafe.Pointer(&c.from))
+	return netip.AddrPortFrom(netip.AddrFrom16(from.Addr).WithZone(zones.name(from.Scope_id)), windows.Ntohs(from.Port))
 }
 
 func (c *winsockConn) read(d *datagram) error {
@@ -96,8 +125,7 @@ func (c *winsockConn) read(d *datagram) error {
 	if err != nil {
 		return err
 	}
-	from := (*windows.RawSockaddrInet4)(unsafe.Pointer(&c.from))
-	d.size, d.from = int(c.size), netip.AddrPortFrom(netip.AddrFrom4(from.Addr), windows.Ntohs(from.Port))
+	d.size, d.from = int(c.size), c.sender()
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package udp
 
 import (
-	"encoding/binary"
 	"net/netip"
 	"os"
 	"slices"
@@ -38,7 +37,7 @@ type timestamp struct {
 // A readSlot receives a datagram's first bytes; the rest goes to a tail. So a batch of small datagrams
 // touches little memory.
 type readSlot struct {
-	from    unix.RawSockaddrInet4
+	from    rawAddress
 	vectors [2]unix.Iovec
 	// control has room for the messages that the kernel may add, which come in this order.
 	control struct {
@@ -51,7 +50,7 @@ type readSlot struct {
 type tail [transport.MaxDatagram - headBytes]byte
 
 type writeSlot struct {
-	to         unix.RawSockaddrInet4
+	to         rawAddress
 	vector     unix.Iovec
 	packetInfo packetInfo
 }
@@ -60,11 +59,13 @@ type writeSlot struct {
 // each datagram would be wasted. Its calls cannot block, so they skip the scheduler too.
 type rawSocket struct {
 	fd          int
-	remote      netip.AddrPort // set if the socket is connected
+	family      uint16
+	remote      netip.AddrPort // set for a client's socket
+	connected   bool
 	timestamped bool
 	bufferBytes int
-	// calls counts system calls.
-	calls int
+	// reads and writes count system calls.
+	reads, writes int
 
 	headers []mmsghdr
 	slots   []readSlot
@@ -80,7 +81,11 @@ type rawSocket struct {
 }
 
 func openNative(o options) (systemSocket, netip.AddrPort, error) {
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
+	family := uint16(unix.AF_INET6)
+	if isIPv4(o.local) {
+		family = unix.AF_INET
+	}
+	fd, err := unix.Socket(int(family), unix.SOCK_DGRAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, netip.AddrPort{}, os.NewSyscallError("socket", err)
 	}
@@ -90,7 +95,7 @@ func openNative(o options) (systemSocket, netip.AddrPort, error) {
 		return nil, netip.AddrPort{}, err
 	}
 	s := &rawSocket{
-		fd: fd, remote: o.remote,
+		fd: fd, family: family, remote: o.remote, connected: staysConnected(o.remote),
 		headers: make([]mmsghdr, o.batch), slots: make([]readSlot, o.batch), tails: make([]tail, o.batch),
 		writeHeaders: make([]mmsghdr, o.batch), writeSlots: make([]writeSlot, o.batch),
 	}
@@ -112,7 +117,7 @@ func (s *rawSocket) link(i int) {
 	slot.vectors[0].SetLen(len(slot.head))
 	slot.vectors[1].SetLen(len(s.tails[i]))
 	header.Name = (*byte)(unsafe.Pointer(&slot.from))
-	header.Namelen = unix.SizeofSockaddrInet4
+	header.Namelen = unix.SizeofSockaddrInet6
 	header.Iov = &slot.vectors[0]
 	header.SetIovlen(len(slot.vectors))
 	header.Control = (*byte)(unsafe.Pointer(&slot.control))
@@ -121,11 +126,10 @@ func (s *rawSocket) link(i int) {
 	out, header := &s.writeSlots[i], &s.writeHeaders[i].header
 	header.Iov = &out.vector
 	header.SetIovlen(1)
-	header.Control = (*byte)(unsafe.Pointer(&out.packetInfo))
 	// A connected socket leaves the address out, so that the kernel reuses its cached route.
-	if !s.remote.IsValid() {
+	if !s.connected {
 		header.Name = (*byte)(unsafe.Pointer(&out.to))
-		header.Namelen = unix.SizeofSockaddrInet4
+		header.Namelen = unix.SizeofSockaddrInet6
 	}
 }
 
@@ -133,15 +137,27 @@ func configure(fd int, o options) (netip.AddrPort, error) {
 	// The kernel caps these at net.core.rmem_max and wmem_max; a smaller buffer still works.
 	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF, o.bufferBytes)
 	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, o.bufferBytes)
+	if o.dualStack() {
+		if err := unix.SetsockoptInt(fd, unix.IPPROTO_IPV6, unix.IPV6_V6ONLY, 0); err != nil {
+			return netip.AddrPort{}, os.NewSyscallError("setsockopt", err)
+		}
+	}
 	if o.everyAddress() {
-		if err := enablePacketInfo(uintptr(fd)); err != nil {
+		if err := enablePacketInfo(uintptr(fd), o.dualStack()); err != nil {
 			return netip.AddrPort{}, err
 		}
+	}
+	if o.remote.IsValid() && !staysConnected(o.remote) {
+		// Connecting for a moment tells whether there is a route.
+		if err := unix.Connect(fd, sockaddr(o.remote)); err != nil {
+			return netip.AddrPort{}, os.NewSyscallError("connect", err)
+		}
+		disconnect(fd)
 	}
 	if err := unix.Bind(fd, sockaddr(o.local)); err != nil {
 		return netip.AddrPort{}, os.NewSyscallError("bind", err)
 	}
-	if o.remote.IsValid() {
+	if staysConnected(o.remote) {
 		if err := unix.Connect(fd, sockaddr(o.remote)); err != nil {
 			return netip.AddrPort{}, os.NewSyscallError("connect", err)
 		}
@@ -150,19 +166,17 @@ func configure(fd int, o options) (netip.AddrPort, error) {
 	if err != nil {
 		return netip.AddrPort{}, os.NewSyscallError("getsockname", err)
 	}
-	bound := name.(*unix.SockaddrInet4)
-	return netip.AddrPortFrom(netip.AddrFrom4(bound.Addr), uint16(bound.Port)), nil
+	return netip.AddrPortFrom(o.local.Addr(), portOf(name)), nil
 }
 
-func sockaddr(addr netip.AddrPort) *unix.SockaddrInet4 {
-	return &unix.SockaddrInet4{Addr: addr.Addr().As4(), Port: int(addr.Port())}
-}
+// staysConnected reports whether a client's socket is connected to its server, which makes sending cheaper. A
+// connected IPv6 socket would go on sending, with no error, from an address that the machine has lost.
+func staysConnected(remote netip.AddrPort) bool { return isIPv4(remote) || remote.Addr().IsLoopback() }
 
-// swapPort converts a port between this machine's byte order and the network's.
-func swapPort(port uint16) uint16 {
-	var b [2]byte
-	binary.BigEndian.PutUint16(b[:], port)
-	return binary.NativeEndian.Uint16(b[:])
+// disconnect undoes a connect, and frees the port that the kernel chose.
+func disconnect(fd int) {
+	none := rawAddress{Family: unix.AF_UNSPEC}
+	_, _, _ = unix.RawSyscall(unix.SYS_CONNECT, uintptr(fd), uintptr(unsafe.Pointer(&none)), unsafe.Sizeof(none))
 }
 
 func (s *rawSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort, bool) {
@@ -174,8 +188,8 @@ func (s *rawSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort,
 			s.next++
 			s.takeControl(now, &message.header, slot)
 			size := int(message.length)
-			from := netip.AddrPortFrom(netip.AddrFrom4(slot.from.Addr), swapPort(slot.from.Port))
-			stranger := s.remote.IsValid() && from != s.remote // possible while recoverFrom has been unable to reconnect the socket
+			from := slot.from.get()
+			stranger := s.remote.IsValid() && from != s.remote // possible while the socket is not connected
 			if message.header.Flags&unix.MSG_TRUNC == 0 && size <= len(buf) && !stranger {
 				copy(buf[copy(buf[:size], slot.head[:]):size], tail[:])
 				return size, from, true
@@ -218,7 +232,7 @@ func (s *rawSocket) read(now time.Duration) bool {
 	if s.timestamped {
 		s.clock.set(now) // read the clock before the system call, which takes a while
 	}
-	s.calls++
+	s.reads++
 	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd),
 		uintptr(unsafe.Pointer(&s.headers[0])), uintptr(len(s.headers)), 0, 0, 0)
 	if errno != 0 {
@@ -229,14 +243,10 @@ func (s *rawSocket) read(now time.Duration) bool {
 	return true
 }
 
-func rawAddress(to netip.AddrPort) unix.RawSockaddrInet4 {
-	return unix.RawSockaddrInet4{Family: unix.AF_INET, Port: swapPort(to.Port()), Addr: to.Addr().As4()}
-}
-
 func (s *rawSocket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
-	s.writeSlots[0].to = rawAddress(to)
+	s.writeSlots[0].to.set(s.family, to)
 	header := &s.writeHeaders[0].header
-	s.calls++
+	s.writes++
 	_, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(s.fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))),
 		uintptr(len(data)), 0, uintptr(unsafe.Pointer(header.Name)), uintptr(header.Namelen))
 	s.recoverFrom(errno)
@@ -247,11 +257,10 @@ func (s *rawSocket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
 // to a cable. Reconnecting makes the kernel choose a new one.
 func (s *rawSocket) recoverFrom(errno unix.Errno) {
 	noRoute := errno == unix.ENETUNREACH || errno == unix.EINVAL || errno == unix.EDESTADDRREQ
-	if !noRoute || !s.remote.IsValid() {
+	if !noRoute || !s.connected {
 		return
 	}
-	none := unix.RawSockaddrInet4{Family: unix.AF_UNSPEC}
-	_, _, _ = unix.RawSyscall(unix.SYS_CONNECT, uintptr(s.fd), uintptr(unsafe.Pointer(&none)), unix.SizeofSockaddrInet4)
+	disconnect(s.fd)
 	_ = unix.Connect(s.fd, sockaddr(s.remote)) // while there is no network, each send tries again
 }
 
@@ -263,12 +272,15 @@ func (s *rawSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
 	for part := range slices.Chunk(batch, len(s.writeSlots)) {
 		for i, d := range part {
 			slot := &s.writeSlots[i]
-			slot.to, slot.vector.Base = rawAddress(d.To), unsafe.SliceData(d.Data)
+			slot.to.set(s.family, d.To)
+			slot.vector.Base = unsafe.SliceData(d.Data)
 			slot.vector.SetLen(len(d.Data))
-			s.writeHeaders[i].header.SetControllen(len(slot.packetInfo.sendFrom(d.From)))
+			control := slot.packetInfo.sendFrom(d.From)
+			s.writeHeaders[i].header.Control = unsafe.SliceData(control)
+			s.writeHeaders[i].header.SetControllen(len(control))
 		}
 		for done := 0; done < len(part); {
-			s.calls++
+			s.writes++
 			count, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(s.fd),
 				uintptr(unsafe.Pointer(&s.writeHeaders[done])), uintptr(len(part)-done), 0, 0, 0)
 			// The kernel stops at the first datagram that it cannot send. Skip that one, and send the rest.

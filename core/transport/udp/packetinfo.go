@@ -5,28 +5,50 @@ import (
 	"unsafe"
 )
 
-// A socket that listens on all of a machine's addresses uses the control message IP_PKTINFO to learn which
-// address a datagram came to, and to choose which one a reply leaves from. Its layout, packetInfo, differs by system.
+// A socket that listens on all of a machine's addresses uses the control messages IP_PKTINFO and IPV6_PKTINFO to
+// learn which address a datagram came to, and to choose which one a reply leaves from. Their layouts, packetInfo4
+// and packetInfo6, differ by system.
 
-func (p *packetInfo) bytes() []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p))
+// A packetInfo has room for both messages, as Linux gives a dual-stack socket both for an IPv4 datagram.
+type packetInfo struct {
+	six  packetInfo6
+	four packetInfo4
 }
 
-// localIPOf returns the destination address from a received datagram's control message, if it has one.
+func bytesOf[T any](value *T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
+}
+
+// localIPOf returns the address to reply from, given a received datagram's control messages. It is zero if they
+// have none.
 func localIPOf(control []byte) netip.Addr {
-	if len(control) == 0 {
+	var p packetInfo
+	rest := control[copy(bytesOf(&p.six), control):]
+	six := p.six.destination()
+	if six.IsValid() {
+		control = rest
+	}
+	copy(bytesOf(&p.four), control)
+	if four := p.four.destination(); four.IsValid() {
+		return four
+	}
+	if six.IsMulticast() {
 		return netip.Addr{}
 	}
-	var p packetInfo
-	copy(p.bytes(), control)
-	return p.destination()
+	return six.Unmap()
 }
 
-// sendFrom returns the control message that sets a datagram's source address, or nil for a zero address.
+// sendFrom returns the control message that sets a datagram's source address, or nil for a zero address. A
+// dual-stack socket takes IPv4's message for an IPv4 datagram.
 func (p *packetInfo) sendFrom(source netip.Addr) []byte {
-	if !source.Is4() {
+	switch {
+	case source.Is4():
+		p.four.setSource(source.As4())
+		return bytesOf(&p.four)
+	case source.Is6():
+		p.six.setSource(source.As16())
+		return bytesOf(&p.six)
+	default:
 		return nil
 	}
-	p.setSource(source.As4())
-	return p.bytes()
 }

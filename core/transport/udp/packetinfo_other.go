@@ -4,9 +4,14 @@ package udp
 
 import "net/netip"
 
-// These systems have no IP_PKTINFO, and choose the source address of a reply themselves.
-type packetInfo struct{}
+// These systems choose the source address of a reply themselves.
+type (
+	packetInfo4 struct{}
+	packetInfo6 struct{}
+)
 
-func enablePacketInfo(uintptr) error        { return nil }
-func (*packetInfo) destination() netip.Addr { return netip.Addr{} }
-func (*packetInfo) setSource([4]byte)       {}
+func enablePacketInfo(uintptr, bool) error   { return nil }
+func (*packetInfo4) destination() netip.Addr { return netip.Addr{} }
+func (*packetInfo6) destination() netip.Addr { return netip.Addr{} }
+func (*packetInfo4) setSource([4]byte)       {}
+func (*packetInfo6) setSource([16]byte)      {}

@@ -10,16 +10,26 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-type packetInfo struct {
+type packetInfo4 struct {
 	header unix.Cmsghdr
 	unix.Inet4Pktinfo
 }
 
-func enablePacketInfo(socket uintptr) error {
-	return os.NewSyscallError("setsockopt", unix.SetsockoptInt(int(socket), unix.IPPROTO_IP, unix.IP_PKTINFO, 1))
+type packetInfo6 struct {
+	header unix.Cmsghdr
+	unix.Inet6Pktinfo
 }
 
-func (p *packetInfo) destination() netip.Addr {
+func enablePacketInfo(socket uintptr, dualStack bool) error {
+	err := unix.SetsockoptInt(int(socket), unix.IPPROTO_IP, unix.IP_PKTINFO, 1)
+	if dualStack {
+		// macOS refuses IPv4's option here, and reports IPv4's addresses through this one.
+		err = unix.SetsockoptInt(int(socket), unix.IPPROTO_IPV6, unix.IPV6_RECVPKTINFO, 1)
+	}
+	return os.NewSyscallError("setsockopt", err)
+}
+
+func (p *packetInfo4) destination() netip.Addr {
 	if p.header.Level != unix.IPPROTO_IP || p.header.Type != unix.IP_PKTINFO {
 		return netip.Addr{}
 	}
@@ -27,9 +37,23 @@ func (p *packetInfo) destination() netip.Addr {
 	return netip.AddrFrom4(cmp.Or(p.Spec_dst, p.Addr))
 }
 
-func (p *packetInfo) setSource(source [4]byte) {
+func (p *packetInfo4) setSource(source [4]byte) {
 	p.header.Level = unix.IPPROTO_IP
 	p.header.Type = unix.IP_PKTINFO
 	p.header.SetLen(unix.CmsgLen(unix.SizeofInet4Pktinfo))
 	p.Spec_dst = source
+}
+
+func (p *packetInfo6) destination() netip.Addr {
+	if p.header.Level != unix.IPPROTO_IPV6 || p.header.Type != unix.IPV6_PKTINFO {
+		return netip.Addr{}
+	}
+	return netip.AddrFrom16(p.Addr)
+}
+
+func (p *packetInfo6) setSource(source [16]byte) {
+	p.header.Level = unix.IPPROTO_IPV6
+	p.header.Type = unix.IPV6_PKTINFO
+	p.header.SetLen(unix.CmsgLen(unix.SizeofInet6Pktinfo))
+	p.Addr = source
 }

@@ -41,7 +41,12 @@ func lookup(ctx context.Context, _, host string) ([]netip.Addr, error) {
 
 func pair(tb testing.TB, open opener) (server, client *Socket) {
 	tb.Helper()
-	server, err := listen(open, "127.0.0.1:0")
+	return pairAt(tb, open, "127.0.0.1:0")
+}
+
+func pairAt(tb testing.TB, open opener, hostport string) (server, client *Socket) {
+	tb.Helper()
+	server, err := listen(open, hostport)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -55,8 +60,12 @@ func pair(tb testing.TB, open opener) (server, client *Socket) {
 }
 
 func await(tb testing.TB, s transport.Socket, buf []byte) ([]byte, netip.AddrPort) {
+	return awaitAt(tb, 0, s, buf)
+}
+
+func awaitAt(tb testing.TB, now time.Duration, s transport.Socket, buf []byte) ([]byte, netip.AddrPort) {
 	for start := time.Now(); time.Since(start) < 10*time.Second; runtime.Gosched() {
-		if n, from, ok := s.Receive(0, buf); ok {
+		if n, from, ok := s.Receive(now, buf); ok {
 			return buf[:n], from
 		}
 	}
@@ -64,9 +73,18 @@ func await(tb testing.TB, s transport.Socket, buf []byte) ([]byte, netip.AddrPor
 	return nil, netip.AddrPort{}
 }
 
-func TestDatagramsCrossLoopbackBothWays(t *testing.T) {
+// eachPair runs a test on each kind of socket, in each family.
+func eachPair(t *testing.T, test func(t *testing.T, server, client *Socket)) {
 	eachKind(t, func(t *testing.T, open opener) {
-		server, client := pair(t, open)
+		for _, hostport := range []string{"127.0.0.1:0", "[::1]:0"} {
+			server, client := pairAt(t, open, hostport)
+			test(t, server, client)
+		}
+	})
+}
+
+func TestDatagramsCrossLoopbackBothWays(t *testing.T) {
+	eachPair(t, func(t *testing.T, server, client *Socket) {
 		buf := make([]byte, transport.MaxDatagram)
 		if _, _, ok := server.Receive(0, buf); ok || !client.Addr().Addr().IsLoopback() {
 			t.Fatalf("an idle socket gave %v; the client is at %v", ok, client.Addr())
@@ -122,7 +140,7 @@ func TestBadAddressesNameTheCause(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for hostport, want := range map[string]error{
-		"[::1]:7000": ErrIPv6, "::1": ErrIPv6, "[::1]": ErrIPv6, "six.test:7000": ErrIPv6,
+		"::1:7000": ErrBadAddress, "[::1]": ErrBadAddress, "[fe80::1]:7000": ErrBadZone, "[fe80::1%nothing]:7000": ErrBadZone,
 		"nowhere.test:7000": ErrUnknownName, "slow.test:7000": context.Canceled,
 		"127.0.0.1:0": ErrBadPort, "127.0.0.1:65536": ErrBadPort, "127.0.0.1:http": ErrBadPort,
 		"127.0.0.1": ErrBadAddress, "": ErrBadAddress, "a\nb": ErrBadAddress,
@@ -132,14 +150,14 @@ func TestBadAddressesNameTheCause(t *testing.T) {
 			t.Errorf("%q gave %v, want %v", hostport, err, want)
 		}
 	}
-	if _, err := Listen("[::1]:0"); !errors.Is(err, ErrIPv6) {
-		t.Errorf("listening on IPv6 gave %v", err)
-	}
 }
 
 func TestANameWithBothFamiliesResolvesToIPv4(t *testing.T) {
 	if addr, err := resolve(t.Context(), lookup, "both.test:7000"); err != nil || addr.String() != "127.0.0.1:7000" {
 		t.Errorf("got %v, %v", addr, err)
+	}
+	if addr, err := resolve(t.Context(), lookup, "six.test:7000"); err != nil || addr.String() != "[::1]:7000" {
+		t.Errorf("a name with only IPv6 gave %v, %v", addr, err)
 	}
 }
 
@@ -161,8 +179,7 @@ func TestAPortInUseIsNamedAndFreedByClose(t *testing.T) {
 }
 
 func TestSteadyTrafficAllocatesNothing(t *testing.T) {
-	eachKind(t, func(t *testing.T, open opener) {
-		server, client := pair(t, open)
+	eachPair(t, func(t *testing.T, server, client *Socket) {
 		buf := make([]byte, 100)
 		if allocs := testing.AllocsPerRun(20, func() {
 			client.Send(0, server.Addr(), buf)

@@ -3,10 +3,7 @@ package settings
 import (
 	"cmp"
 	"fmt"
-	"net"
-	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/salient-net/salient/core/bot"
@@ -20,7 +17,7 @@ import (
 func (s *Settings) check() error {
 	for _, f := range s.fields() {
 		if is(f, "address") && !f.IsZero() && (!is(f, "off") || f.String() != Off) {
-			if err := checkAddress(f.String(), f.Key == "listen"); err != nil {
+			if _, _, err := udp.Split(f.String()); err != nil {
 				return s.Fault(f.Key, fmt.Errorf("%.80q: %w", f.Value, err))
 			}
 		}
@@ -68,17 +65,4 @@ func (s *Settings) checkPlay() error {
 
 func (s *Settings) wrong(key, format string, values ...any) error {
 	return fmt.Errorf("%s %s", s.subject(key), fmt.Sprintf(format, values...))
-}
-
-func checkAddress(address string, onlyIPv4 bool) error {
-	host, port, err := net.SplitHostPort(address)
-	if ip, _ := netip.ParseAddr(host); onlyIPv4 && ip.Unmap().Is6() {
-		return udp.ErrIPv6
-	} else if err != nil {
-		return udp.ErrBadAddress
-	}
-	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return udp.ErrBadPort
-	}
-	return nil
 }

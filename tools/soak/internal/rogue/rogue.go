@@ -119,7 +119,7 @@ func (s *faultySocket) Send(now time.Duration, _ netip.AddrPort, data []byte) {
 
 func (s *faultySocket) write(now time.Duration, data []byte) {
 	if !s.dropOutgoing {
-		s.rogue.SentBytes += transport.HeaderBytes + len(data)
+		s.rogue.SentBytes += transport.HeaderBytes(s.rogue.server.Addr()) + len(data)
 		s.Socket.Send(now, s.rogue.server, data)
 	}
 }
@@ -129,7 +129,7 @@ func (s *faultySocket) Receive(now time.Duration, buf []byte) (n int, from netip
 		if n, from, ok = s.Socket.Receive(now, buf); !ok {
 			return n, from, false
 		}
-		s.rogue.ReceivedBytes += transport.HeaderBytes + n
+		s.rogue.ReceivedBytes += transport.HeaderBytes(s.rogue.server.Addr()) + n
 		if !s.dropIncoming {
 			return n, from, true
 		}

@@ -80,6 +80,8 @@ type Config struct {
 	MaxPlayers int
 	// Admission has the reserved slots and the length of the queue. By default there is neither.
 	Admission Admission
+	// Voice says where voice chat is relayed. By default the server does that itself.
+	Voice VoiceSettings
 	// FillBots is how many slots the server keeps filled with bots of its own, while anyone is in.
 	FillBots int
 	// BotSkill is how well they fight: "easy", "hard", or by default "normal".
@@ -158,8 +160,8 @@ func (c *Config) settings() settings.Settings {
 		Region: c.Region, GameVersion: c.GameVersion, PublicAddress: c.PublicAddress, DirectJoin: c.DirectJoin,
 		FlushWait:       cmp.Or(c.FlushWait, 10*time.Second),
 		AgonesFlushWait: cmp.Or(c.AgonesFlushWait, 10*time.Minute), AgonesIdle: cmp.Or(c.AgonesIdle, 2*time.Minute),
-		Admission: c.Admission,
-		Evidence:  *cmp.Or(c.Evidence, new(settings.DefaultEvidence())), Webhooks: slices.Clone(c.Webhooks),
+		Admission: c.Admission, Voice: c.Voice,
+		Evidence: *cmp.Or(c.Evidence, new(settings.DefaultEvidence())), Webhooks: slices.Clone(c.Webhooks),
 		LogFormat: "text", Match: mode.DefaultSettings(),
 	}
 	if c.RotationMatches != nil {

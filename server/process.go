@@ -160,7 +160,9 @@ func (p *process) serveHTTP() {
 		p.logAdmin()
 	}
 	if p.metricsPort != nil {
-		handler := monitor.Handler(monitor.Config{Sample: p.sample, Health: p.health, Live: p.server.health, Profiles: p.Pprof})
+		handler := monitor.Handler(monitor.Config{
+			Sample: p.sample, Health: p.health, Live: p.server.health, Profiles: p.Pprof, Collectors: p.server.voice.collectors(),
+		})
 		p.stops = append(p.stops, web.Serve(p.metricsPort, handler, p.log))
 		p.log.Info("serving metrics", "at", p.metricsPort.Addr().String())
 	}

@@ -54,6 +54,7 @@ type Server struct {
 	rotation rotation
 	recorder *record.Recorder
 	gate     *gate.Gate
+	voice    voiceChat
 	queries  *query.Responder
 	// loopedAt is when the tick loop last finished a pass, on the server's own clock.
 	loopedAt atomic.Int64
@@ -117,8 +118,14 @@ func open(config *setup) (*Server, error) {
 		s.log = slog.New(slog.DiscardHandler)
 	}
 	s.source.scripts.log = s.log
+	if err := s.openVoice(config); err != nil {
+		socket.Close()
+		s.voice.close()
+		return nil, err
+	}
 	if err = s.rotation.open(config); err != nil {
 		socket.Close()
+		s.voice.close()
 		return nil, settingError{"map", err}
 	}
 	s.queries = query.Respond(socket)
@@ -135,6 +142,7 @@ func (s *Server) start() {
 	if folder := s.source.defaults.GameFolder; folder != "" {
 		s.log.Info("playing the game's folder", append([]any{"folder", folder}, s.rotation.attrs()...)...)
 	}
+	s.voice.start(s.log)
 	s.warnOfIdleTriggers()
 	for _, skipped := range s.rotation.skipped {
 		s.log.Error(mapSkipped, "map", skipped.mapName, "error", skipped.err)
@@ -191,7 +199,7 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 	s.session, err = session.New(session.Config{
 		BotSkill: first.botSkill, Banned: config.banned, Reserved: config.reserved, Admission: config.Admission,
 		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: timeline,
-		Evidence: config.evidence, AimChecks: aimChecks(config.Evidence),
+		Evidence: config.evidence, AimChecks: aimChecks(config.Evidence), Voice: s.voice.exchange,
 		Password: config.Password, Admit: config.admitCandidate, FillBots: first.fillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(), Report: s.source.scripts.report, Clock: clock,
@@ -254,6 +262,7 @@ func (s *Server) free() error {
 }
 
 func (s *Server) closeMatch() {
+	s.voice.close()
 	s.rotation.close()
 	if s.recorder != nil {
 		s.recorder.Close()

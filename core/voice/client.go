@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/voicelink"
 	"github.com/salient-net/salient/core/netcode/voicewire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -46,7 +47,6 @@ type Client struct {
 	// preferences has its Muted sorted.
 	preferences voicewire.Preferences
 
-	encoder voicewire.Encoder
 	decoder voicewire.Decoder
 	speech  voicewire.Speech
 	// frames are those of the last Step, and opus holds their packets.
@@ -56,12 +56,9 @@ type Client struct {
 
 // A connection is one attempt to take the seat.
 type connection struct {
-	host   transport.Host
+	host   *voicelink.Link
 	link   *netsim.Impaired
 	joined bool
-	// heardAt is when the count of datagrams received last grew.
-	heardAt   time.Duration
-	datagrams uint64
 	// toldPreferences says that the relay has been sent the latest. They may be sent again from preferencesAt on.
 	toldPreferences bool
 	preferencesAt   time.Duration
@@ -174,7 +171,7 @@ func (c *Client) Step(now time.Duration) []Frame {
 
 func (c *Client) step(now time.Duration) error {
 	if c.conn == nil {
-		if err := c.dial(now); err != nil {
+		if err := c.dial(); err != nil {
 			return err
 		}
 	}
@@ -184,11 +181,7 @@ func (c *Client) step(now time.Duration) error {
 			return err
 		}
 	}
-	if count := conn.host.Counters().DatagramsReceived; count != conn.datagrams {
-		conn.datagrams = count
-		conn.heardAt = now
-	}
-	if now-conn.heardAt > silenceLimit {
+	if conn.host.Silence(now) > silenceLimit {
 		return errSilent
 	}
 	if conn.joined && !conn.toldPreferences && now >= conn.preferencesAt {
@@ -198,7 +191,7 @@ func (c *Client) step(now time.Duration) error {
 	return nil
 }
 
-func (c *Client) dial(now time.Duration) error {
+func (c *Client) dial() error {
 	if err := c.options.Link.Validate(); err != nil {
 		return err
 	}
@@ -208,16 +201,16 @@ func (c *Client) dial(now time.Duration) error {
 	}
 	c.attempts++
 	link := netsim.Impair(socket, c.options.Link, c.options.LinkSeed+c.attempts)
-	host, err := voicewire.Dial(link, c.grant.Relay, new(secure.PublicKey(c.grant.Key)), c.options.Random)
+	host, err := voicelink.Dial(link, c.grant.Relay, new(secure.PublicKey(c.grant.Key)), c.options.Random)
 	if err != nil {
 		return err
 	}
-	c.conn = &connection{host: host, link: link, heardAt: now}
+	c.conn = &connection{host: host, link: link}
 	return nil
 }
 
 func (c *Client) sendPreferences(now time.Duration) {
-	c.encoder.Send(c.conn.host, transport.ServerPeer, &c.preferences)
+	c.conn.host.Post(&c.preferences)
 	c.conn.toldPreferences = true
 	c.conn.preferencesAt = now + preferencesInterval
 }
@@ -227,7 +220,7 @@ func (c *Client) handle(now time.Duration, event transport.Event) error {
 	switch event.Kind {
 	case transport.Connected:
 		join := voicewire.Join{Version: voicewire.Version, Room: c.grant.Room, Seat: c.grant.Seat, Token: c.grant.Token}
-		c.encoder.Send(c.conn.host, transport.ServerPeer, &join)
+		c.conn.host.Post(&join)
 		c.sendPreferences(now)
 	case transport.Disconnected:
 		return fmt.Errorf("the voice relay: %v", event.Cause)
@@ -279,7 +272,7 @@ func (c *Client) Send(now time.Duration, f Frame) error {
 		return ErrNotConnected
 	}
 	c.speech.Frame = voicewire.Frame{Channel: f.Channel, Seq: f.Seq, End: f.End, Opus: f.Opus}
-	c.encoder.Send(c.conn.host, transport.ServerPeer, &c.speech)
+	c.conn.host.Post(&c.speech)
 	c.speech.Opus = nil
 	c.conn.host.Flush(now)
 	c.stats.FramesSent++

@@ -37,6 +37,8 @@ type Match struct {
 	State match.State
 	// TeamBalance starts as the setting of that name. A mode whose teams are uneven on purpose clears it.
 	TeamBalance bool
+	// Voice is who may talk to whom.
+	Voice Voice
 	// Commands are what the methods of Match have ordered. They take effect on the next tick. One that no
 	// longer applies, as for a player who has left, does nothing. There may be 4,096 for one tick.
 	Commands []Command

@@ -74,6 +74,14 @@ func (o *Observer) knows(slot int) bool {
 	return slot/blockSlots < len(o.visibility) && o.visibility[slot/blockSlots].known>>(slot%blockSlots)&1 != 0
 }
 
+// Earshot writes a bit set of the slots whose voice may be heard nearby, as of the last Update. All of them are
+// relevant, so a voice gives away no one whom the snapshots do not.
+func (o *Observer) Earshot(slots []uint64) {
+	for i := range min(len(slots), len(o.visibility)) {
+		slots[i] = o.visibility[i].earshot
+	}
+}
+
 // Knows reports whether a player or an entity was relevant at the last Update.
 func (o *Observer) Knows(id sim.ID) bool {
 	if id.IsPlayer() {

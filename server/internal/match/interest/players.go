@@ -30,6 +30,8 @@ var sendIntervals = [...][2]uint32{{2, 1}, {4, 2}, {4, 3}, {4, 4}}
 type visibilityCache struct {
 	// clear has the enemies who were in sight in the last snapshot, with no smoke to hide them.
 	known, visible, clear uint64
+	// earshot has the known teammates, and the enemies whose footsteps can be heard.
+	earshot uint64
 	// recent has who was heard or in sight in each snapshot of the last HoldTicks.
 	recent [HoldTicks / snapshot.Interval]uint64
 	// validFor is for how many more snapshots each player's bit in visible is trusted without a new test.
@@ -77,6 +79,7 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *viewV
 			}
 			cache.known |= cache.recent[i]
 		}
+		cache.earshot = cache.known&teammates | c.footsteps&present
 		unmarked += bits.OnesCount64(teammates &^ cache.known)
 		// A player who can be shot is in every snapshot, as lag compensation interpolates between two. So is a rider,
 		// who must stay in step with their vehicle.

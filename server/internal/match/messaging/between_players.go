@@ -1,56 +1,12 @@
 package messaging
 
 import (
-	"encoding/json"
-	"strings"
-
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
 
-// This file passes on what a player sends to other players, and knows who is in which squad.
-
-// squadTable has the squads as the mode has published them, so that a squad's messages reach exactly those whom each
-// client shows in it.
-type squadTable struct {
-	// numbers has, for each slot, a number that only its squad has, or zero.
-	numbers [sim.MaxPlayers]uint32
-	// stale is set when a page has been published since numbers was filled.
-	stale bool
-}
-
-// fill reads the published pages. One that is not in the form of match.Squads has no squads.
-func (t *squadTable) fill(published []*wire.Note) {
-	*t = squadTable{}
-	number := uint32(0)
-	for _, note := range published {
-		var teams [][][]int
-		if !strings.HasPrefix(note.Name, match.SquadsMessage) || json.Unmarshal(note.Data, &teams) != nil {
-			continue
-		}
-		for _, squads := range teams {
-			for _, slots := range squads {
-				number++
-				for _, slot := range slots {
-					if slot >= 0 && slot < sim.MaxPlayers {
-						t.numbers[slot] = number
-					}
-				}
-			}
-		}
-	}
-}
-
-// inSameSquad reports whether two players are listed in one squad. The list may be a moment old, so the caller checks
-// that they are still teammates.
-func (h *Hub) inSameSquad(a, b sim.ID) bool {
-	if h.squads.stale {
-		h.squads.fill(h.published)
-	}
-	number := h.squads.numbers[a.Slot()]
-	return number != 0 && number == h.squads.numbers[b.Slot()]
-}
+// This file passes on what a player sends to other players.
 
 // recipientsOf returns the players in the match whom a message is meant for, valid until the next call.
 func (h *Hub) recipientsOf(m *Message, audience match.Audience) []sim.ID {

@@ -152,6 +152,9 @@ func (r *Referee) Drain() { r.draining = true }
 // State returns the state of the match, which the caller must not change. With no mode it is zero.
 func (r *Referee) State() *match.State { return &r.match.State }
 
+// Voice returns who the mode lets talk to whom, which the caller must not change.
+func (r *Referee) Voice() *mode.Voice { return &r.match.Voice }
+
 // TakeNews returns what has been decided since the last call. Its slices are valid until the referee is next called.
 func (r *Referee) TakeNews() News {
 	n := r.news

@@ -9,3 +9,8 @@ import (
 func (r *Replicator) Knows(c *roster.Client, id sim.ID) bool {
 	return r.replicas.Of(c).observer.Knows(id)
 }
+
+// Earshot is as for interest.Observer, at a client's last snapshot.
+func (r *Replicator) Earshot(c *roster.Client, slots []uint64) {
+	r.replicas.Of(c).observer.Earshot(slots)
+}

@@ -19,6 +19,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/messaging"
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/match/roster"
+	"github.com/salient-net/salient/server/internal/voice/exchange"
 )
 
 // A Config describes what stays the same from one match to the next.
@@ -56,6 +57,8 @@ type Config struct {
 	Tickets admission.TicketPolicy
 	// Finished is as in referee.Config.
 	Finished func(referee.Result) (saved <-chan struct{})
+	// Voice is shared with the voice relay. With nil, there is no voice.
+	Voice *exchange.Exchange
 	// Lap, if set, is called after each stage of a tick and each group of the simulation's systems.
 	Lap func(stage string)
 	// Report, if set, is given the errors and the prints of the scripts of mechanics. Clock, if set, times them.

@@ -11,6 +11,7 @@
 //	replication  snapshots, events, distant sounds, kill cams and relayed inputs
 //	aimreview    flags on aim that an admin should look at
 //	messaging    chat, the game's own messages and those between players
+//	voice        who hears whom at the voice relay
 //
 // They share the roster, with each client's bandwidth budget, and the journal. Start reading at Session.Tick.
 package session
@@ -36,6 +37,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/match/replication"
 	"github.com/salient-net/salient/server/internal/match/roster"
+	"github.com/salient-net/salient/server/internal/match/voice"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -70,6 +72,8 @@ type parts struct {
 	replication *replication.Replicator
 	messaging   *messaging.Hub
 	aimReview   *aimreview.Reviewer
+	// voice is nil on a server that has none.
+	voice *voice.Router
 }
 
 // New returns a match with no one in it.
@@ -112,6 +116,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	s.aimReview = aimreview.New(aimreview.Config{
 		Roster: s.roster, History: &s.history, Knows: s.replication.Knows, Evidence: config.Evidence, Checks: config.AimChecks,
 	})
+	s.voice = s.newVoiceRouter(&config)
 	s.lifecycle = lifecycle{parts: s.parts, history: &s.history, log: config.Log, evidence: config.Evidence}
 	s.begin(config.Arena, config.FirstTick)
 	return s, nil
@@ -131,6 +136,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	s.referee.Begin(a.setup)
 	s.replication.Begin(a.world, a.seeds.sounds)
 	s.messaging.Begin()
+	s.beginVoice()
 	s.aimReview.Begin(a.world)
 	s.journal.Begin(a.world, s.history.Newest(), journal.Match{
 		Mode: s.State().Mode, Seed: a.seeds.inputs, Teams: a.setup.Teams(), Scoring: a.setup.Scoring(), Scripts: a.clientFiles(),

@@ -50,6 +50,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.lifecycle.finishDepartures(departing)
 	s.scripts.drain()
 	s.lap("mode")
+	s.routeVoice()
 }
 
 // simulate advances the world by one frame, and records the tick in the journal.
@@ -70,7 +71,7 @@ func (s *Session) replicate() {
 			s.replication.SendRelay(c, downloading)
 			continue
 		}
-		c.Budget.Refill(s.downKbps)
+		c.Budget.Refill(s.limitKbps(c))
 		s.replication.SendEvents(c)
 		s.messaging.SendWaiting(c)
 		s.replication.SendKillCam(c)

@@ -21,6 +21,7 @@ const (
 
 // A Config says where the figures come from. Its functions are called from any goroutine.
 type Config struct {
+	// Sample is nil for a program that runs no match.
 	Sample func() Sample
 	// Health returns an error for anything that an operator must fix, and Live only if a restart would help. Neither
 	// may wait for a tick.
@@ -35,7 +36,10 @@ func Handler(config Config) http.Handler {
 	registry := prometheus.NewRegistry()
 	// Unlike the usual figures of the heap, this one leaves out garbage, and so shows a leak.
 	liveHeap := collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)})
-	registry.MustRegister(collector(config.Sample), collectors.NewGoCollector(liveHeap), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector(liveHeap), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	if config.Sample != nil {
+		registry.MustRegister(collector(config.Sample))
+	}
 	registry.MustRegister(config.Collectors...)
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes, Timeout: scrapeTimeout}))

@@ -73,6 +73,7 @@ type Settings struct {
 	Verbose    bool   `toml:"verbose" applies:"now" help:"Also log refused and abandoned joins, and the time that scripts take."`
 
 	Admission admission.Settings `toml:"admission" applies:"now"`
+	Voice     Voice              `toml:"voice" applies:"restart"`
 
 	Evidence Evidence         `toml:"evidence" applies:"now"`
 	Webhooks []webhook.Config `toml:"webhooks" count:"0,16" applies:"now" help:"Where to post the evidence, in Discord's format: each with a url, and optionally events and addresses."`

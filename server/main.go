@@ -28,17 +28,14 @@ func Main(modes ...mode.Kind) { Run(Config{Modes: modes}) }
 
 // Run is all of salient-server. It is Start with a command line, signals and systemd: the Config gives the defaults,
 // and the game's folder and the host's settings file, variables and flags override them.
-// Run never returns: it exits with 0 after a signal or a drain, or with 1 and a line that says why.
+// Run never returns: it exits with 0 after a signal or a drain, or with 1 and a line that says why. SIGHUP reloads,
+// unless it comes from a terminal that has closed.
 func Run(config Config) {
 	// Ticks make no garbage, so a low GOGC costs time only while a map loads, and lowers the peak of memory then.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // SIGHUP is ignored under nohup, and must stay so
-		stops = append(stops, syscall.SIGHUP)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), stops...)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	if err := run(ctx, config, os.Args[1:], os.Environ(), os.Stdout, os.Stderr); err != nil {
@@ -98,15 +95,19 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 	}
 	// A log whose reader has gone must not end the match.
 	signal.Ignore(syscall.SIGPIPE)
+	hangups := watchHangups()
+	defer hangups.close()
 	if err := p.start(); err != nil {
 		return err
 	}
+	ctx, stopReloading := p.answerHangups(ctx, hangups)
 	// A running match allocates so little that the garbage from loading the map would otherwise stay for long.
 	debug.FreeOSMemory()
 	if stuck := p.superviseUnlessStuck(ctx); stuck != nil {
 		p.abandon()
 		return stuck
 	}
+	stopReloading()
 	return p.close()
 }
 

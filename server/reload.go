@@ -1,11 +1,15 @@
 package server
 
 import (
+	"context"
 	"errors"
+	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/internal/ops/watcher"
@@ -90,10 +94,31 @@ func (s *Server) ReloadSettings() (ReloadReport, error) {
 	if err != nil {
 		s.source.scripts.logReloadErrors(err)
 	}
-	for _, c := range report.Changes {
-		s.log.Info("setting changed", "key", c.Key, "applies", c.Applies, "from", c.From, "to", c.To)
-	}
+	s.logChanges(report.Changes)
 	return report, err
+}
+
+// logChanges warns of those that have no effect on this run, and reports the others as evidence too.
+func (s *Server) logChanges(changes []settings.Change) {
+	var applied []string
+	for _, c := range changes {
+		level := slog.LevelWarn
+		if c.Applies == settings.Now || c.Applies == settings.NextMatch {
+			level = slog.LevelInfo
+			applied = append(applied, c.Key)
+		}
+		attributes := []any{"key", c.Key, "applies", c.Applies}
+		if c.From != c.To {
+			attributes = append(attributes, "from", c.From, "to", c.To)
+		}
+		if c.By != "" {
+			attributes = append(attributes, "by", c.By)
+		}
+		s.log.Log(context.Background(), level, "setting changed", attributes...)
+	}
+	if applied != nil {
+		s.process.evidence.Report(evidence.Event{Kind: evidence.Server, Action: "reloaded", Text: strings.Join(applied, ", ")})
+	}
 }
 
 func (s *Server) reload() (ReloadReport, error) {

@@ -28,7 +28,7 @@ func (p *process) superviseUnlessStuck(ctx context.Context) error {
 
 // supervise feeds systemd's watchdog until the server is to stop.
 func (p *process) supervise(ctx context.Context) {
-	manager := os.Getenv("NOTIFY_SOCKET")
+	manager := os.Getenv(systemdSocketVariable)
 	if err := notifySystemd(manager, systemdReady); err != nil {
 		p.log.Warn("cannot reach the service manager", "error", err)
 		manager = ""

@@ -128,22 +128,39 @@ func TestEverySettingHasAFieldOfConfig(t *testing.T) {
 		}
 		var config Config
 		field := reflect.ValueOf(&config).Elem().FieldByName(setting.Name)
-		switch field.Kind() {
-		case reflect.String:
-			field.SetString("set")
-		case reflect.Bool:
-			field.SetBool(true)
-		case reflect.Int, reflect.Int64:
-			field.SetInt(7)
-		case reflect.Slice:
-			field.Set(reflect.ValueOf([]string{"set"}))
-		case reflect.Map:
-			field.Set(reflect.ValueOf(map[string]int{"set": 7}))
-		default:
+		if !field.IsValid() {
 			t.Fatalf("Config has no field for the setting %s", setting.Name)
 		}
-		if got := reflect.ValueOf(config.settings()).FieldByName(setting.Name); !reflect.DeepEqual(got.Interface(), field.Interface()) {
+		fill(field)
+		got := reflect.ValueOf(config.settings()).FieldByName(setting.Name)
+		if !reflect.DeepEqual(got.Interface(), reflect.Indirect(field).Interface()) {
 			t.Errorf("Config.%s is %v, and its setting %v", setting.Name, field, got)
+		}
+	}
+}
+
+// fill gives a value, and all that is in it, something other than zero.
+func fill(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString("set")
+	case reflect.Bool:
+		v.SetBool(true)
+	case reflect.Int, reflect.Int64:
+		v.SetInt(7)
+	case reflect.Float32, reflect.Float64:
+		v.SetFloat(7)
+	case reflect.Map:
+		v.Set(reflect.ValueOf(map[string]int{"set": 7}))
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fill(v.Index(0))
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem())
+	default:
+		for _, field := range v.Fields() {
+			fill(field)
 		}
 	}
 }

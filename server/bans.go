@@ -6,14 +6,30 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/server/internal/match/evidence"
+	"github.com/salient-net/salient/server/internal/match/moderation"
 	"github.com/salient-net/salient/server/internal/ops/bans"
 )
 
-// recentSaveInterval is how often the list of recent players is written, if it has changed.
-const recentSaveInterval = time.Minute
+const (
+	// recentSaveInterval is how often the list of recent players is written, if it has changed.
+	recentSaveInterval = time.Minute
+	// maxHandedOver is how many bans, and how many visitors, may wait between the tick loop and the lists.
+	maxHandedOver = 1024
+)
+
+// lists are a process's bans, mutes, VIPs and recent players, with what the tick loop has for them.
+type lists struct {
+	bans          *bans.List
+	recent        *bans.Recent
+	automaticBans chan moderation.Ban
+	visitors      chan evidence.Person
+}
 
 // openLists reads the bans, the mutes, the VIPs and the recent players, and has admission ask them.
 func (p *process) openLists() (err error) {
+	p.automaticBans = make(chan moderation.Ban, maxHandedOver)
+	p.visitors = make(chan evidence.Person, maxHandedOver)
 	p.recent, err = bans.OpenRecent(p.State, time.Now())
 	if err != nil {
 		p.warnLater(recentNotSaved, "error", err)
@@ -37,7 +53,7 @@ func (p *process) refuseBanned(who Candidate) error {
 	return nil
 }
 
-// enforceLists removes everyone whom a ban covers, and returns them.
+// enforceLists removes everyone whom a ban covers, and returns them. It also applies and lifts mutes.
 func (s *Server) enforceLists() (kicked []Presence) {
 	now := time.Now()
 	s.mu.Lock()
@@ -48,15 +64,19 @@ func (s *Server) enforceLists() (kicked []Presence) {
 			kicked = append(kicked, player)
 		}
 	}
+	s.session.RefreshMutes()
 	return kicked
 }
 
-// kickBanned catches players who were banned by an edit of the file, or by another server, until the tick loop ends.
-func (p *process) kickBanned() {
+// enforceEachSecond applies what an editor, another server or the passing of time has changed in the lists, and notes who
+// is here, until the tick loop ends.
+func (p *process) enforceEachSecond() {
 	for ticks := time.Tick(superviseInterval); ; {
 		select {
 		case <-p.server.done:
 			return
+		case who := <-p.visitors:
+			p.recent.See(who.Identity, who.Name, who.Address, time.Now())
 		case now := <-ticks:
 			for _, player := range slices.Concat(p.server.Players(), p.server.Loading()) {
 				p.recent.See(player.LastingID, player.Name, player.Addr.Addr(), now)
@@ -66,8 +86,8 @@ func (p *process) kickBanned() {
 	}
 }
 
-// watchBans reloads the lists when their files change, and retries saves that failed, until stop is called. It
-// has its own goroutine, so that a disk that hangs does not starve systemd's watchdog.
+// watchBans lists the server's own bans, reloads the lists when their files change, and retries saves that failed, until
+// stop is called. It has its own goroutine, so that a disk that hangs does not starve systemd's watchdog.
 func (p *process) watchBans() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
@@ -78,10 +98,12 @@ func (p *process) watchBans() (stop func()) {
 		recentTicker := time.NewTicker(recentSaveInterval)
 		defer recentTicker.Stop()
 		failing := false
-		for ctx.Err() == nil {
+		for ctx.Err() == nil || len(p.automaticBans) > 0 {
 			select {
 			case <-ctx.Done():
 			case <-ticker.C:
+			case ban := <-p.automaticBans:
+				p.listBan(ban)
 			case <-recentTicker.C:
 				failing = p.saveRecent(failing)
 			}

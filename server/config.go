@@ -18,6 +18,8 @@ import (
 	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/internal/match/downloads"
 	"github.com/salient-net/salient/server/internal/match/evidence"
+	"github.com/salient-net/salient/server/internal/match/moderation"
+	"github.com/salient-net/salient/server/internal/match/moderation/wordfilter"
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/internal/ops/stream"
@@ -115,6 +117,8 @@ type Config struct {
 	Watch, WatchPassword string
 	WatchDelay           time.Duration
 
+	// Moderation defaults to DefaultModerationSettings().
+	Moderation *ModerationSettings
 	// Evidence defaults to DefaultEvidenceSettings(). Webhooks get its events.
 	Evidence *EvidenceSettings
 	Webhooks []Webhook
@@ -162,7 +166,8 @@ func (c *Config) settings() settings.Settings {
 		AgonesFlushWait: cmp.Or(c.AgonesFlushWait, 10*time.Minute), AgonesIdle: cmp.Or(c.AgonesIdle, 2*time.Minute),
 		Admission: c.Admission, Voice: c.Voice,
 		Evidence: *cmp.Or(c.Evidence, new(settings.DefaultEvidence())), Webhooks: slices.Clone(c.Webhooks),
-		LogFormat: "text", Match: mode.DefaultSettings(),
+		Moderation: *cmp.Or(c.Moderation, new(moderation.DefaultSettings())),
+		LogFormat:  "text", Match: mode.DefaultSettings(),
 	}
 	if c.RotationMatches != nil {
 		s.GiveRotation(c.RotationMatches)
@@ -213,6 +218,12 @@ type setup struct {
 	mail    func(post Post, received []Message)
 	admit   func(addr netip.Addr, name string) error
 	log     *slog.Logger
+	// moderationHost and words are what moderation starts with. isAdmin and chatCommand, which may be nil, are its
+	// IsAdmin and its Command.
+	moderationHost moderation.Host
+	words          *wordfilter.Filter
+	isAdmin        func(identity string) bool
+	chatCommand    func(from Presence, line string) (taken bool)
 	// banned and reserved are as in admission.Config.
 	banned   func(who Candidate) error
 	reserved func(lastingID string) bool

@@ -36,6 +36,7 @@ const superviseInterval = time.Second
 // the lobby and Agones.
 type process struct {
 	*setup
+	lists
 	// output and level are nil unless the log is the command's own.
 	output   *logs.Output
 	level    *slog.LevelVar
@@ -51,8 +52,6 @@ type process struct {
 	prober       statefile.Prober
 	// Each port is nil if it is off.
 	adminPort, metricsPort net.Listener
-	bans                   *bans.List
-	recent                 *bans.Recent
 	server                 *Server
 	api                    *admin.API
 	webhooks               *webhook.Set
@@ -85,6 +84,9 @@ func (p *process) open() (err error) {
 		return p.Fault("state", err)
 	}
 	p.openEvidence()
+	if err := p.openModeration(); err != nil {
+		return err
+	}
 	p.metricsPort, err = listenTCP(p.Metrics)
 	if err != nil {
 		return p.Fault("metrics", err)
@@ -134,7 +136,7 @@ func (p *process) start() error {
 	p.serveHTTP()
 	stopReloading := p.reloadOnSave()
 	var kicking sync.WaitGroup
-	kicking.Go(p.kickBanned)
+	kicking.Go(p.enforceEachSecond)
 	p.close = sync.OnceValue(func() error {
 		defer p.stopServices()
 		defer kicking.Wait()

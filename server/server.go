@@ -199,15 +199,17 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 	s.session, err = session.New(session.Config{
 		BotSkill: first.botSkill, Banned: config.banned, Reserved: config.reserved, Admission: config.Admission,
 		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: timeline,
-		Evidence: config.evidence, AimChecks: aimChecks(config.Evidence), Voice: s.voice.exchange,
+		Moderation: config.moderationHost, Evidence: config.evidence, AimChecks: aimChecks(config.Evidence), Voice: s.voice.exchange,
 		Password: config.Password, Admit: config.admitCandidate, FillBots: first.fillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(), Report: s.source.scripts.report, Clock: clock,
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()
+		return err
 	}
-	return err
+	s.session.SetModeration(config.Moderation, config.words)
+	return nil
 }
 
 func randomSeed() uint64 {

@@ -11,6 +11,7 @@ type matchState struct {
 	match.State
 	goals  []match.Goal
 	offers []match.SpawnOffer
+	votes  []match.Vote
 }
 
 // read takes those game messages that carry a part of the state. It reports false at one that is malformed.
@@ -34,6 +35,8 @@ func (s *matchState) readMessage(name string, data []byte) (err error) {
 		next.TeamNames = s.TeamNames
 	case match.TeamsMessage:
 		next.TeamNames, err = match.ParseTeamNames(data)
+	case match.VoteMessage:
+		next.votes, err = withVote(s.votes, data)
 	case match.GoalsMessage:
 		next.goals, err = match.ParseGoals(data)
 	case match.SpawnsMessage:

@@ -14,6 +14,9 @@ func (ac *Controller) SetSlots(maxPlayers int, settings Settings) {
 	ac.config.Settings = settings
 }
 
+// OpenSlots returns how many slots are not reserved.
+func (ac *Controller) OpenSlots() int { return ac.roster.Capacity() - ac.config.Settings.ReservedSlots }
+
 // holdsSeats reports whether the seat of a player who lost their connection is kept for them. It is if others would
 // take it at once from the queue, or if it would become a reserved one.
 func (ac *Controller) holdsSeats() bool { return ac.config.Settings != Settings{} }

@@ -72,6 +72,7 @@ func (e *FloodError) Error() string {
 // A lane queues one player's messages of one sort until the rate limit lets each through. It outlives the
 // player, so that their last messages still arrive.
 type lane struct {
+	from    *roster.Client
 	limiter ratelimit.Limiter
 	// window is how many unacknowledged messages the client may have.
 	window  int
@@ -80,8 +81,8 @@ type lane struct {
 	taken int
 }
 
-func newLane(quota wire.Quota) *lane {
-	return &lane{limiter: ratelimit.New(quota.PerSecond, quota.Burst), window: quota.Window}
+func newLane(from *roster.Client, quota wire.Quota) *lane {
+	return &lane{from: from, limiter: ratelimit.New(quota.PerSecond, quota.Burst), window: quota.Window}
 }
 
 // An inbox serves all players' lanes round-robin.
@@ -96,6 +97,14 @@ type inbox struct {
 	// These are reused on each tick.
 	served   []*lane
 	received []Message
+	// origins has one for each of received.
+	origins []origin
+}
+
+// An origin is who sent a Message, and its Text as they wrote it.
+type origin struct {
+	from    *roster.Client
+	written string
 }
 
 // Receive queues a client's note for Deliver. The error is ErrUnexpected or a *FloodError.
@@ -154,10 +163,12 @@ func (h *Hub) addLane(l *lane) {
 // HasWaiting reports whether any message has yet to be delivered.
 func (h *Hub) HasWaiting() bool { return len(h.inbox.lanes) > 0 }
 
-// Deliver runs once a tick. It takes the messages that the rate limits allow, shows them to Config.Mail, and
-// passes on those that are for players. It returns them all, in a slice that is valid until the next call.
+// Deliver runs once a tick. It takes the messages that the rate limits allow, shows those that Config.Screen
+// passes to Config.Mail, and passes on those that are for players. It returns what Mail saw, in a slice that is valid
+// until the next call.
 func (h *Hub) Deliver(now time.Duration) []Message {
-	received := h.inbox.collect(now)
+	h.inbox.collect(now)
+	received, origins := h.screen()
 	for i := range received {
 		m := &received[i]
 		m.Withhold = m.Kind == PlayerMessage && !h.staysInTeam(m)
@@ -176,17 +187,36 @@ func (h *Hub) Deliver(now time.Duration) []Message {
 		case m.Kind.IsChat() && !m.Withhold:
 			h.forwardChat(m)
 		}
+		if m.Kind.IsChat() && h.config.ReportChat != nil {
+			h.config.ReportChat(origins[i].from, origins[i].written, m)
+		}
 	}
 	return received
 }
 
-func (in *inbox) collect(now time.Duration) []Message {
+// screen returns the collected messages that Config.Screen passes.
+func (h *Hub) screen() ([]Message, []origin) {
+	in := &h.inbox
+	passed := 0
+	for i := range in.received {
+		if h.config.Screen == nil || h.config.Screen(in.origins[i].from, &in.received[i]) {
+			in.received[passed] = in.received[i]
+			in.origins[passed] = in.origins[i]
+			passed++
+		}
+	}
+	return in.received[:passed], in.origins[:passed]
+}
+
+func (in *inbox) collect(now time.Duration) {
 	in.chatBucketBytes = max(in.chatBucketBytes-chatBytesPerTick, 0)
 	for team, bytes := range in.teamBucketBytes {
 		in.teamBucketBytes[team] = max(bytes-teamBytesPerTick, 0)
 	}
 	clear(in.received)
 	in.received = in.received[:0]
+	clear(in.origins)
+	in.origins = in.origins[:0]
 	in.served = in.served[:0]
 	// A lane that is served goes to the back, or out if it is empty.
 	in.lanes = slices.DeleteFunc(in.lanes, func(l *lane) bool {
@@ -200,7 +230,6 @@ func (in *inbox) collect(now time.Duration) []Message {
 		return len(l.waiting) < before
 	})
 	in.lanes = append(in.lanes, in.served...)
-	return in.received
 }
 
 // take moves a lane's first message to received if the rates allow, and reports whether to try its next.
@@ -215,6 +244,7 @@ func (in *inbox) take(l *lane, now time.Duration) (more bool) {
 		return false
 	}
 	in.received = append(in.received, m)
+	in.origins = append(in.origins, origin{l.from, m.Text})
 	l.waiting = slices.Delete(l.waiting, 0, 1)
 	l.taken++
 	if shared {

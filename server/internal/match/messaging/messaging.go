@@ -34,6 +34,10 @@ type Config struct {
 	Roster  *roster.Roster
 	Journal *journal.Journal
 	Log     *slog.Logger
+	// Screen, if set, is the first to see each message, and may change it. One that it does not pass goes no further.
+	Screen func(from *roster.Client, m *Message) (pass bool)
+	// ReportChat, if set, is the last to see each line that Screen has passed. written is its text before any change.
+	ReportChat func(from *roster.Client, written string, line *Message)
 	// Mail, if set, sees the messages of each tick before any is passed on, and may change or withhold chat.
 	Mail func(post Post, received []Message)
 	// FilterChat, if set, comes after Mail. It gets each line that was not withheld, and may change or withhold it.
@@ -87,9 +91,9 @@ func (h *Hub) Connect(c *roster.Client) {
 func (h *Hub) Enter(c *roster.Client) {
 	box := h.mailboxes.Of(c)
 	if box.chat == nil {
-		box.chat = newLane(wire.ChatQuota())
-		box.game = newLane(wire.GameQuota())
-		box.toPlayers = newLane(wire.ToPlayersQuota())
+		box.chat = newLane(c, wire.ChatQuota())
+		box.game = newLane(c, wire.GameQuota())
+		box.toPlayers = newLane(c, wire.ToPlayersQuota())
 	}
 	for _, note := range h.published {
 		box.outbox.add(note)

@@ -40,7 +40,7 @@ func (r *Roster) Members() []Member {
 	var all []Member
 	for _, c := range r.slots {
 		if c != nil {
-			all = append(all, Member{c.ID, c.Team, c.Name, c.Cosmetics, c.Score.Kills, c.Score.Deaths, c.Score.Points})
+			all = append(all, c.member())
 		}
 	}
 	return all
@@ -49,11 +49,21 @@ func (r *Roster) Members() []Member {
 // Presences is Members with their connections.
 func (r *Roster) Presences() []Presence {
 	var all []Presence
-	for _, member := range r.Members() {
-		c := r.Player(member.ID)
-		all = append(all, Presence{member, c.Account, c.LastingID, c.Bot, c.Addr, c.Budget.RTT(), float64(c.Budget.Loss()), c.Muted})
+	for _, c := range r.slots {
+		if c != nil {
+			all = append(all, c.Presence())
+		}
 	}
 	return all
+}
+
+func (c *Client) member() Member {
+	return Member{c.ID, c.Team, c.Name, c.Cosmetics, c.Score.Kills, c.Score.Deaths, c.Score.Points}
+}
+
+// Presence describes a client that is in the match, or has been.
+func (c *Client) Presence() Presence {
+	return Presence{c.member(), c.Account, c.LastingID, c.Bot, c.Addr, c.Budget.RTT(), float64(c.Budget.Loss()), c.Muted}
 }
 
 // Loading returns those who have a seat and are not yet in the match, in order of arrival. Each has an id

@@ -17,6 +17,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/messaging"
+	"github.com/salient-net/salient/server/internal/match/moderation"
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/voice/exchange"
@@ -48,6 +49,9 @@ type Config struct {
 	Admit, Banned func(roster.Candidate) error
 	Reserved      func(lastingID string) bool
 	Admission     admission.Settings
+
+	// Moderation is what that part needs of the server. Its settings come from SetModeration.
+	Moderation moderation.Host
 
 	// ServerKey is the public key of the transport, with which clients salt the password.
 	ServerKey [32]byte

@@ -67,6 +67,7 @@ func (l *lifecycle) carryOut(at time.Duration, c *roster.Client, v admission.Ver
 		if c.Team != sim.NoTeam { // a ticket or an earlier visit may have been for a match with other teams
 			l.roster.AssignTeam(c)
 		}
+		l.moderation.Seat(c)
 		l.replication.SendRoster(c)
 		l.downloads.SendOffers(c)
 	}
@@ -90,6 +91,7 @@ func (l *lifecycle) enterQueued() {
 		l.messaging.Enter(c)
 		isNew := c.ID == 0
 		l.enter(c)
+		l.moderation.Enter(l.tickAt, c)
 		if isNew {
 			l.evidence.Report(evidence.Event{Kind: evidence.Join, Player: c.Person()})
 		}

@@ -60,8 +60,10 @@ func (s *Session) receive(at time.Duration, c *roster.Client, message wire.Messa
 		}
 		c.Loadout.Choose(m.Index)
 	case *wire.TeamRequest:
+		s.moderation.NoteActivity(c)
 		s.referee.RequestTeam(c, m.Team)
 	case *wire.SpawnRequest:
+		s.moderation.NoteActivity(c)
 		s.referee.RequestSpawn(c, match.SpawnChoice{Name: m.Name, Near: m.Near})
 	case *wire.Note:
 		err := s.messaging.Receive(c, m)

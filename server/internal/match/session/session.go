@@ -10,6 +10,7 @@
 //	referee      the mode, teams, spawns, scores and the result
 //	replication  snapshots, events, distant sounds, kill cams and relayed inputs
 //	aimreview    flags on aim that an admin should look at
+//	moderation   mutes, the word filter, votes, and kicks for team-killing, idling and lag
 //	messaging    chat, the game's own messages and those between players
 //	voice        who hears whom at the voice relay
 //
@@ -34,6 +35,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/inputs"
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/messaging"
+	"github.com/salient-net/salient/server/internal/match/moderation"
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/match/replication"
 	"github.com/salient-net/salient/server/internal/match/roster"
@@ -71,6 +73,7 @@ type parts struct {
 	referee     *referee.Referee
 	replication *replication.Replicator
 	messaging   *messaging.Hub
+	moderation  *moderation.Moderator
 	aimReview   *aimreview.Reviewer
 	// voice is nil on a server that has none.
 	voice *voice.Router
@@ -100,13 +103,14 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	s.journal = journal.New(config.Recorder)
 	s.admission = admission.New(admission.Config{
 		Roster: s.roster, Log: config.Log, Game: config.Game, Password: config.Password, ServerKey: config.ServerKey, Tickets: config.Tickets,
-		Admit: config.Admit, Manifest: config.Manifest, Secret: config.Secret, EnterAtOnce: config.EnterAtOnce,
-		Banned: config.Banned, Reserved: config.Reserved, Settings: config.Admission, Evidence: config.Evidence,
+		Admit: s.refuseName(config.Admit), Manifest: config.Manifest, Secret: config.Secret, EnterAtOnce: config.EnterAtOnce,
+		Banned: s.refuseBanned(config.Banned), Reserved: config.Reserved, Settings: config.Admission, Evidence: config.Evidence,
 	})
 	s.inputs = inputs.New(s.roster)
 	s.bots = bots.New(s.roster, config.FillBots, config.BotSkill)
 	s.messaging = messaging.New(messaging.Config{
 		Roster: s.roster, Journal: s.journal, Log: config.Log, Mail: config.Mail, FilterChat: s.filterChat, FilterPlayerMessage: s.filterPlayerMessage,
+		Screen: s.screen, ReportChat: s.reportChat,
 	})
 	s.referee = referee.New(referee.Config{
 		Roster: s.roster, History: &s.history, Post: s.messaging, Journal: s.journal, Log: config.Log,
@@ -117,6 +121,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		Roster: s.roster, History: &s.history, Knows: s.replication.Knows, Evidence: config.Evidence, Checks: config.AimChecks,
 	})
 	s.voice = s.newVoiceRouter(&config)
+	s.moderation = s.newModerator(&config)
 	s.lifecycle = lifecycle{parts: s.parts, history: &s.history, log: config.Log, evidence: config.Evidence}
 	s.begin(config.Arena, config.FirstTick)
 	return s, nil
@@ -136,6 +141,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	s.referee.Begin(a.setup)
 	s.replication.Begin(a.world, a.seeds.sounds)
 	s.messaging.Begin()
+	s.moderation.Begin(a.world)
 	s.beginVoice()
 	s.aimReview.Begin(a.world)
 	s.journal.Begin(a.world, s.history.Newest(), journal.Match{

@@ -14,6 +14,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.tickAt = due
 
 	// Update who is in the match, and collect their inputs.
+	s.carryOutKicks()
 	s.lifecycle.tick(due)
 	s.inputs.Advance(s.history.Newest())
 	s.bots.SetInputs(s.inputs.Current(), s.history.Newest(), s.referee.Goals)
@@ -42,6 +43,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.lap("streams")
 	s.reportKills(events)
 	s.aimReview.Observe(s.inputs.Current(), events)
+	s.moderation.Tick(due, s.inputs.Current(), events)
 	s.lap("evidence")
 
 	// The game's own code comes last, so that no snapshot waits for it. What it orders is for the next tick.

@@ -78,7 +78,8 @@ func BanOf(identity, name string, address netip.Addr) Entry {
 // Expired reports whether the entry is over.
 func (e Entry) Expired(now time.Time) bool { return !e.Until.IsZero() && !now.Before(e.Until) }
 
-func (e Entry) outlasts(other Entry) bool {
+// Outlasts reports whether the entry ends later than another.
+func (e Entry) Outlasts(other Entry) bool {
 	return !other.Until.IsZero() && (e.Until.IsZero() || e.Until.After(other.Until))
 }
 

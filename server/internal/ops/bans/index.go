@@ -36,7 +36,7 @@ func newIndex(entries []Entry) *index {
 }
 
 func (x *index) add(k key, position int) {
-	if earlier, ok := x.longest[k]; !ok || x.entries[position].outlasts(x.entries[earlier]) {
+	if earlier, ok := x.longest[k]; !ok || x.entries[position].Outlasts(x.entries[earlier]) {
 		x.longest[k] = position
 	}
 }

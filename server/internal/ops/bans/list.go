@@ -68,7 +68,7 @@ func (l *List) Find(kind Kind, identity string, now time.Time) (Entry, bool) {
 	}
 	own, found := l.inForce.Load().find(key{kind: kind, identity: identity}, now)
 	if l.fleet != nil {
-		if shared, ok := l.fleet.Find(kind, identity, now); ok && (!found || shared.outlasts(own)) {
+		if shared, ok := l.fleet.Find(kind, identity, now); ok && (!found || shared.Outlasts(own)) {
 			return shared, true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/moderation"
 	"github.com/salient-net/salient/server/internal/ops/webhook"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -74,6 +75,8 @@ type Settings struct {
 
 	Admission admission.Settings `toml:"admission" applies:"now"`
 	Voice     Voice              `toml:"voice" applies:"restart"`
+
+	Moderation moderation.Settings `toml:"moderation" applies:"now"`
 
 	Evidence Evidence         `toml:"evidence" applies:"now"`
 	Webhooks []webhook.Config `toml:"webhooks" count:"0,16" applies:"now" help:"Where to post the evidence, in Discord's format: each with a url, and optionally events and addresses."`

@@ -91,6 +91,8 @@ func (h *host) startServer(ctx context.Context, s settings) (*child.Process, err
 	// The server keeps all its files inside the project.
 	cmd := exec.Command(h.Server, "--listen", h.address, "--map", h.Map, "--game", h.folder.path(gameFolder),
 		"--reload", "--verbose", "--log-format", "json", "--admin", "off", "--state", h.folder.path("state"))
+	// A designer who tries friendly fire, or turns to the editor, is not to be kicked from their own match.
+	cmd.Args = append(cmd.Args, "--moderation-team-kill-memory", "0s", "--moderation-idle-kick", "0s")
 	if s.Mode != "" {
 		cmd.Args = append(cmd.Args, "--mode", s.Mode)
 	}

@@ -78,7 +78,8 @@ func (p *process) avoidRunningServer(ctx context.Context) {
 	}
 	p.warnLater("a server is running at this address, and must stop before this one can start", "address", p.Listen, "name", running.Name)
 	p.Listen = onAnyPort(p.Listen)
-	for _, address := range []*string{&p.Watch, &p.Admin, &p.Metrics} {
+	p.RCON = onLoopbackUnlessNamed(p.RCON)
+	for _, address := range []*string{&p.Watch, &p.Admin, &p.RCON, &p.Metrics} {
 		listener, err := listenTCP(*address)
 		closeIfOpen(listener)
 		if err != nil {

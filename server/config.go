@@ -126,9 +126,13 @@ type Config struct {
 	// State is a folder for the server's key, its admin token, its bans and its unsent results. With none, Start keeps
 	// nothing, so the key is new each time, and Run uses the user's state folder.
 	State string
+	// Instance, if set, keeps all of that in a folder of its own inside State, apart from servers of other instances.
+	Instance string
 	// Admin is a HOST:PORT for the admin API, over TCP. With none, Start has no admin API, and Run serves it on
 	// loopback. AdminToken defaults to one that is kept in State.
 	Admin, AdminToken string
+	// RCON is a HOST:PORT for Source RCON, over TCP. With no HOST it is on loopback. It takes RCONPassword, or a token.
+	RCON, RCONPassword string
 	// Metrics is a HOST:PORT for /metrics, /healthz and /livez. Pprof adds /debug/pprof/, for loopback alone.
 	Metrics string
 	Pprof   bool
@@ -159,6 +163,7 @@ func (c *Config) settings() settings.Settings {
 		DownKbps: cmp.Or(c.DownKbps, budget.MaxKbps), DownloadMbps: cmp.Or(c.DownloadMbps, downloads.DefaultMbps),
 		Record: c.Record, RecordMinFreeMB: c.RecordMinFreeMB, RecordMaxMB: c.RecordMaxMB, RecordMaxAge: c.RecordMaxAge,
 		Watch: c.Watch, WatchPassword: c.WatchPassword, WatchDelay: c.WatchDelay,
+		Instance: c.Instance, RCON: c.RCON, RCONPassword: c.RCONPassword,
 		State: c.State, Admin: c.Admin, AdminToken: c.AdminToken, Metrics: c.Metrics, Pprof: c.Pprof,
 		Lobby: c.Lobby, LobbyCredential: c.LobbyCredential, LobbyCredentialFile: c.LobbyCredentialFile, LobbyCA: c.LobbyCA,
 		Region: c.Region, GameVersion: c.GameVersion, PublicAddress: c.PublicAddress, DirectJoin: c.DirectJoin,

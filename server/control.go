@@ -73,6 +73,11 @@ func (s *Server) Teleport(id sim.ID, feet geom.Vec3) error {
 	return s.whileOpen(func() error { return s.session.Teleport(id, feet) })
 }
 
+// SetTeam moves a player to a team, which ends any life that they have.
+func (s *Server) SetTeam(id sim.ID, team sim.Team) error {
+	return s.whileOpen(func() error { return s.session.SetTeam(id, team) })
+}
+
 // Drain refuses newcomers, and starts no further match.
 func (s *Server) Drain() {
 	s.mu.Lock()
@@ -86,5 +91,6 @@ func (s *Server) drain() {
 	s.rotate()
 }
 
-// Drained is closed once a draining server is empty, or has shown the results of its match.
+// Drained is closed once a draining server is empty, or has shown the results of its match. It is also closed
+// after an admin's command "stop", which closes the server.
 func (s *Server) Drained() <-chan struct{} { return s.rotation.drained }

@@ -103,6 +103,9 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 	ctx, stopReloading := p.answerHangups(ctx, hangups)
 	// A running match allocates so little that the garbage from loading the map would otherwise stay for long.
 	debug.FreeOSMemory()
+	reading, stopReading := context.WithCancel(context.Background())
+	defer stopReading()
+	go p.serveConsole(reading, os.Stdin, stdout)
 	if stuck := p.superviseUnlessStuck(ctx); stuck != nil {
 		p.abandon()
 		return stuck

@@ -4,21 +4,19 @@ import (
 	"errors"
 	"log/slog"
 	"net"
-	"net/netip"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/core/common/statedir"
 	"github.com/salient-net/salient/server/internal/fleet/agones"
 	"github.com/salient-net/salient/server/internal/fleet/heartbeat"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/fleet/results"
 	"github.com/salient-net/salient/server/internal/ops/admin"
+	"github.com/salient-net/salient/server/internal/ops/admins"
 	"github.com/salient-net/salient/server/internal/ops/bans"
 	"github.com/salient-net/salient/server/internal/ops/logs"
 	"github.com/salient-net/salient/server/internal/ops/monitor"
@@ -44,6 +42,8 @@ type process struct {
 	// close stops all that start began, once. stops are its last steps, in the order in which they began.
 	close func() error
 	stops []func()
+	// started is closed once start has set those.
+	started chan struct{}
 
 	// token is empty if there is no admin API. So is State, once open, if there is nowhere to keep anything.
 	token string
@@ -51,10 +51,12 @@ type process struct {
 	removeFolder func()
 	prober       statefile.Prober
 	// Each port is nil if it is off.
-	adminPort, metricsPort net.Listener
-	server                 *Server
-	api                    *admin.API
-	webhooks               *webhook.Set
+	adminPort, rconPort, metricsPort net.Listener
+	server                           *Server
+	api                              *admin.Service
+	admins                           *admins.List
+	chat                             *adminChat
+	webhooks                         *webhook.Set
 	// watcher is nil unless the server reloads on each save.
 	watcher *watcher.Watcher
 	// client, heartbeats and results are nil with no lobby, and pod is nil outside Agones.
@@ -95,6 +97,10 @@ func (p *process) open() (err error) {
 	if err != nil {
 		return p.Fault("admin", err)
 	}
+	p.rconPort, err = listenTCP(onLoopbackUnlessNamed(p.RCON))
+	if err != nil {
+		return p.Fault("rcon", err)
+	}
 	if err := p.openWatcher(); err != nil {
 		return p.Fault("reload", err)
 	}
@@ -113,6 +119,7 @@ func (p *process) release() {
 	p.closeEvidence()
 	closeIfOpen(p.metricsPort)
 	closeIfOpen(p.adminPort)
+	closeIfOpen(p.rconPort)
 	if p.watcher != nil {
 		p.watcher.Close()
 	}
@@ -127,13 +134,16 @@ func (p *process) start() error {
 		p.release()
 		return err
 	}
+	p.started = make(chan struct{})
+	defer close(p.started)
 	p.server.process = p
 	p.hookSettings()
 	stopEvidence := p.startEvidence()
 	p.server.start()
 	p.joinFleet()
 	p.stops = append(p.stops, p.release, stopEvidence, p.watchBans())
-	p.serveHTTP()
+	p.serveCommands()
+	p.serveMetrics()
 	stopReloading := p.reloadOnSave()
 	var kicking sync.WaitGroup
 	kicking.Go(p.enforceEachSecond)
@@ -147,20 +157,12 @@ func (p *process) start() error {
 		p.warnLater("bans and results wait in memory until they can be saved", "error", err)
 	}
 	p.logWarnings()
+	p.log.Info("server started") // game panels wait for this line
 	return nil
 }
 
-// serveHTTP starts the admin API and the metrics, unless they are off.
-func (p *process) serveHTTP() {
-	identity := p.server.identity
-	p.api = admin.New(adminAdapter{p.server}, p.bans, identity.Guard(securehttp.Admin, p.token), p.log)
-	if p.Admin == "" && p.token != "" {
-		p.adminPort = p.listenBesideGame()
-	}
-	if p.adminPort != nil {
-		p.stops = append(p.stops, web.Serve(identity.Listen(p.adminPort), p.api, p.log))
-		p.logAdmin()
-	}
+// serveMetrics starts the metrics, unless they are off.
+func (p *process) serveMetrics() {
 	if p.metricsPort != nil {
 		handler := monitor.Handler(monitor.Config{
 			Sample: p.sample, Health: p.health, Live: p.server.health, Profiles: p.Pprof, Collectors: p.server.voice.collectors(),
@@ -191,20 +193,7 @@ func (p *process) openState() (err error) {
 		return err
 	}
 	p.prober.Folder = p.State
-	p.token = p.AdminToken
-	if p.token == "" && p.Admin != settings.Off {
-		switch {
-		case p.State != "" && p.dryRun:
-			p.token, err = statefile.TryToken(p.State)
-		case p.State != "":
-			p.token, err = statefile.Token(p.State)
-		case p.Admin != "":
-			err = errors.New("there is no folder to keep the admin token in: set state or admin_token")
-		default:
-			p.warnLater("the admin API is off, as it has no token: set state or admin_token")
-		}
-	}
-	if err != nil {
+	if err := p.openAdmins(); err != nil {
 		return err
 	}
 	return p.openLists()
@@ -214,6 +203,7 @@ func (p *process) openState() (err error) {
 // container, the server runs without one.
 func (p *process) makeFolder() (err error) {
 	if p.State != "" {
+		p.State = statedir.Instance(p.State, p.Instance)
 		p.removeFolder, err = statefile.MakeFolder(p.State)
 		return err
 	}
@@ -222,6 +212,7 @@ func (p *process) makeFolder() (err error) {
 	}
 	folder, err := statedir.DefaultFolder()
 	if err == nil {
+		folder = statedir.Instance(folder, p.Instance)
 		p.removeFolder, err = statefile.MakeFolder(folder)
 	}
 	if entries, _ := os.ReadDir(folder); err == nil && len(entries) == 0 {
@@ -246,25 +237,6 @@ func closeIfOpen(listener net.Listener) {
 	if listener != nil {
 		listener.Close()
 	}
-}
-
-// listenBesideGame opens the admin API's default port: the game's port number on loopback, or else any free one.
-// The host did not ask for this port, so a failure is only a warning.
-func (p *process) listenBesideGame() net.Listener {
-	listener, err := net.Listen("tcp", netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), p.server.Addr().Port()).String())
-	if err != nil {
-		p.warnLater("the admin API is not on the game's port number", "error", err)
-		listener, _ = net.Listen("tcp", "127.0.0.1:0") // with no loopback at all, there is no admin API
-	}
-	return listener
-}
-
-func (p *process) logAdmin() {
-	attributes := []any{"at", p.adminPort.Addr().String(), "tls_pin", p.server.identity.Pin()}
-	if p.AdminToken == "" {
-		attributes = append(attributes, "token_file", filepath.Join(p.State, statedir.TokenFile))
-	}
-	p.log.Info("serving the admin API", attributes...)
 }
 
 func (p *process) sample() monitor.Sample {

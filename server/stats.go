@@ -7,7 +7,7 @@ import (
 
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/ops/admin"
+	"github.com/salient-net/salient/server/internal/match/evidence"
 )
 
 // Stats are a server's totals since it started.
@@ -64,7 +64,7 @@ func killsByTeam(kills [sim.Solo]uint64, teams match.Teams) map[string]uint64 {
 	named := map[string]uint64{}
 	for i, count := range kills {
 		if team := sim.TeamA + sim.Team(i); count > 0 || team <= sim.TeamB || teams.Has(team) {
-			named[admin.TeamName(team)] = count
+			named[evidence.TeamName(team)] = count
 		}
 	}
 	return named

@@ -6,7 +6,7 @@ import (
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/schema"
-	"github.com/salient-net/salient/server/internal/ops/admin"
+	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/ops/monitor"
 )
 
@@ -25,7 +25,7 @@ func (s *Server) publishStatus() {
 	answer.Teams = status.Teams.Count()
 	answer.FreeForAll = answer.Teams == 0
 	for i, p := range players {
-		answer.Roster[i] = query.Player{Name: p.Name, Team: admin.TeamName(p.Team), Score: p.Score, Bot: p.Bot}
+		answer.Roster[i] = query.Player{Name: p.Name, Team: evidence.TeamName(p.Team), Score: p.Score, Bot: p.Bot}
 	}
 	s.queries.Publish(answer)
 }

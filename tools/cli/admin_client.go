@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,28 +11,25 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/salient-net/salient/core/common/admincmd"
 	"github.com/salient-net/salient/core/common/securehttp"
-	"github.com/salient-net/salient/core/common/statedir"
-	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/common/texttable"
 )
 
 const (
 	// adminTimeout leaves room for the server to load a map.
 	adminTimeout = 2 * time.Minute
 	// maxAnswerBytes is enough for the longest ban list.
-	maxAnswerBytes    = 32 << 20
-	maxTokenFileBytes = 4 << 10
+	maxAnswerBytes = 256 << 20
 )
 
 // An adminClient calls one server's admin API.
 type adminClient struct {
 	Server    string `default:"127.0.0.1:7777" env:"SALIENT_ADMIN" placeholder:"HOST:PORT" help:"The server's admin address, or the https:// URL of a proxy in front of it (default: ${default})."`
-	TokenFile string `placeholder:"FILE" help:"A file that holds the token. The default is SALIENT_ADMIN_TOKEN, or on loopback admin.token in the state folder."`
+	TokenFile string `placeholder:"FILE" help:"A file that holds the token. The default is SALIENT_ADMIN_TOKEN, or on loopback admin.token in that server's state folder."`
 	JSON      bool   `name:"json" help:"Print the server's answer as one JSON object."`
 }
 
@@ -47,7 +43,7 @@ func (a *adminClient) base() (*url.URL, error) {
 		if ip, _ := netip.ParseAddr(host); host == "" || ip.IsUnspecified() {
 			host = "127.0.0.1"
 		}
-		address = "http://" + net.JoinHostPort(host, port)
+		return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, port), Path: "/"}, nil
 	}
 	base, err := url.Parse(address)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" {
@@ -56,71 +52,53 @@ func (a *adminClient) base() (*url.URL, error) {
 	return base, nil
 }
 
-// token finds the admin token. The token in the state folder is used only for a server on loopback.
-func (a *adminClient) token(host string) (string, error) {
-	path := a.TokenFile
-	if path == "" {
-		if token := os.Getenv("SALIENT_ADMIN_TOKEN"); token != "" {
-			return token, nil
-		}
-		if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() && host != "localhost" {
-			return "", errors.New("a server that is not on loopback needs --token-file or SALIENT_ADMIN_TOKEN")
-		}
-		folder, _ := statedir.DefaultFolder()
-		path = filepath.Join(cmp.Or(os.Getenv("SALIENT_STATE"), folder), statedir.TokenFile)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", fmt.Errorf("no admin token: %w; give --token-file or SALIENT_ADMIN_TOKEN", err)
-	}
-	defer file.Close()
-	text, err := textfile.Read(path, file, maxTokenFileBytes)
-	return strings.TrimSpace(string(text)), err
-}
-
-// call POSTs a request to a route, or GETs the route if request is nil. It decodes the response into answer.
-func (a *adminClient) call(route string, request map[string]any, answer any) error {
+// call sends a request, and returns the JSON of its answer. Unless --json is given, that has the text too.
+func (a *adminClient) call(ctx context.Context, request admincmd.Request) (json.RawMessage, error) {
+	ctx, cancel := context.WithTimeout(ctx, adminTimeout)
+	defer cancel()
 	base, err := a.base()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	token, err := a.token(base.Hostname())
+	token, err := a.token(ctx, base)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	method, body := http.MethodGet, []byte(nil)
-	if request != nil {
-		method = http.MethodPost
-		if body, err = json.Marshal(request); err != nil {
-			return err
-		}
+	query, body := url.Values{}, []byte(nil)
+	if request.Command.Method == http.MethodGet {
+		query = request.Query()
+	} else if body, err = json.Marshal(request.Values()); err != nil {
+		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), adminTimeout)
-	defer cancel()
-	r, err := http.NewRequestWithContext(ctx, method, base.JoinPath("v1", route).String(), bytes.NewReader(body))
+	if !a.JSON {
+		query.Set("lines", "")
+	}
+	address := base.JoinPath(request.Command.Route)
+	address.RawQuery = query.Encode()
+	r, err := http.NewRequestWithContext(ctx, request.Command.Method, address.String(), bytes.NewReader(body))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	r.Header.Set("Content-Type", "application/json")
 	response, err := securehttp.Do(r, securehttp.Admin, token)
 	if err != nil {
-		return fmt.Errorf("no admin API answers at %s; the server logs its address at the start: %w", base.Host, err)
+		return nil, fmt.Errorf("no admin API answers at %s; the server logs its address at the start: %w", base.Host, err)
 	}
 	defer response.Body.Close()
-	return readAnswer(response, answer)
+	return readAnswer(response)
 }
 
-func readAnswer(response *http.Response, answer any) error {
+func readAnswer(response *http.Response) (json.RawMessage, error) {
 	text, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var refusal struct{ Error string }
 	if json.Unmarshal(text, &refusal) != nil || response.StatusCode != http.StatusOK && refusal.Error == "" {
-		return fmt.Errorf("%s is not an admin API: it answered with the status %d", response.Request.URL.Host, response.StatusCode)
+		return nil, fmt.Errorf("%s is not an admin API: it answered with the status %d", response.Request.URL.Host, response.StatusCode)
 	}
 	if refusal.Error != "" {
-		return errors.New(escapeForTerminal(refusal.Error))
+		return nil, errors.New(texttable.Escape(refusal.Error))
 	}
-	return json.Unmarshal(text, answer)
+	return text, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/common/texttable"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -120,7 +121,7 @@ func (c console) row(label, format string, values ...any) {
 
 func (c console) reasons(counts map[string]int) {
 	for _, text := range slices.Sorted(maps.Keys(counts)) {
-		c.row("", "%d: %s", counts[text], escapeForTerminal(text))
+		c.row("", "%d: %s", counts[text], texttable.Escape(text))
 	}
 }
 
@@ -131,7 +132,7 @@ func printPlacements(c console, p *swarm.Placements, count int) {
 		if server.Solo > 0 {
 			sides = fmt.Sprintf("%d in a free-for-all", server.Solo)
 		}
-		c.row("", "%s: %s, with at most %d in at once", escapeForTerminal(server.Address), sides, server.Most)
+		c.row("", "%s: %s, with at most %d in at once", texttable.Escape(server.Address), sides, server.Most)
 	}
 	c.row("parties", "%d, of which %d were split", p.Parties, p.SplitParties)
 	refused := 0

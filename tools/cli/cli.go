@@ -19,7 +19,7 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version, and exit."`
 
-	Admin    adminCommand      `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, reload, drain."`
+	Admin    adminCommand      `cmd:"" help:"Run a server of your own: players, kick, ban, mute, maps, evidence, admins, reload."`
 	Bake     bakeCommand       `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
 	Edited   bakeEditedCommand `cmd:"" name:"bake-edited" hidden:"" help:"Bake or check the scene that the Godot editor has open."`
 	Bench    benchCommand      `cmd:"" help:"Measure performance."`

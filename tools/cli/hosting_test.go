@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/common/texttable"
 	"github.com/salient-net/salient/core/dial"
 )
 
@@ -295,10 +297,10 @@ func TestStatusAndAdminRefuseBadInputInOneLine(t *testing.T) {
 	wantRefusal(t, "no admin token", "admin", "--server", address, "status")
 	wantRefusal(t, "HOST:PORT", "admin", "--server", "7777", "status")
 	wantRefusal(t, "--to", "admin", "--server", address, "teleport", "1", "--to", "2,3,up")
-	if _, err := new(adminClient).token("192.0.2.1"); err == nil || !strings.Contains(err.Error(), "not on loopback") {
+	if _, err := new(adminClient).token(t.Context(), &url.URL{Host: "192.0.2.1"}); err == nil || !strings.Contains(err.Error(), "not on loopback") {
 		t.Errorf("the token for another host: %v", err)
 	}
-	if got := escapeForTerminal("a\x1b[2Jb"); got != `"a\x1b[2Jb"` {
+	if got := texttable.Escape("a\x1b[2Jb"); got != `"a\x1b[2Jb"` {
 		t.Errorf("a server's text is shown as %q", got)
 	}
 }

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"text/tabwriter"
 	"time"
-	"unicode"
 
+	"github.com/salient-net/salient/core/common/texttable"
 	"github.com/salient-net/salient/core/transport/query"
 )
 
@@ -78,21 +76,7 @@ func markBot(name string, bot bool) string {
 
 // printTable prints rows in aligned columns. Cells may come from a server, so they are escaped.
 func (c console) printTable(rows [][]any) {
-	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = escapeForTerminal(fmt.Sprint(cell))
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	for _, line := range texttable.Lines(rows) {
+		fmt.Fprintln(c.stdout, line)
 	}
-	table.Flush()
-}
-
-// escapeForTerminal quotes text that has line breaks or control characters.
-func escapeForTerminal(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }) {
-		return strconv.Quote(text)
-	}
-	return text
 }

@@ -21,6 +21,8 @@ type Guard struct {
 	// hash is compared in place of the secret, so that a comparison does not even show its length.
 	hash [sha256.Size]byte
 	key  func() proofKey
+	// token has the secret's verifier if it is of NewToken, as a client then proves it as one.
+	token []Verifier
 	// closed is set if the secret is empty.
 	closed bool
 }
@@ -28,7 +30,11 @@ type Guard struct {
 // Guard returns a guard for a listener of this identity. With an empty secret it admits no one.
 func (id *Identity) Guard(realm Realm, secret string) *Guard {
 	key := sync.OnceValue(func() proofKey { return stretch(secret, realm, id.publicKeyInfo) })
-	return &Guard{realm: realm, hash: sha256.Sum256([]byte(secret)), key: key, closed: secret == ""}
+	g := &Guard{realm: realm, hash: sha256.Sum256([]byte(secret)), key: key, closed: secret == ""}
+	if realm == Admin && IsToken(secret) {
+		g.token = []Verifier{VerifierOf(secret)}
+	}
+	return g
 }
 
 // Check returns nil, ErrWrong or ErrPlain, and sets the headers that go with the answer. It takes a proof,
@@ -48,11 +54,14 @@ func (g *Guard) Check(w http.ResponseWriter, r *http.Request) error {
 
 func (g *Guard) check(w http.ResponseWriter, r *http.Request) error {
 	encrypted := tlsOf(r)
-	if encrypted == nil && !FromLoopback(r) {
+	if !IsPrivate(r) {
 		return ErrPlain
 	}
 	if g.closed {
 		return ErrWrong
+	}
+	if g.token != nil && CheckTokens(w, r, g.token) == 0 {
+		return nil
 	}
 	kind, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if kind == scheme && encrypted != nil {

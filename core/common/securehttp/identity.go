@@ -50,7 +50,9 @@ func NewIdentity(serverSecret string) (*Identity, error) {
 }
 
 // Pin returns the hash of the public key, as curl's --pinnedpubkey takes it.
-func (id *Identity) Pin() string {
-	sum := sha256.Sum256(id.publicKeyInfo)
+func (id *Identity) Pin() string { return pinOf(id.publicKeyInfo) }
+
+func pinOf(publicKeyInfo []byte) string {
+	sum := sha256.Sum256(publicKeyInfo)
 	return "sha256//" + base64.StdEncoding.EncodeToString(sum[:])
 }

@@ -73,6 +73,9 @@ func tlsOf(r *http.Request) *tls.Conn {
 	return encrypted
 }
 
+// IsPrivate reports whether a request may carry a secret: it came inside TLS, or from this machine.
+func IsPrivate(r *http.Request) bool { return tlsOf(r) != nil || FromLoopback(r) }
+
 // FromLoopback reports whether a request came from this machine.
 func FromLoopback(r *http.Request) bool {
 	from, _ := netip.ParseAddrPort(r.RemoteAddr)

@@ -50,11 +50,16 @@ func stretch(secret string, realm Realm, publicKeyInfo []byte) proofKey {
 
 // proofs returns what each side of one TLS connection sends.
 func (k proofKey) proofs(connection tls.ConnectionState) (client, server string, err error) {
-	binding, err := connection.ExportKeyingMaterial(exporterLabel, nil, sha256.Size)
+	binding, err := bindingOf(connection)
 	if err != nil {
 		return "", "", err
 	}
 	return k.sign("client", binding), k.sign("server", binding), nil
+}
+
+// bindingOf returns a value that only the two ends of one TLS connection know.
+func bindingOf(connection tls.ConnectionState) ([]byte, error) {
+	return connection.ExportKeyingMaterial(exporterLabel, nil, sha256.Size)
 }
 
 func (k proofKey) sign(side string, binding []byte) string {

@@ -147,7 +147,7 @@ func (r *Referee) carryOut(c *mode.Command) {
 	case c.Kind == mode.Score && who != nil:
 		r.award(who, c.Points)
 	case c.Kind == mode.SetTeam && who != nil:
-		r.warn(r.setTeam(who, c.Team))
+		r.warn(r.SetTeam(who, c.Team))
 	case c.Kind == mode.SetGoals:
 		r.warn(r.setGoals(who, c.Team, c.Goals))
 	case isServersMessage(c.Name):

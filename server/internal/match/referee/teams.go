@@ -42,8 +42,8 @@ func (r *Referee) changeTeam(c *roster.Client, team sim.Team) {
 	r.announceTeam(c)
 }
 
-// setTeam is the mode's order.
-func (r *Referee) setTeam(c *roster.Client, team sim.Team) error {
+// SetTeam is the mode's order, or an admin's.
+func (r *Referee) SetTeam(c *roster.Client, team sim.Team) error {
 	if !r.teams.Has(team) {
 		return fmt.Errorf("no one can be moved to team %d in a match with %v", team, r.teams)
 	}

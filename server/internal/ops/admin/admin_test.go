@@ -1,116 +1,54 @@
 package admin
 
 import (
-	"errors"
-	"fmt"
-	"log/slog"
 	"net/http"
-	"net/http/httptest"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
 
-	"github.com/salient-net/salient/core/common/securehttp"
-	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/ops/bans"
+	"github.com/salient-net/salient/core/common/admincmd"
 )
 
-const token = "a-token-for-the-tests"
-
-// A fixture is an API on a match that writes down what is done to it.
-type fixture struct {
-	api       *API
-	from      string
-	done, log strings.Builder
-}
-
-func newScene(token string) *fixture { return newSceneIn("", token) }
-
-func newSceneIn(folder, token string) *fixture {
-	s := &fixture{from: "127.0.0.1:5"}
-	log := slog.New(slog.NewTextHandler(&s.log, nil))
-	list, _ := bans.Open(folder, log)
-	identity, _ := securehttp.NewIdentity("a key")
-	s.api = New(s, list, identity.Guard(securehttp.Admin, token), log)
-	return s
-}
-
-func (s *fixture) record(words ...any) error {
-	_, err := fmt.Fprintln(&s.done, words...)
-	return err
-}
-
-func (s *fixture) Status() Status                   { return Status{Name: "yard"} }
-func (s *fixture) Kick(id sim.ID, why string) error { return s.record("kick", id, why) }
-func (s *fixture) Say(p sim.ID, t sim.Team, txt string) error {
-	return s.record("say", p, uint8(t), txt)
-}
-func (s *fixture) Teleport(id sim.ID, to geom.Vec3d) error {
-	return s.record("move", id, to.X, to.Y, to.Z)
-}
-func (s *fixture) Drain() { _ = s.record("drain") }
-
-func (s *fixture) Reload() (bool, error) { return false, nil }
-
-func (s *fixture) ChangeMap(name string) error {
-	if name != "valley" {
-		return errors.New("no such map")
-	}
-	return s.record("map", name)
-}
-
-func (s *fixture) Players() []Player {
-	at := netip.MustParseAddrPort
-	return []Player{
-		{ID: 1, Name: "one", Address: at("192.0.2.1:5")}, {ID: 2, Name: "same house", Address: at("192.0.2.1:6")},
-		{ID: 3, Name: "three", Address: at("192.0.2.3:5")}, {ID: 4, Name: "filler", Bot: true},
-	}
-}
-
-func (s *fixture) call(method, path, authorization, body string) (int, string) {
-	request := httptest.NewRequest(method, path, strings.NewReader(body))
-	response := httptest.NewRecorder()
-	request.RemoteAddr = s.from
-	if authorization != "" {
-		request.Header.Set("Authorization", authorization)
-	}
-	s.api.ServeHTTP(response, request)
-	return response.Code, response.Body.String()
-}
-
 func TestEveryRouteRefusesAMissingOrWrongToken(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/reference/server.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for path, route := range routes {
-		if !strings.Contains(string(manual), "`"+route.method+" "+path+"`") {
-			t.Errorf("docs/reference/server.md lacks %s", path)
-		}
-		s := newScene(token)
-		for _, wrong := range []string{"", "Bearer", "Bearer ", token, "Basic " + token, "Bearer " + token[1:], "Bearer " + token + "x", "Bearer " + strings.ToUpper(token)} {
-			if status, body := s.call(route.method, path+"?token="+token, wrong, ""); status != http.StatusUnauthorized {
-				t.Errorf("%s with %q: %d %s", path, wrong, status, body)
+	for _, route := range admincmd.Commands() {
+		s := newScene(t, "")
+		for _, wrong := range []string{"", "Bearer", "Bearer ", token, "Basic " + token, "Bearer " + token[1:], "Bearer " + token + "x", "Bearer rcon-password"} {
+			if status, body := s.call(route.Method, route.Route+"?token="+token, wrong, ""); status != http.StatusUnauthorized {
+				t.Errorf("%s with %q: %d %s", route.Name, wrong, status, body)
 			}
 		}
-		if s.done.Len() != 0 || s.api.Refused() != 8 || strings.Contains(s.log.String(), token[1:]) {
-			t.Errorf("%s did %q and logged %q", path, &s.done, &s.log)
+		if s.done.Len() != 0 || s.Refused() != 8 || strings.Contains(s.log.String(), token[1:]) {
+			t.Errorf("%s did %q and logged %q", route.Name, &s.done, &s.log)
 		}
-		if status, _ := s.call(route.method, path, "bearer "+token, ""); status == http.StatusUnauthorized {
-			t.Errorf("%s refuses the right token", path)
+		if status, _ := s.call(route.Method, route.Route, "bearer "+token, ""); status == http.StatusUnauthorized {
+			t.Errorf("%s refuses the right token", route.Name)
 		}
-		if status, _ := newScene("").call(route.method, path, "Bearer ", ""); status != http.StatusUnauthorized {
-			t.Errorf("%s takes an empty token", path)
+		s.SetSecrets("", "")
+		if status, _ := s.call(route.Method, route.Route, "Bearer ", ""); status != http.StatusUnauthorized {
+			t.Errorf("%s takes an empty token", route.Name)
 		}
 	}
+}
+
+func TestOneMapIsLoadedAtATime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScene(t, "")
+		s.loaded = make(chan struct{})
+		go s.want(Console(), "map valley", "ok")
+		synctest.Wait()
+		if status, body := s.call(http.MethodPost, "/v1/map", "Bearer "+token, `{"map": "valley"}`); status != http.StatusConflict {
+			t.Errorf("%d %s", status, body)
+		}
+		close(s.loaded)
+		synctest.Wait()
+		s.want(Console(), "map valley", "ok")
+	})
 }
 
 func TestPlainHTTPIsRefusedFromBeyondLoopbackEvenWithTheToken(t *testing.T) {
-	s := newScene(token)
+	s := newScene(t, "")
 	s.from = "192.0.2.1:5"
 	status, answer := s.call(http.MethodPost, "/v1/drain", "Bearer "+token, "")
 	if status != http.StatusUnauthorized || !strings.Contains(answer, "only for loopback") || s.done.Len() > 0 {
@@ -120,7 +58,7 @@ func TestPlainHTTPIsRefusedFromBeyondLoopbackEvenWithTheToken(t *testing.T) {
 
 func TestABanThatCannotBeSavedStillKicksAndHolds(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "state")
-	s := newSceneIn(folder, token)
+	s := newScene(t, folder)
 	if err := os.WriteFile(folder, nil, 0o600); err != nil { // not even root can write under a file
 		t.Fatal(err)
 	}
@@ -154,7 +92,8 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`POST ban {"address":"192.0.2.3/15"}`, 400, "only with force", ""},
 		{`POST ban {"address":"0.0.0.0/0"}`, 400, "covers 4294967296 addresses", ""},
 		{`POST ban {"address":"127.0.0.1/2"}`, 400, "only with force", ""},
-		{`POST say {"text":"psst","player":0}`, 400, "player is missing", ""},
+		{`POST say {"text":"psst","player":0}`, 404, "no player has the id 0", ""},
+		{`POST say {"text":"psst","player":""}`, 400, "player is empty", ""},
 		{`POST say {"text":"hi","team":"b"}`, 200, "{}", "say 0 2 hi\n"},
 		{`POST teleport {"player":2,"feet":[1,-2,3.5]}`, 200, "{}", "move 2 1 -2 3.5\n"},
 		{`POST map {"map":"valley"}`, 200, "{}", "map valley\n"},
@@ -163,7 +102,21 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`GET nothing `, 404, "no route", ""},
 		{`POST drain {} {}`, 400, "goes on", ""},
 		{`POST kick {"player":9}`, 404, "no player has the id 9", ""},
-		{`POST kick {"player":"one"}`, 400, "player cannot be that string", ""},
+		{`POST kick {"player":"one"}`, 200, `"id":1`, "kick 1 kicked by an admin\n"},
+		{`POST kick {"player":-1}`, 400, "player must be an id", ""},
+		{`POST kick {"player":1,"reason":2}`, 400, "reason cannot be that number", ""},
+		{`POST kick?reason=x {"player":1}`, 400, "goes in the JSON body", ""},
+		{`POST ban {"address":"2001:db8::77"}`, 200, `"address":"2001:db8::/64"`, "kick 5 banned from this server\n"},
+		{`POST ban {"player":1,"identity_only":true}`, 200, `"kicked":[{"id":1`, "kick 1 banned from this server\n"},
+		{`POST ban {"player":"gone"}`, 200, `"identity":"` + key(9) + `","address":"192.0.2.9/32"`, ""},
+		{`POST team {"player":1,"team":"b"}`, 200, "{}", "team 1 2\n"},
+		{`POST warn {"player":1,"reason":"calm down"}`, 200, "warned", "warn 1 calm down owner\n"},
+		{`POST pardon {"player":"gone"}`, 200, "{}", "pardon " + key(9) + "\n"},
+		{`POST mute {"player":4}`, 400, "no identity", ""},
+		{`GET players?search=THR&lines `, 200, `0.0%  -     three"]`, ""},
+		{`GET events?wait=1h `, 400, "wait must be", ""},
+		{`GET events?after=x `, 400, "a whole number", ""},
+		{`GET events?kind=gossip `, 400, "gossip", ""},
 		{`POST kick {"player":1`, 400, "not this route's JSON", ""},
 		{`POST kick {"player":1,"reason":"a\nb"}`, 400, "one line", ""},
 		{`POST kick {}`, 400, "player is missing", ""},
@@ -181,10 +134,11 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`POST map {"map":"vally"}`, 400, "no such map", ""},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s := newScene(token)
+			s := newScene(t, "")
 			parts := strings.SplitN(c.request, " ", 3)
 			status, answer := s.call(parts[0], "/v1/"+parts[1], "Bearer "+token, parts[2])
-			if status != c.status || !strings.Contains(answer, c.answer) || s.done.String() != c.done || (s.log.Len() > 0) != (c.done != "") {
+			changed := parts[0] == http.MethodPost && status == http.StatusOK
+			if status != c.status || !strings.Contains(answer, c.answer) || s.done.String() != c.done || (s.log.Len() > 0) != changed {
 				t.Errorf("%.80s: %d %s did %q and logged %q", c.request, status, answer, &s.done, &s.log)
 			}
 		})

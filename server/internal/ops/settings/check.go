@@ -37,6 +37,9 @@ func (s *Settings) check() error {
 	case s.AdminToken != "" && statefile.CheckToken(s.AdminToken) != nil:
 		return s.wrong("admin_token", "%v", statefile.CheckToken(s.AdminToken))
 	}
+	if err := s.checkCommands(); err != nil {
+		return err
+	}
 	if err := s.checkLobby(); err != nil {
 		return err
 	}

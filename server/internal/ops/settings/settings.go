@@ -65,13 +65,16 @@ type Settings struct {
 	AgonesFlushWait     time.Duration `toml:"agones_flush_wait" value:"TIME" applies:"restart" help:"How much longer it tries under Agones, where the disk goes with the pod."`
 	AgonesIdle          time.Duration `toml:"agones_idle" value:"TIME" applies:"restart" help:"How long a server that Agones has allocated may be empty before it gives itself back; 0s is for ever."`
 
-	State      string `toml:"state" value:"FOLDER" is:"needed,path" applies:"restart" help:"Where the key, the admin token, the bans and unsent results are kept (default: the user's state folder)."`
-	Admin      string `toml:"admin" value:"HOST:PORT" is:"needed,address,off" applies:"restart" help:"TCP address of the admin API, or 'off' (default: 127.0.0.1 and the game's port number)."`
-	AdminToken string `toml:"admin_token" value:"TEXT" is:"needed,secret" applies:"now" help:"The admin API's token (default: admin.token in the state folder)."`
-	Metrics    string `toml:"metrics" value:"HOST:PORT" is:"address" applies:"restart" help:"TCP address for /metrics, /healthz and /livez."`
-	Pprof      bool   `toml:"pprof" applies:"restart" help:"Also serve /debug/pprof/ there, to loopback alone."`
-	LogFormat  string `toml:"log_format" value:"text|json" applies:"restart" help:"The form of the log."`
-	Verbose    bool   `toml:"verbose" applies:"now" help:"Also log refused and abandoned joins, and the time that scripts take."`
+	State        string `toml:"state" value:"FOLDER" is:"needed,path" applies:"restart" help:"Where the key, the admin token, the bans and unsent results are kept (default: the user's state folder)."`
+	Instance     string `toml:"instance" value:"NAME" applies:"restart" help:"Keep this server apart from the others of its state folder, with its own key, tokens, admins and bans."`
+	Admin        string `toml:"admin" value:"HOST:PORT" is:"needed,address,off" applies:"restart" help:"TCP address of the admin API, or 'off' (default: 127.0.0.1 and the game's port number)."`
+	AdminToken   string `toml:"admin_token" value:"TEXT" is:"needed,secret" applies:"now" help:"The admin API's token (default: admin.token in the state folder)."`
+	RCON         string `toml:"rcon" value:"HOST:PORT" is:"address,off" applies:"restart" help:"TCP address for Source RCON, which has no encryption. With no HOST it is on loopback."`
+	RCONPassword string `toml:"rcon_password" value:"TEXT" bytes:"256" is:"secret" applies:"now" help:"The RCON password of an owner. Admins' tokens work there too."`
+	Metrics      string `toml:"metrics" value:"HOST:PORT" is:"address" applies:"restart" help:"TCP address for /metrics, /healthz and /livez."`
+	Pprof        bool   `toml:"pprof" applies:"restart" help:"Also serve /debug/pprof/ there, to loopback alone."`
+	LogFormat    string `toml:"log_format" value:"text|json" applies:"restart" help:"The form of the log."`
+	Verbose      bool   `toml:"verbose" applies:"now" help:"Also log refused and abandoned joins, and the time that scripts take."`
 
 	Admission admission.Settings `toml:"admission" applies:"now"`
 	Voice     Voice              `toml:"voice" applies:"restart"`

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/common/securehttp"
@@ -16,6 +15,8 @@ import (
 
 const (
 	maxConnections = 128
+	// maxFromNetwork keeps one stranger from taking all the connections.
+	maxFromNetwork = 32
 	maxHeaderBytes = 8 << 10
 	readTimeout    = 10 * time.Second
 	idleTimeout    = time.Minute
@@ -27,17 +28,18 @@ const (
 
 // Serve answers on a listener until stop is called.
 func Serve(listener net.Listener, handler http.Handler, log *slog.Logger) (stop func()) {
-	var connections atomic.Int64
+	return serve(LimitConnections(listener, maxConnections, maxFromNetwork), handler, log)
+}
+
+// ServeSecure is Serve for a port that also speaks TLS.
+func ServeSecure(listener net.Listener, identity *securehttp.Identity, handler http.Handler, log *slog.Logger) (stop func()) {
+	return serve(identity.Listen(LimitConnections(listener, maxConnections, maxFromNetwork)), handler, log)
+}
+
+func serve(listener net.Listener, handler http.Handler, log *slog.Logger) (stop func()) {
 	server := &http.Server{
 		Handler: handler, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), ConnContext: securehttp.ConnContext,
-		ConnState: func(conn net.Conn, state http.ConnState) {
-			if state == http.StateNew && connections.Add(1) > maxConnections {
-				conn.Close()
-			} else if state == http.StateClosed {
-				connections.Add(-1)
-			}
-		},
 	}
 	done := make(chan struct{})
 	go func() {

@@ -19,6 +19,11 @@ spec:
           portPolicy: Dynamic
           containerPort: 7777
           protocol: UDP
+        # The server finds it by this name, and tells its players the node's port.
+        - name: voice
+          portPolicy: Dynamic
+          containerPort: 8777
+          protocol: UDP
       health:
         initialDelaySeconds: 30
         periodSeconds: 5
@@ -31,6 +36,9 @@ spec:
       eviction:
         safe: OnUpgrade
       template:
+        metadata:
+          labels:
+            app: salient-server
         spec:
           # One match of the default length, and then agones_flush_wait.
           terminationGracePeriodSeconds: 1900
@@ -64,9 +72,12 @@ spec:
                       name: salient
                       key: server-credential
                 - name: SALIENT_METRICS
-                  value: 0.0.0.0:9100
+                  value: ":9100"
                 - name: SALIENT_LOG_FORMAT
                   value: json
+              ports:
+                - name: metrics
+                  containerPort: 9100
               # There is no limit on the CPU, as a tick that is throttled is late.
               resources:
                 requests:

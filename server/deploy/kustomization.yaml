@@ -1,4 +1,4 @@
-# docs/guides/fleets.md has the steps. Set newName and newTag to where you have pushed the two images.
+# docs/guides/fleets.md has the steps. Set newName and newTag to where you have pushed these two images.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

@@ -58,7 +58,7 @@ spec:
       containers:
         - name: lobby
           image: salient-lobby
-          args: [--agones, --metrics=0.0.0.0:9100, --log-format=json]
+          args: [--agones, "--metrics=:9100", --log-format=json]
           env:
             - name: SALIENT_LOBBY_DATABASE
               valueFrom:
@@ -135,6 +135,7 @@ kind: Service
 metadata:
   name: salient-lobby
 spec:
+  ipFamilyPolicy: PreferDualStack
   selector:
     app: salient-lobby
   ports:

@@ -60,6 +60,7 @@ func (s *Server) sample() monitor.Sample {
 			sample.Recording = new(monitor.Recording(recording))
 		}
 	}
+	sample.QueuedPlayers = status.Queued
 	sample.DroppedEvents = match.DroppedEvents
 	sample.Dismissals = counts{}
 	for reason := schema.ReasonNone + 1; int(reason) < len(match.Dismissals); reason++ {

@@ -13,6 +13,7 @@ import (
 type Sample struct {
 	Name, Map, Mode, Phase       string
 	Humans, Bots, Loading, Slots int
+	QueuedPlayers                int
 	Draining, Idle               bool
 	Timing                       Timing
 	ScriptTimes                  map[string]time.Duration
@@ -61,6 +62,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 		out.one(gauge, "players", "Players in the match; a bot is one of the server's own.", float64(count), "kind", kind)
 	}
 	out.one(gauge, "loading", "Clients that have a seat and are loading the map.", float64(s.Loading))
+	out.one(gauge, "queued_players", "Players who wait for a seat.", float64(s.QueuedPlayers))
 	out.one(gauge, "slots", "How many may play.", float64(s.Slots))
 	out.one(gauge, "draining", "1 once the server takes no more players.", oneIf(s.Draining))
 	out.one(gauge, "idle", "1 while no one is connected and no ticks run.", oneIf(s.Idle))

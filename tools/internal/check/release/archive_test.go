@@ -21,7 +21,7 @@ import (
 
 const target = runtime.GOOS + "-" + runtime.GOARCH
 
-var programs = []string{"salient", "salient-lobby", "salient-server"}
+var programs = []string{"salient", "salient-lobby", "salient-server", "salient-voice"}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -68,7 +68,12 @@ func TestTheArchiveHasAllThatAHostNeeds(t *testing.T) {
 	}
 
 	files := strings.Fields(strings.ReplaceAll(run(t, work, "tar", "-xvzf", archive), name[1]+"/", ""))
-	if want := slices.Concat([]string{"LICENSE", "LICENSES.txt", "README.txt"}, programs, []string{"salient-server@.service"}); !slices.Equal(files, want) {
+	want := slices.Concat(programs, []string{
+		"LICENSE", "LICENSES.txt", "README.txt", "monitoring/", "monitoring/alerts.yaml", "monitoring/dashboard.json",
+		"salient-server@.service", "salient-voice.service",
+	})
+	slices.Sort(want)
+	if !slices.Equal(files, want) {
 		t.Errorf("the archive has %q, want %q", files, want)
 	}
 	if readme := read("README.txt"); !regexp.MustCompile(`need glibc 2\.\d+`).MatchString(readme) {
@@ -89,6 +94,22 @@ func TestTheArchiveHasAllThatAHostNeeds(t *testing.T) {
 		}
 	}
 	checkLicences(t, read("LICENSES.txt"), append(linked, "Salient", "ENet", "Go"))
+
+	t.Run("its images", func(t *testing.T) { checkImages(t, scripts, filepath.Join(work, archive)) })
+	t.Run("its dashboard and alerts", func(t *testing.T) { checkMonitoring(t, root, folder) })
+}
+
+// checkImages expects the same bytes from two runs, and a match from their files.
+func checkImages(t *testing.T, scripts, archive string) {
+	work := filepath.Dir(archive)
+	build := func() string {
+		images := run(t, work, scripts+"/for-target", target, scripts+"/package-images", archive)
+		return run(t, work, "sha256sum", strings.Fields(images)...)
+	}
+	if first, second := build(), build(); first != second {
+		t.Errorf("two runs gave:\n%s\n%s", first, second)
+	}
+	run(t, t.TempDir(), scripts+"/check-images", strings.TrimSuffix(archive, ".tar.gz"), "4")
 }
 
 // checkLicences expects a section for each linked module, and no others except for their subfolders.

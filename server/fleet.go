@@ -1,11 +1,7 @@
 package server
 
 import (
-	"cmp"
-	"crypto/ed25519"
-	"net"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"time"
 
@@ -16,6 +12,7 @@ import (
 	"github.com/salient-net/salient/server/internal/fleet/heartbeat"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/fleet/results"
+	"github.com/salient-net/salient/server/internal/fleet/sanctions"
 	"github.com/salient-net/salient/server/internal/match/admission"
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/ops/monitor"
@@ -24,20 +21,27 @@ import (
 // arrivalGrace is how long a player whom the lobby has placed may take to arrive.
 const arrivalGrace = time.Minute
 
+// sanctionsFolder is where, in the state folder, the fleet's bans, mutes and VIPs are kept.
+const sanctionsFolder = "sanctions"
+
 // The lobby must have room for every line that a session can report.
 var _ [lobbyclient.MaxLines - referee.MaxResultPlayers]struct{}
 
-// prepareLobby sets up the lobby's client and the queue of results. It starts neither, as the server may still
-// fail to open.
+// prepareLobby sets up the lobby's client, the queue of results and the fleet's sanctions. It starts none of them, as the
+// server may still fail to open.
 func (p *process) prepareLobby() {
 	p.client = lobbyclient.NewClient(p.files.Lobby.Endpoint, p.files.Lobby.Credential)
 	queue := results.Config{Lobby: results.To(p.Lobby, p.files.Lobby.Credential), Report: p.client.Report, Log: p.log}
+	shared := sanctions.Config{Lobby: p.client, Destination: queue.Lobby, ServerName: p.serverName, Log: p.log}
 	if p.State != "" {
+		shared.Folder = filepath.Join(p.State, sanctionsFolder)
 		queue.Folder = filepath.Join(p.State, statedir.ResultsFolder)
 	} else {
 		p.warnLater("results wait in memory alone, and a crash loses them: set state")
 	}
 	p.results = results.New(queue)
+	p.sanctions = sanctions.Open(shared)
+	p.bans.SetFleet(p.sanctions)
 	p.tickets = admission.RequireTickets
 	p.finished = p.queueResult
 	if p.DirectJoin {
@@ -49,10 +53,10 @@ func (p *process) prepareLobby() {
 func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 	seconds := func(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
 	match := lobby.Match{
-		ID: lobbyclient.NewID(), ServerName: p.Name, Region: p.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
+		ID: lobbyclient.NewID(), ServerName: p.serverName(), Region: p.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
 		EndedAt: time.Now().Add(time.Duration(p.lobbyClockOffset.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
 		Unfinished: r.Unfinished, Winner: r.Winner, WinnerName: r.WinnerName, Scores: r.Scores,
-		GameName: p.gameName(), GameHash: p.search().Version.GameHash, Lines: make([]lobby.Line, len(r.Players)),
+		GameName: p.gameName(), GameHash: p.version().GameHash, Lines: make([]lobby.Line, len(r.Players)),
 	}
 	for i, t := range r.Players {
 		match.Lines[i] = lobby.Line{PlayerID: t.Account, Name: t.Name, Team: t.Team, Winner: t.Winner, Tally: lobby.Tally{
@@ -62,13 +66,20 @@ func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 	return p.results.Add(match)
 }
 
-func (p *process) search() lobby.Search {
-	return lobby.Search{Region: p.Region, Mode: p.Mode, Version: lobby.VersionOf(p.source.config.Game, p.GameVersion)}
+func (p *process) serverName() string { return p.source.settings().Name }
+
+func (p *process) version() lobby.Version {
+	return lobby.VersionOf(p.source.config.Game, p.GameVersion)
+}
+
+// search returns what finds this server while it plays a mode.
+func (p *process) search(mode string) lobby.Search {
+	return lobby.Search{Region: p.Region, Mode: mode, Version: p.version()}
 }
 
 // gameName is empty for the built-in game, as its hash is.
 func (p *process) gameName() string {
-	if p.search().Version.GameHash == "" {
+	if p.version().GameHash == "" {
 		return ""
 	}
 	return p.source.config.Game.Name()
@@ -78,7 +89,7 @@ func (p *process) gameName() string {
 func (p *process) joinFleet() {
 	if s := p.server; p.sidecar != "" {
 		config := agones.Config{
-			URL: p.sidecar, Labels: agones.Labels(p.search(), s.status.Locked), Capacity: s.status.Slots, Idle: p.AgonesIdle,
+			URL: p.sidecar, Describe: p.describeToAgones, SetVoicePort: s.SetVoicePort, Idle: p.AgonesIdle,
 			Health: s.health, Seats: s.seats, Drain: s.Drain, Log: p.log,
 		}
 		if p.Lobby != "" {
@@ -88,8 +99,14 @@ func (p *process) joinFleet() {
 	}
 	if p.Lobby != "" {
 		p.results.Start()
+		p.sanctions.Start()
 		p.heartbeats = heartbeat.Start(p.client, heartbeatSource{p}, p.log)
 	}
+}
+
+func (p *process) describeToAgones() (labels map[string]string, capacity int) {
+	status := p.server.Status()
+	return agones.Labels(p.search(status.Mode), status.Locked), status.Slots
 }
 
 // leaveFleet closes the server. It tells the players first, and Agones last, as Agones then deletes the pod and
@@ -105,6 +122,7 @@ func (p *process) leaveFleet() error {
 	var leaving sync.WaitGroup
 	leaving.Go(p.heartbeats.Stop)
 	err := p.server.shutDown()
+	leaving.Go(p.sanctions.Close)
 	p.flushResults()
 	p.results.Close()
 	leaving.Wait()
@@ -113,17 +131,19 @@ func (p *process) leaveFleet() error {
 }
 
 func (p *process) flushResults() {
-	if !p.results.Flush(p.FlushWait) && p.pod != nil {
+	if !p.results.Flush(p.source.settings().FlushWait) && p.pod != nil {
 		// The pod may be killed at any moment from here on, so log the results before trying again.
 		p.results.LogAll()
-		p.results.Flush(p.AgonesFlushWait)
+		p.results.Flush(p.source.settings().AgonesFlushWait)
 	}
 }
 
 func (p *process) sampleLobby() *monitor.Lobby {
 	c := p.results.Counters()
+	shared := p.sanctions.Counters()
 	return &monitor.Lobby{
 		Reachable: p.heartbeats.Reachable(), Queued: c.Queued, Unsaved: c.Unsaved,
+		SanctionsQueued: shared.Queued, SanctionsUnsaved: shared.Unsaved, SanctionsSynced: shared.Synced,
 		Results: map[string]uint64{"acknowledged": c.Sent, "set_aside": c.SetAside},
 	}
 }
@@ -135,53 +155,4 @@ func (s *Server) seats() (count int) {
 		count += seats
 	}
 	return count
-}
-
-// A heartbeatSource adapts a process to heartbeat.Server.
-type heartbeatSource struct{ *process }
-
-func (h heartbeatSource) State() lobbyclient.State {
-	switch {
-	case h.server.Status().Draining:
-		return lobbyclient.Draining
-	case h.pod != nil:
-		return h.pod.State()
-	}
-	return lobbyclient.Open
-}
-
-func (h heartbeatSource) Heartbeat() lobbyclient.Heartbeat {
-	s, search := h.server, h.search()
-	status := s.Status()
-	s.mu.Lock()
-	census := s.session.TakeCensus(s.now())
-	s.mu.Unlock()
-	return lobbyclient.Heartbeat{
-		Name: status.Name, Address: h.address(), Key: s.key, Region: search.Region, Mode: search.Mode, Map: wire.Printable(status.Map),
-		Version: search.Version, GameName: h.gameName(), Locked: status.Locked, Capacity: status.Slots,
-		Teams: census.Teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
-	}
-}
-
-// address takes each part from the settings, or else from Agones, or else from the socket.
-func (h heartbeatSource) address() string {
-	host, port := h.Public()
-	if h.pod != nil {
-		podHost, podPort := h.pod.Public()
-		host, port = cmp.Or(host, podHost), cmp.Or(port, podPort)
-	}
-	return net.JoinHostPort(cmp.Or(host, h.server.addr.Addr().String()), cmp.Or(port, strconv.Itoa(int(h.server.addr.Port()))))
-}
-
-// Trust gives the session the lobby's keys and its clock, so that tickets do not depend on this machine's clock.
-func (h heartbeatSource) Trust(reply lobbyclient.Reply) {
-	s, now := h.server, time.UnixMilli(reply.NowMs)
-	h.lobbyClockOffset.Store(int64(time.Until(time.UnixMilli(cmp.Or(reply.DateMs, reply.NowMs)))))
-	trust := admission.Trust{Server: reply.ServerID, Origin: now.Add(-s.now())}
-	for _, key := range reply.Keys {
-		trust.Keys = append(trust.Keys, ed25519.PublicKey(key))
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.session.Trust(trust)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/salient-net/salient/server/internal/fleet/heartbeat"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/fleet/results"
+	"github.com/salient-net/salient/server/internal/fleet/sanctions"
 	"github.com/salient-net/salient/server/internal/ops/admin"
 	"github.com/salient-net/salient/server/internal/ops/admins"
 	"github.com/salient-net/salient/server/internal/ops/bans"
@@ -59,10 +60,11 @@ type process struct {
 	webhooks                         *webhook.Set
 	// watcher is nil unless the server reloads on each save.
 	watcher *watcher.Watcher
-	// client, heartbeats and results are nil with no lobby, and pod is nil outside Agones.
+	// client, heartbeats, results and sanctions are nil with no lobby, and pod is nil outside Agones.
 	client     *lobbyclient.Client
 	heartbeats *heartbeat.Sender
 	results    *results.Queue
+	sanctions  *sanctions.List
 	pod        *agones.Pod
 	// lobbyClockOffset is how far the lobby's clock is ahead of this machine's, as a time.Duration.
 	lobbyClockOffset atomic.Int64
@@ -104,6 +106,7 @@ func (p *process) open() (err error) {
 	if err := p.openWatcher(); err != nil {
 		return p.Fault("reload", err)
 	}
+	p.source.onReload(nil, "public_address", "flush_wait", "agones_flush_wait")
 	if p.Lobby != "" {
 		p.prepareLobby()
 	}

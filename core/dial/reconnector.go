@@ -212,7 +212,7 @@ func (a *attempt) askLobby(ctx context.Context, failure Failure, overdue bool) {
 		a.needsTicket = failure != ConnectionLost && failure != ServerBusy
 	}
 	placement := a.seat.Placement
-	a.address = placement.Address
+	a.address = placement.AllAddresses()
 	a.options.Ticket = placement.Ticket
 	a.options.ServerKey = placement.Key
 }

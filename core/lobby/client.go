@@ -60,7 +60,8 @@ func (c *Client) Servers(ctx context.Context, query url.Values) (Page[Server], e
 	return call[Page[Server]](ctx, c, http.MethodGet, "/v1/servers?"+query.Encode(), nil)
 }
 
-// Join reserves slots on a listed server, for the player and the party that they lead.
+// Join reserves slots on a listed server, for the player and the party that they lead. For a full server it gives a
+// ticket to a VIP, and to anyone while the server's own queue has room.
 func (c *Client) Join(ctx context.Context, serverID string) (Placement, error) {
 	return call[Placement](ctx, c, http.MethodPost, "/v1/servers/"+url.PathEscape(serverID)+"/join", nil)
 }

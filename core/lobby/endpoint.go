@@ -31,6 +31,8 @@ type Error struct {
 	Message string `json:"error"`
 	// Field is the part of the request that was wrong, if one was.
 	Field string `json:"field,omitempty"`
+	// Ban is set with the code "banned".
+	Ban *Sanction `json:"ban,omitempty"`
 
 	Status     int           `json:"-"`
 	RetryAfter time.Duration `json:"-"`

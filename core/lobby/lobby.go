@@ -68,14 +68,16 @@ type Session struct {
 
 // A Server is an entry of the server list.
 type Server struct {
-	ID      string  `json:"id"`
-	Name    string  `json:"name"`
-	Address string  `json:"address"`
-	Key     string  `json:"key"`
-	Region  string  `json:"region"`
-	Mode    string  `json:"mode"`
-	Map     string  `json:"map"`
-	Version Version `json:"version"`
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Address string `json:"address"`
+	// OtherAddress is as in a Placement.
+	OtherAddress string  `json:"other_address,omitempty"`
+	Key          string  `json:"key"`
+	Region       string  `json:"region"`
+	Mode         string  `json:"mode"`
+	Map          string  `json:"map"`
+	Version      Version `json:"version"`
 	// GameName goes with Version.GameHash, and is empty for the built-in game.
 	GameName string `json:"game_name,omitempty"`
 	// Teams is how many the match in play has, or 0 in a free-for-all.
@@ -86,6 +88,13 @@ type Server struct {
 	Capacity int `json:"capacity"`
 	// Locked is set if the server needs its password as well as a ticket.
 	Locked bool `json:"locked"`
+	// VIPSeats counts the free seats that the server keeps for VIPs, which Capacity leaves out.
+	VIPSeats int `json:"vip_seats"`
+	// Queued is how many wait in the server's own queue, of at most QueueLength.
+	Queued      int `json:"queued"`
+	QueueLength int `json:"queue_length"`
+	// Voice is set if the server has voice chat.
+	Voice bool `json:"voice"`
 }
 
 // A Page is part of a list.
@@ -139,13 +148,23 @@ type Status struct {
 type Placement struct {
 	ServerID string `json:"server_id"`
 	Address  string `json:"address"`
+	// OtherAddress is set for a server that has both IPv4 and IPv6. Address is then of the family that the request used.
+	OtherAddress string `json:"other_address,omitempty"`
 	// Key is the server's public key, to pin.
 	Key string `json:"key"`
-	// Team is sim.Solo for a free-for-all.
+	// Team is sim.Solo for a free-for-all. It is sim.NoTeam on a full server, whose queue the player may have to wait in.
 	Team sim.Team `json:"team"`
 	// Ticket is passed to the server unchanged.
 	Ticket     string `json:"ticket"`
 	ExpiresInS int    `json:"expires_in_s"`
+}
+
+// AllAddresses returns the server's addresses, with a comma between, as dial.Open takes them.
+func (p Placement) AllAddresses() string {
+	if p.OtherAddress == "" {
+		return p.Address
+	}
+	return p.Address + "," + p.OtherAddress
 }
 
 // A Tally holds a player's kills, deaths, score and time played, for one match or summed over many.
@@ -204,7 +223,8 @@ type Match struct {
 
 // A Line is one player's row in a match result.
 type Line struct {
-	// PlayerID is empty for a player without an account: a server's bot, or one who joined directly.
+	// PlayerID is empty for a player without an account: a server's bot, or one who joined directly. It is also
+	// empty once the account is deleted, and Name is then DeletedName.
 	PlayerID string `json:"player_id,omitempty"`
 	Name     string `json:"name"`
 	// Team is sim.Solo in a free-for-all.

@@ -48,8 +48,8 @@ func (f *fleetCommand) Validate() error {
 		return fmt.Errorf("--servers is %d, and must be from 1 to %d", f.Servers, maxServers)
 	case f.Lobbies < 1 || f.Lobbies > maxLobbies:
 		return fmt.Errorf("--lobbies is %d, and must be from 1 to %d", f.Lobbies, maxLobbies)
-	case err != nil || !at.Addr().Is4() || at.Addr().IsUnspecified():
-		return fmt.Errorf("--listen is %q, and must be the IPv4 address by which players reach this machine, and a port", f.Listen)
+	case err != nil || at.Addr().Zone() != "" || at.Addr().IsUnspecified():
+		return fmt.Errorf("--listen is %q, and must be the IP address by which players reach this machine, and a port", f.Listen)
 	case !at.Addr().IsLoopback() && !f.InsecureHTTP:
 		return fmt.Errorf("--listen %s is open to other machines, whose secrets would cross the network in clear: add --insecure-http if that network is all your own", f.Listen)
 	case int(at.Port())+f.Lobbies-1 > math.MaxUint16:

@@ -1,10 +1,16 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"text/tabwriter"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
@@ -25,17 +31,32 @@ func (env *environment) manage(work func(*store.Store) error) error {
 	})
 }
 
+// edit is manage for a command that means nothing on a new database, where it would only seem to have worked.
+func (env *environment) edit(work func(*store.Store) error) error {
+	if _, err := os.Stat(env.database); errors.Is(err, os.ErrNotExist) && store.IsPath(env.database) {
+		return fmt.Errorf("--database: there is no file %s: name the lobby's database", env.database)
+	}
+	return env.manage(work)
+}
+
 type addCredential struct {
 	Role store.Role `arg:"" enum:"server,studio" help:"server or studio."`
 	Name string     `arg:"" help:"What to list and revoke it by."`
+	Host string     `env:"-" placeholder:"NAME" help:"Who runs its servers. Servers of one host share their bans. The default is the credential's name."`
 }
 
 func (c *addCredential) Run(env *environment) error {
 	if err := wire.CheckLabel("the credential's name", c.Name); err != nil {
 		return err
 	}
+	if c.Host != "" && c.Role != store.ServerRole {
+		return errors.New("--host is for a server's credential")
+	}
+	if err := wire.CheckLabel("the host's name", cmp.Or(c.Host, c.Name)); err != nil {
+		return err
+	}
 	return env.manage(func(s *store.Store) error {
-		secret, err := s.NewCredential(env.ctx, c.Role, c.Name)
+		secret, err := s.NewHostCredential(env.ctx, c.Role, c.Name, strings.TrimPrefix(c.Host, "host:"))
 		if err == nil {
 			_, err = fmt.Fprintln(env.stdout, secret)
 		}
@@ -52,9 +73,13 @@ func (listCredentials) Run(env *environment) error {
 			return err
 		}
 		table := tabwriter.NewWriter(env.stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "NAME\tROLE\tCREATED\tREVOKED")
+		fmt.Fprintln(table, "NAME\tROLE\tCREATED\tREVOKED\tSOURCE\tTRUSTED")
 		for _, c := range list {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%t\n", c.Name, c.Role, c.Created.Format(time.RFC3339), c.Revoked)
+			source, trusted := "-", "-"
+			if c.Role == store.ServerRole {
+				source, trusted = c.Source, strconv.FormatBool(c.Trusted)
+			}
+			fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\t%s\n", c.Name, c.Role, c.Created.Format(time.RFC3339), c.Revoked, source, trusted)
 		}
 		return table.Flush()
 	})
@@ -66,6 +91,31 @@ type revokeCredential struct {
 
 func (c *revokeCredential) Run(env *environment) error {
 	return env.manage(func(s *store.Store) error { return s.Revoke(env.ctx, c.Name) })
+}
+
+type trustCredential struct {
+	Name string `arg:"" help:"As 'credential list' shows it."`
+	signature
+}
+
+func (c *trustCredential) Run(env *environment, parsed *kong.Context) error {
+	trusted := parsed.Selected().Name == "trust"
+	by, err := c.author()
+	if err != nil {
+		return err
+	}
+	return env.edit(func(s *store.Store) error {
+		source, err := s.SetTrust(env.ctx, c.Name, trusted, by)
+		if err != nil {
+			return err
+		}
+		reach := "its own servers alone"
+		if trusted {
+			reach = "every server"
+		}
+		_, err = fmt.Fprintf(env.stdout, "the bans, mutes and VIPs of %s hold on %s\n", source, reach)
+		return err
+	})
 }
 
 type rotateKey struct{}

@@ -27,10 +27,24 @@ type commands struct {
 
 	Serve      serve `cmd:"" default:"withargs" help:"Run the lobby. This is the default, and 'serve --help' lists its flags."`
 	Credential struct {
-		Add    addCredential    `cmd:"" help:"Make a credential, and print its secret this once."`
-		List   listCredentials  `cmd:"" help:"List the credentials."`
-		Revoke revokeCredential `cmd:"" help:"Refuse a credential from now on."`
+		Add      addCredential    `cmd:"" help:"Make a credential, and print its secret this once."`
+		List     listCredentials  `cmd:"" help:"List the credentials."`
+		Revoke   revokeCredential `cmd:"" help:"Refuse a credential from now on."`
+		Trust    trustCredential  `cmd:"" help:"Make the bans, mutes and VIPs of a credential's host hold on every server."`
+		Distrust trustCredential  `cmd:"" help:"Make them hold on that host's servers alone, as at first."`
 	} `cmd:"" help:"Manage who may act as a server, or as the studio's login service."`
+	Ban       giveSanction  `cmd:"" group:"sanctions" help:"Keep a player off every server."`
+	Unban     liftSanction  `cmd:"" group:"sanctions" help:"Lift a player's bans, whoever gave them."`
+	Mute      giveSanction  `cmd:"" group:"sanctions" help:"Keep a player's chat and voice from others, on every server."`
+	Unmute    liftSanction  `cmd:"" group:"sanctions" help:"Lift a player's mutes."`
+	VIP       giveSanction  `cmd:"" group:"sanctions" name:"vip" help:"Let a player take reserved seats and pass queues, on every server."`
+	Unvip     liftSanction  `cmd:"" group:"sanctions" help:"End that."`
+	Sanctions listSanctions `cmd:"" group:"sanctions" help:"List the bans, mutes and VIPs, or who gave and lifted them."`
+	Account   struct {
+		Find   findAccounts  `cmd:"" help:"List the accounts with a text in their name, or as their id or subject."`
+		Export exportAccount `cmd:"" help:"Print all that the lobby holds on a player, as JSON."`
+		Delete deleteAccount `cmd:"" help:"Delete an account for good, and its name from every match."`
+	} `cmd:"" help:"Find, export or delete a player's account."`
 	RotateKey rotateKey `cmd:"" help:"Change the key that signs tickets, while everything runs."`
 	Backup    backup    `cmd:"" help:"Copy a SQLite database to a new file, while everything runs."`
 }
@@ -74,6 +88,7 @@ var oneLine = strings.NewReplacer("\n\t", " ", "\n", " ")
 func newParser(c *commands, options ...kong.Option) *kong.Kong {
 	return kong.Must(c, append(options, kong.Name("salient-lobby"), kong.DefaultEnvars(envPrefix),
 		kong.Vars{"database": defaultDatabase, "version": version.Line("salient-lobby")},
+		kong.Groups{"sanctions": "Bans, mutes and VIPs:"},
 		kong.Description("Puts players into Salient servers, and remembers their matches."))...)
 }
 

@@ -30,7 +30,7 @@ const (
 )
 
 type serve struct {
-	Listen           string   `placeholder:"HOST:PORT" default:"127.0.0.1:7780" help:"Where to serve the API. The default is ${default}."`
+	Listen           string   `placeholder:"HOST:PORT" default:"localhost:7780" help:"Where to serve the API. The default is ${default}, over IPv4 and IPv6."`
 	Metrics          string   `placeholder:"HOST:PORT" help:"Where to serve /metrics, for Prometheus."`
 	TLSCert          string   `name:"tls-cert" placeholder:"FILE" and:"tls" help:"Serve HTTPS with this PEM certificate chain."`
 	TLSKey           string   `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's private key."`
@@ -43,6 +43,7 @@ type serve struct {
 	GuestRate        float64  `default:"5" help:"New guests a second from one address."`
 	MaxConnections   int      `default:"20000" help:"Connections served at once."`
 	HistoryDays      int      `placeholder:"N" help:"Delete the players' lines of matches that are older than this. No sum changes. The default is to keep them."`
+	GuestDays        int      `placeholder:"N" default:"30" help:"Delete a guest who has never played, and has not signed in for this long; 0 for never. The default is ${default}."`
 	Agones           bool     `help:"Have Agones allocate a server when none has room. The lobby must run in a pod of that cluster."`
 	AgonesNamespace  string   `placeholder:"NAME" help:"Where the fleets are. The default is the lobby's own namespace."`
 	LogFormat        string   `default:"text" enum:"text,json" help:"text or json."`
@@ -62,12 +63,16 @@ func (c *serve) config() (service.Config, error) {
 	if c.HistoryDays < 0 || c.HistoryDays > maxHistoryDays {
 		return config, fmt.Errorf("--history-days is %d, and must be from 1 to %d, or 0 for ever", c.HistoryDays, maxHistoryDays)
 	}
+	if c.GuestDays < 0 || c.GuestDays > maxHistoryDays {
+		return config, fmt.Errorf("--guest-days is %d, and must be from 1 to %d, or 0 for ever", c.GuestDays, maxHistoryDays)
+	}
+	config.GuestLife = time.Duration(c.GuestDays) * 24 * time.Hour
 	config.History = time.Duration(c.HistoryDays) * 24 * time.Hour
 	for _, text := range c.TrustedProxies {
 		text = strings.TrimSpace(text)
 		network, err := netip.ParsePrefix(text)
-		if address, addressErr := netip.ParseAddr(text); addressErr == nil {
-			network, err = address.Prefix(address.BitLen())
+		if address, addressErr := netip.ParseAddr(strings.Trim(text, "[]")); addressErr == nil {
+			network, err = address.Unmap().Prefix(address.Unmap().BitLen())
 		}
 		if err != nil {
 			return config, fmt.Errorf("--trusted-proxies has %q, which is not an address or a network such as 10.0.0.0/8", text)

@@ -40,6 +40,10 @@ func TestEveryRouteIsUsedAsTheOpenAPIFileSays(t *testing.T) {
 		must(p.Match(ctx, m.ID))
 		must(p.Leaderboard(ctx, nil))
 		must(p.Totals(ctx))
+		must(p.Export(ctx))
+		must(party[1].Delete(ctx))
+		s.change(v, ban(p))
+		must(v.Sanctions(ctx, ""))
 		check(p.SignOut(ctx))
 		check(v.Deregister(ctx))
 		for path, item := range spec.Paths.Map() {

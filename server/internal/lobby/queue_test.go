@@ -263,7 +263,7 @@ func TestAServerIsAskedForOnceWhenNoneHasRoom(t *testing.T) {
 func TestAPassLooksPastALongQueueThatCannotBePlaced(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		must(rawSQL(s, s.location).Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
-			INSERT INTO queue SELECT 'p' || i, 'p' || i, 'mars', '', 1, 1, '', 5, $1, '' FROM n`, s.now().UnixMilli()))
+			INSERT INTO queue SELECT 'p' || i, 'p' || i, 'mars', '', 1, 1, '', 5, $1, '', FALSE FROM n`, s.now().UnixMilli()))
 		v, p := s.server(8), s.queued(1, anywhere)[0]
 		s.matchmake()
 		same(s, "the last in the queue", p.where(), v.ServerID())

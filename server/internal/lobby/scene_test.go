@@ -133,7 +133,9 @@ type scene struct {
 	endpoint    *lobby.Endpoint
 	credential  string
 	public      *lobby.Client
-	succeeded   sync.Map // of *openapi3.Operation
+	// from is the address that requests come from.
+	from      string
+	succeeded sync.Map // of *openapi3.Operation
 }
 
 func onBoth(t *testing.T, test func(s *scene)) {
@@ -141,7 +143,7 @@ func onBoth(t *testing.T, test func(s *scene)) {
 }
 
 func newScene(t *testing.T, location string) *scene {
-	s := &scene{T: t, location: location}
+	s := &scene{T: t, location: location, from: "127.0.0.7:1000"}
 	s.stores = [2]*store.Store{s.open(), s.open()}
 	s.configure(generous)
 	s.endpoint = must(lobby.NewEndpoint("http://localhost", s))
@@ -193,7 +195,7 @@ func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {
 	body := must(io.ReadAll(r.Body))
 	r = r.Clone(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	r.RemoteAddr = "127.0.0.7:1000"
+	r.RemoteAddr = s.from
 	w := httptest.NewRecorder()
 	s.lobbies[s.turn.Add(1)%2].ServeHTTP(w, r)
 
@@ -335,7 +337,11 @@ func (s *scene) count(table string) (rows int) {
 func (s *scene) dump() string {
 	var all strings.Builder
 	db := rawSQL(s, s.location)
-	for _, statement := range strings.Split(string(must(os.ReadFile("store/migrations/001_first.sql"))), "CREATE TABLE ")[1:] {
+	var schema []byte
+	for _, file := range must(filepath.Glob("store/migrations/*.sql")) {
+		schema = append(schema, must(os.ReadFile(file))...)
+	}
+	for _, statement := range strings.Split(string(schema), "CREATE TABLE ")[1:] {
 		rows := must(db.Query("SELECT * FROM " + strings.Fields(statement)[0] + " ORDER BY 1"))
 		values := make([]any, len(must(rows.Columns())))
 		for rows.Next() {

@@ -21,7 +21,7 @@ func TestLobbiesThatStartTogetherAgreeOnTablesKeyAndTime(t *testing.T) {
 			lobbies.Go(func() {
 				s := must(store.Open(ctx, location, nil))
 				defer s.Close()
-				replies[i] = must(s.Heartbeat(ctx, lobbyclient.NewID(), lobbyclient.Heartbeat{}))
+				replies[i] = must(s.Heartbeat(ctx, lobbyclient.NewID(), store.Beat{}))
 			})
 		}
 		lobbies.Wait()

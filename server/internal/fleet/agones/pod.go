@@ -6,8 +6,10 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,9 +41,10 @@ type Config struct {
 	// URL is from Find. Transport defaults to a plain one with no proxy.
 	URL       string
 	Transport http.RoundTripper
-	// Labels are set before the server is ready.
-	Labels   map[string]string
-	Capacity int
+	// Describe returns the labels and the most players. The labels are set before the server is ready, and when they change.
+	Describe func() (labels map[string]string, capacity int)
+	// SetVoicePort, unless it is nil, is given the node's port for voice each time that Agones reports, or 0 for none.
+	SetVoicePort func(uint16)
 	// An allocated server that has been empty for Idle asks for no more players. If it is still empty after Grace, in
 	// which those who were sent already can arrive, it drains. An Idle of zero disables this.
 	Idle, Grace time.Duration
@@ -67,9 +70,11 @@ type Pod struct {
 	failureLogs sync.Map
 
 	// The remaining fields are used only by the goroutine that calls step.
-	labelled, readied, drained bool
-	reported                   int
-	usedAt, askedAt, countAt   time.Time
+	readied, drained bool
+	// labels, players and capacity are what Agones has been told.
+	labels                   map[string]string
+	players, capacity        int
+	usedAt, askedAt, countAt time.Time
 }
 
 // StartPod starts reporting in the background. The sidecar may start later than the server, and may restart.
@@ -78,7 +83,7 @@ func StartPod(config Config) *Pod {
 		config.Transport = &http.Transport{}
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	p := &Pod{config: config, sidecar: sidecar{config.URL, &http.Client{Transport: config.Transport}}, stop: stop, reported: -1, usedAt: time.Now()}
+	p := &Pod{config: config, sidecar: sidecar{config.URL, &http.Client{Transport: config.Transport}}, stop: stop, labels: map[string]string{}, players: -1, usedAt: time.Now()}
 	p.workers.Go(func() { p.watch(ctx) })
 	p.workers.Go(func() {
 		for p.ping(ctx); backoff.Sleep(ctx, healthInterval); {
@@ -109,12 +114,19 @@ func (p *Pod) State() lobbyclient.State {
 	return ""
 }
 
-// Public returns where players reach the server. Either part is empty while it is unknown.
-func (p *Pod) Public() (host, port string) {
+// Public returns where players reach the server. A node may have a host in each IP family. Either part is empty while it is
+// unknown.
+func (p *Pod) Public() (hosts []string, port string) {
 	if g := p.latest.Load(); g != nil {
-		return g.public()
+		return g.hosts(), g.gamePort()
 	}
-	return "", ""
+	return nil, ""
+}
+
+// HasVoicePort reports whether the GameServer has a port for voice.
+func (p *Pod) HasVoicePort() bool {
+	g := p.latest.Load()
+	return g != nil && g.voicePort() != 0
 }
 
 // Stopping says that the tick loop ends on purpose. From then on the pod reports itself healthy, so that Agones
@@ -148,9 +160,12 @@ func (g *gameServer) leaving() bool {
 func (p *Pod) watch(ctx context.Context) {
 	for retry := (backoff.Backoff{Limit: healthInterval}); ; {
 		err := p.sidecar.watch(ctx, func(g *gameServer) {
+			// This comes first, so that no player is sent before it.
+			if p.config.SetVoicePort != nil {
+				p.config.SetVoicePort(g.voicePort())
+			}
 			if before := p.latest.Swap(g); before == nil || before.Status.State != g.Status.State {
-				host, port := g.public()
-				p.config.Log.Info("Agones state", "state", g.Status.State, "game_server", g.ObjectMeta.Name, "host", host, "port", port)
+				p.config.Log.Info("Agones state", "state", g.Status.State, "game_server", g.ObjectMeta.Name, "host", strings.Join(g.hosts(), ","), "port", g.gamePort(), "voice_port", g.voicePort())
 			}
 			retry.Reset()
 		})
@@ -173,6 +188,7 @@ func (p *Pod) step(ctx context.Context) {
 		return
 	}
 	seats, state := p.config.Seats(), g.Status.State
+	labels, capacity := p.config.Describe()
 	if seats > 0 || state != allocated {
 		p.usedAt = time.Now()
 	}
@@ -183,8 +199,8 @@ func (p *Pod) step(ctx context.Context) {
 		p.drain("Agones retires this server")
 	case limit > 0 && empty >= limit+p.config.Grace:
 		p.drain(fmt.Sprint("the server has been empty for ", empty.Round(time.Second)))
-	case !p.labelled:
-		p.labelled = p.label(ctx)
+	case !maps.Equal(labels, p.labels):
+		p.label(ctx, labels)
 	case !p.readied && slices.Contains(starting, state):
 		// In any later state, calling ready would undo an allocation.
 		p.readied = p.checkCall(ctx, "ready", p.sidecar.signal(ctx, "/ready"))
@@ -194,21 +210,25 @@ func (p *Pod) step(ctx context.Context) {
 		p.checkCall(ctx, "allocate", p.sidecar.signal(ctx, "/allocate"))
 	}
 	// Each change is a write to the cluster's database, so they are spaced out.
-	if count := min(seats, p.config.Capacity); count != p.reported && time.Since(p.countAt) >= healthInterval {
+	if count := min(seats, capacity); (count != p.players || capacity != p.capacity) && time.Since(p.countAt) >= healthInterval {
 		p.countAt = time.Now()
-		if p.checkCall(ctx, "player count", p.sidecar.setPlayers(ctx, count, p.config.Capacity)) {
-			p.reported = count
+		if p.checkCall(ctx, "player count", p.sidecar.setPlayers(ctx, count, capacity)) {
+			p.players = count
+			p.capacity = capacity
 		}
 	}
 }
 
-func (p *Pod) label(ctx context.Context) bool {
-	for key, value := range p.config.Labels {
-		if !p.checkCall(ctx, "label", p.sidecar.setLabel(ctx, key, value)) {
-			return false
+func (p *Pod) label(ctx context.Context, labels map[string]string) {
+	for key, value := range labels {
+		if told, ok := p.labels[key]; ok && told == value {
+			continue
 		}
+		if !p.checkCall(ctx, "label", p.sidecar.setLabel(ctx, key, value)) {
+			return
+		}
+		p.labels[key] = value
 	}
-	return true
 }
 
 func (p *Pod) drain(why string) {

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -38,6 +39,8 @@ type fixture struct {
 	cluster       *agonestest.Sidecar
 	down, stuck   atomic.Bool
 	seats, drains atomic.Int64
+	locked        atomic.Bool
+	voicePort     atomic.Int64
 }
 
 func play(t *testing.T, state string, down bool, test func(s *fixture)) {
@@ -57,7 +60,10 @@ func play(t *testing.T, state string, down bool, test func(s *fixture)) {
 				listener <- far
 				return near, nil
 			}},
-			Labels: Labels(lobby.Search{Region: "eu", Mode: "warfare"}, false), Capacity: 4, Idle: 2 * time.Minute, Grace: time.Minute,
+			Describe: func() (map[string]string, int) {
+				return Labels(lobby.Search{Region: "eu", Mode: "warfare"}, s.locked.Load()), 4
+			},
+			SetVoicePort: func(port uint16) { s.voicePort.Store(int64(port)) }, Idle: 2 * time.Minute, Grace: time.Minute,
 			Seats: func() int { return int(s.seats.Load()) }, Drain: func() { s.drains.Add(1) }, Log: slog.New(slog.DiscardHandler),
 			Health: func() error { return map[bool]error{true: errors.New("stuck")}[s.stuck.Load()] },
 		})
@@ -93,10 +99,13 @@ func TestAServerWaitsForItsSidecarAndTakesPlayersOnlyOnceAllocated(t *testing.T)
 		if got := s.after(3*time.Second, ready, lobbyclient.Standby, 0); got.LabelsAtReady != 5 || got.Labels[sdkPrefix+regionKey] != "eu" || got.Capacity != 4 {
 			t.Errorf("got %+v", got)
 		}
-		if host, port := s.Public(); host != "203.0.113.7" || port != "7042" {
-			t.Errorf("players are sent to %s:%s", host, port)
+		if hosts, port := s.Public(); !slices.Equal(hosts, []string{"203.0.113.7", "2001:db8::7"}) || port != "7042" || s.voicePort.Load() != 7043 {
+			t.Errorf("players are sent to %s, port %s, and for voice to %d", hosts, port, s.voicePort.Load())
 		}
-		s.after(10*time.Minute, ready, lobbyclient.Standby, 0)
+		s.locked.Store(true)
+		if got := s.after(10*time.Minute, ready, lobbyclient.Standby, 0); got.Labels[sdkPrefix+"salient-locked"] != "true" {
+			t.Errorf("after a password was set: %+v", got)
+		}
 		s.cluster.BreakStreams()
 		synctest.Wait()
 		s.allocate()

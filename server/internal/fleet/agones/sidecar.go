@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,8 @@ const (
 	portVariable = "AGONES_SDK_HTTP_PORT"
 	// gamePort names the port that players use. If none has that name, it is the first.
 	gamePort = "game"
+	// voicePort names the port of the server's own voice relay.
+	voicePort = "voice"
 	// playersCounter is the Counter that the GameServer must declare, to have its player count shown.
 	playersCounter = "players"
 
@@ -68,26 +71,52 @@ type gameServer struct {
 	} `json:"status"`
 }
 
-// public returns where players reach the server. It prefers an IPv4 address, as the game has no IPv6.
-func (g *gameServer) public() (host, port string) {
-	isIPv6 := func(text string) bool {
-		ip, _ := netip.ParseAddr(text)
-		return ip.Is6()
+// hosts returns where players reach the server: Agones's choice, and the node's address in the other IP family if that is
+// as public. IPv4 comes first.
+func (g *gameServer) hosts() []string {
+	chosen, err := netip.ParseAddr(g.Status.Address)
+	if g.Status.Address == "" {
+		return nil
+	} else if err != nil {
+		return []string{g.Status.Address}
 	}
-	host = g.Status.Address
-	for _, search := range []string{"ExternalIP", "InternalIP"} {
-		for _, a := range g.Status.Addresses {
-			if isIPv6(host) && a.Type == search && !isIPv6(a.Address) {
-				host = a.Address
-			}
+	types := []string{"ExternalIP", "InternalIP"}
+	for _, a := range g.Status.Addresses {
+		if a.Type == "ExternalIP" {
+			types = types[:1]
 		}
 	}
-	for i, p := range g.Status.Ports {
-		if i == 0 || p.Name == gamePort {
+	for _, a := range g.Status.Addresses {
+		other, err := netip.ParseAddr(a.Address)
+		switch {
+		case err != nil || other.Is4() == chosen.Is4() || !slices.Contains(types, a.Type):
+		case other.Is4():
+			return []string{a.Address, g.Status.Address}
+		default:
+			return []string{g.Status.Address, a.Address}
+		}
+	}
+	return []string{g.Status.Address}
+}
+
+// gamePort is empty while it is unknown.
+func (g *gameServer) gamePort() (port string) {
+	for _, p := range g.Status.Ports {
+		if p.Name == gamePort || port == "" && p.Name != voicePort {
 			port = strconv.Itoa(p.Port)
 		}
 	}
-	return host, port
+	return port
+}
+
+// voicePort is 0 if the GameServer has none.
+func (g *gameServer) voicePort() uint16 {
+	for _, p := range g.Status.Ports {
+		if p.Name == voicePort {
+			return uint16(p.Port)
+		}
+	}
+	return 0
 }
 
 // A sidecar makes single calls to the SDK's REST gateway.

@@ -239,7 +239,7 @@ func TestBadInputIsRefusedInOneLine(t *testing.T) {
 		fleet + "--database=" + folder:            "lobby 1 has ended: --database",
 		fleet + "--folder=" + folder:              "another fleet is running",
 		"fleet --listen=192.0.2.1:0":              "add --insecure-http",
-		"fleet --listen=0.0.0.0:0":                "IPv4 address",
+		"fleet --listen=0.0.0.0:0":                "IP address",
 		"fleet --listen=" + taken.Addr().String(): "lobby 1 has ended: --listen",
 		"bots":                                "either --server or --lobby",
 		"bots --server=127.0.0.1:1 --party=2": "need --lobby",

@@ -33,6 +33,8 @@ type Server interface {
 	State() lobbyclient.State
 	// Heartbeat describes the server, apart from its State. Redeemed has the tickets used since the last call.
 	Heartbeat() lobbyclient.Heartbeat
+	// Families has a way to the lobby for each IP family in which the lobby is to detect the server's address.
+	Families() []*lobby.Endpoint
 	// Trust is given each of the lobby's answers as soon as it comes.
 	Trust(lobbyclient.Reply)
 }
@@ -49,6 +51,8 @@ type Sender struct {
 	// redeemed has the ids of the redeemed tickets that the lobby has not yet acknowledged.
 	redeemed   []string
 	failureLog rate.Sometimes
+	// familiesAt is when a heartbeat was last sent over each family.
+	familiesAt time.Time
 }
 
 // Start starts the heartbeats in the background. They are retried until Stop.
@@ -85,7 +89,7 @@ func (s *Sender) run(ctx context.Context) {
 			}
 			continue
 		}
-		err := s.send(ctx, state)
+		err := s.sendOverEachFamily(ctx, state, s.send(ctx, nil, state))
 		if ctx.Err() != nil {
 			return
 		}
@@ -107,7 +111,7 @@ func (s *Sender) run(ctx context.Context) {
 	}
 }
 
-func (s *Sender) send(ctx context.Context, state lobbyclient.State) error {
+func (s *Sender) send(ctx context.Context, over *lobby.Endpoint, state lobbyclient.State) error {
 	beat := s.server.Heartbeat()
 	// If any ids are dropped here, their seats stay reserved until the tickets expire, which is safe.
 	s.redeemed = append(s.redeemed, beat.Redeemed...)
@@ -116,7 +120,7 @@ func (s *Sender) send(ctx context.Context, state lobbyclient.State) error {
 	beat.Redeemed = s.redeemed
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	reply, err := s.client.Heartbeat(ctx, beat)
+	reply, err := s.client.HeartbeatOver(ctx, over, beat)
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,8 @@ func (s *fixture) Heartbeat() (beat lobbyclient.Heartbeat) {
 	return beat
 }
 
+func (s *fixture) Families() []*lobby.Endpoint { return nil }
+
 func (s *fixture) Trust(lobbyclient.Reply) { s.do(func() { s.trusted++ }) }
 
 func (s *fixture) RoundTrip(r *http.Request) (*http.Response, error) {

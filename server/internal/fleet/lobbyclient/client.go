@@ -1,6 +1,7 @@
 package lobbyclient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -25,10 +26,15 @@ func NewClient(endpoint *lobby.Endpoint, credential string) *Client {
 func (c *Client) ServerID() string { return ServerID(c.credential, c.instance) }
 
 // Heartbeat registers the server or keeps it listed. Call it in the order that the beats were taken.
-func (c *Client) Heartbeat(ctx context.Context, beat Heartbeat) (reply Reply, err error) {
+func (c *Client) Heartbeat(ctx context.Context, beat Heartbeat) (Reply, error) {
+	return c.HeartbeatOver(ctx, nil, beat)
+}
+
+// HeartbeatOver is Heartbeat by another way to the same lobby. Nil is the usual one.
+func (c *Client) HeartbeatOver(ctx context.Context, endpoint *lobby.Endpoint, beat Heartbeat) (reply Reply, err error) {
 	beat.Instance = c.instance
 	beat.Sequence = c.sequence.Add(1)
-	err = c.endpoint.Call(ctx, http.MethodPost, "/v1/fleet/heartbeat", c.credential, beat, &reply)
+	err = cmp.Or(endpoint, c.endpoint).Call(ctx, http.MethodPost, "/v1/fleet/heartbeat", c.credential, beat, &reply)
 	return reply, err
 }
 

@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
@@ -46,9 +47,11 @@ type Heartbeat struct {
 
 	State State  `json:"state"`
 	Name  string `json:"name"`
-	// Address is where players connect, as HOST:PORT. With no host, or 0.0.0.0, the lobby takes the
-	// one that the heartbeat came from.
+	// Address is where players connect, as HOST:PORT. With an unspecified host, the lobby takes the one that the
+	// heartbeat came from, and remembers one of each family: only IPv4 for 0.0.0.0, and both for [::].
 	Address string `json:"address"`
+	// OtherAddress is for a server that knows its address in each family.
+	OtherAddress string `json:"other_address,omitempty"`
 	// Key is the server's public Noise key, in hex.
 	Key string `json:"key"`
 	// Region may be empty. It, Mode and Version.Game are labels of at most 32 bytes.
@@ -62,6 +65,15 @@ type Heartbeat struct {
 	Locked bool `json:"locked"`
 	// Capacity is the most players. The lobby fills each team to an equal share of it, rounded down.
 	Capacity int `json:"capacity"`
+	// VIPSeats counts the free seats that are kept for VIPs, which Capacity leaves out.
+	VIPSeats int `json:"vip_seats"`
+	// Voice is set if the server has voice chat.
+	Voice bool `json:"voice"`
+	// Queued is how many wait in the server's own queue, of at most QueueLength.
+	Queued      int `json:"queued"`
+	QueueLength int `json:"queue_length"`
+	// OwnVIPs is set if the server's own file lists VIPs, whom the lobby does not know.
+	OwnVIPs bool `json:"own_vips"`
 
 	// Teams counts the players of each team who have a seat: those in the match, those who
 	// load a map, and those whose seat is kept for their return. Bots that give way do not count.
@@ -88,6 +100,8 @@ type Reply struct {
 	NowMs int64 `json:"now_ms"`
 	// DateMs is the Unix time by which results are dated, for a server whose own clock is off.
 	DateMs int64 `json:"date_ms,omitempty"`
+	// Sanctions is the version of the fleet's sanctions. When it changes, the server reads what is new.
+	Sanctions string `json:"sanctions,omitempty"`
 }
 
 // A Farewell is the request that deregisters a server for good.
@@ -113,6 +127,9 @@ func NewID() string {
 	_, _ = rand.Read(id[:]) // it cannot fail
 	return hex.EncodeToString(id[:])
 }
+
+// IsID reports whether a text could be from NewID.
+func IsID(text string) bool { return len(text) == 32 && strings.Trim(text, "0123456789abcdef") == "" }
 
 // ServerID returns a server's id, as 32 hex digits. It depends on the credential, so that no one with another
 // credential can act as that server, even after the lobby has forgotten it.

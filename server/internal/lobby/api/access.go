@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -48,6 +49,8 @@ type limits struct {
 type caller struct {
 	access
 	name string
+	// route is set for the separate limit of a costly route.
+	route string
 }
 
 type validToken struct {
@@ -75,7 +78,11 @@ func limiterOf[K comparable](table *lru.Cache[K, *rate.Limiter], key K, perSecon
 }
 
 func (c *call) charge(limiter *rate.Limiter, what string) error {
-	if limiter.AllowN(time.UnixMilli(c.store.NowMs()), 1) {
+	return c.chargeMany(limiter, 1, what)
+}
+
+func (c *call) chargeMany(limiter *rate.Limiter, uses int, what string) error {
+	if limiter.AllowN(time.UnixMilli(c.store.NowMs()), uses) {
 		return nil
 	}
 	return refuse("too_often", "", "too many %s: the limit is %v a second", what, limiter.Limit())
@@ -83,8 +90,7 @@ func (c *call) charge(limiter *rate.Limiter, what string) error {
 
 // chargeAddress treats an IPv6 /64 as one address, since one machine often owns a whole /64.
 func (c *call) chargeAddress(table *lru.Cache[netip.Prefix, *rate.Limiter], perSecond float64, seconds int, what string) error {
-	network, _ := c.from.Prefix(min(c.from.BitLen(), 64))
-	return c.charge(limiterOf(table, network, perSecond, seconds), what+" from your address")
+	return c.charge(limiterOf(table, transport.Network(c.from), perSecond, seconds), what+" from your address")
 }
 
 // admit rate-limits and authenticates a request. It charges the token's owner if the token is cached as
@@ -117,7 +123,7 @@ func (c *call) admit(who access) (err error) {
 		c.caller, err = c.store.CredentialOf(c.ctx, store.Role(who), c.bearer)
 	}
 	if err == nil {
-		c.limits.tokens.Add(key, validToken{caller{who, c.caller}, now})
+		c.limits.tokens.Add(key, validToken{caller{access: who, name: c.caller}, now})
 	} else if _, refused := errors.AsType[*lobby.Error](err); refused { // a database error does not mean that the token is invalid
 		c.limits.tokens.Remove(key)
 	}
@@ -146,7 +152,7 @@ func clientAddress(r *http.Request, proxies []netip.Prefix) netip.Addr {
 	from := peerOf(r)
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		hop = strings.TrimSpace(hop)
-		next, _ := netip.ParseAddr(hop)
+		next, _ := netip.ParseAddr(strings.Trim(hop, "[]"))
 		if withPort, err := netip.ParseAddrPort(hop); err == nil {
 			next = withPort.Addr()
 		}

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -29,7 +30,7 @@ const requestTimeout = 10 * time.Second
 // statuses maps each error code to its HTTP status.
 var statuses = map[string]int{
 	"invalid": http.StatusBadRequest, "unauthorized": http.StatusUnauthorized, "forbidden": http.StatusForbidden,
-	"not_found": http.StatusNotFound, "wrong_method": http.StatusMethodNotAllowed, "full": http.StatusConflict,
+	"banned": http.StatusForbidden, "not_found": http.StatusNotFound, "wrong_method": http.StatusMethodNotAllowed, "full": http.StatusConflict,
 	"party_too_large": http.StatusConflict, "too_large": http.StatusRequestEntityTooLarge,
 	"cut_off": http.StatusRequestTimeout, "too_often": http.StatusTooManyRequests, "unavailable": http.StatusServiceUnavailable,
 }
@@ -56,9 +57,10 @@ type API struct {
 	list   serverList
 	health health
 
-	failureLog rate.Sometimes
-	requests   *prometheus.CounterVec
-	seconds    prometheus.Histogram
+	failureLog      rate.Sometimes
+	requests        *prometheus.CounterVec
+	seconds         prometheus.Histogram
+	sanctionChanges *prometheus.CounterVec
 }
 
 // New returns the routes of a lobby.
@@ -70,6 +72,12 @@ func New(s *store.Store, config Config, log *slog.Logger, metrics prometheus.Reg
 	a.seconds = promauto.With(metrics).NewHistogram(prometheus.HistogramOpts{
 		Name: "salient_lobby_request_seconds", Help: "Time to answer a request.", Buckets: prometheus.ExponentialBuckets(0.001, 3, 9),
 	})
+	a.sanctionChanges = promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
+		Name: "salient_lobby_sanction_changes_total", Help: "Bans, mutes and VIPs that servers have given or lifted.",
+	}, []string{"outcome"})
+	for _, outcome := range lobbyclient.AllOutcomes {
+		a.sanctionChanges.WithLabelValues(string(outcome))
+	}
 	methods := map[string][]string{}
 	for _, r := range routes {
 		a.mux.Handle(r.method+" "+r.path, a.handler(r))

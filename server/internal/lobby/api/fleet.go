@@ -3,9 +3,6 @@ package api
 import (
 	"fmt"
 	"math"
-	"net"
-	"strconv"
-	"strings"
 
 	"github.com/salient-net/salient/core/common/names"
 	"github.com/salient-net/salient/core/lobby"
@@ -13,24 +10,29 @@ import (
 	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
 const (
 	// maxTitleBytes is for the names of servers and maps.
 	maxTitleBytes = 256
-	maxHostBytes  = 253
 	// maxCount limits each number in a result, so that no sum can overflow.
 	maxCount = math.MaxInt32
 )
 
 func heartbeat(c *call) (any, error) {
-	var b lobbyclient.Heartbeat
-	in := c.fleetBody(&b)
+	var b store.Beat
+	in := c.fleetBody(&b.Heartbeat)
 	in.id("instance", b.Instance)
 	in.between("sequence", b.Sequence, 1, 1<<53)
 	in.require(b.State == lobbyclient.Standby || b.State == lobbyclient.Open || b.State == lobbyclient.Draining, "state", "must be standby, open or draining")
 	in.text("name", b.Name, maxTitleBytes)
-	b.Address = c.publicAddress(in, b.Address)
+	b.Address, b.Detected = c.publicAddress(in, "address", b.Address)
+	if b.OtherAddress != "" {
+		var detected bool
+		b.OtherAddress, detected = c.publicAddress(in, "other_address", b.OtherAddress)
+		in.require(!detected && !b.Detected, "other_address", "needs a host, and so does address")
+	}
 	_, err := secure.ParsePublicKey(b.Key)
 	in.accept("key", err)
 	in.kind(lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version})
@@ -39,6 +41,9 @@ func heartbeat(c *call) (any, error) {
 	in.between("capacity", int64(b.Capacity), 1, sim.MaxPlayers)
 	b.Teams = in.byTeam("teams", b.Teams, 0, math.MaxUint16)
 	in.between("joining", int64(b.Joining), 0, math.MaxUint16)
+	in.between("vip_seats", int64(b.VIPSeats), 0, sim.MaxPlayers)
+	in.between("queued", int64(b.Queued), 0, math.MaxUint16)
+	in.between("queue_length", int64(b.QueueLength), 0, math.MaxUint16)
 	in.require(len(b.Redeemed) <= lobbyclient.MaxRedeemed, "redeemed", "has %d ids; the limit is %d", len(b.Redeemed), lobbyclient.MaxRedeemed)
 	for i, id := range b.Redeemed[:min(len(b.Redeemed), lobbyclient.MaxRedeemed)] {
 		in.id(fmt.Sprintf("redeemed[%d]", i), id)
@@ -48,20 +53,6 @@ func heartbeat(c *call) (any, error) {
 		return nil, in.err
 	}
 	return c.store.Heartbeat(c.ctx, c.bearer, b)
-}
-
-// publicAddress validates a server's address. If the server listens on all of its addresses, the host becomes
-// the one that the request came from.
-func (c *call) publicAddress(in *validator, address string) string {
-	host, portText, err := net.SplitHostPort(address)
-	port, _ := strconv.Atoi(portText)
-	in.require(err == nil && port >= 1 && port <= math.MaxUint16, "address", "must be HOST:PORT, with a port from 1 to 65535")
-	if host == "" || net.ParseIP(host).IsUnspecified() {
-		host = c.from.String()
-	}
-	in.require(len(host) <= maxHostBytes && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-_") == "",
-		"address", "needs a host name or an IPv4 address, not %.64q: set the server's public_address", host)
-	return net.JoinHostPort(host, strconv.Itoa(port))
 }
 
 func farewell(c *call) (any, error) {
@@ -93,7 +84,7 @@ func report(c *call) (any, error) {
 	in.require(!m.Unfinished || m.WinnerName == "", "winner_name", "must be left out for an unfinished match")
 	in.require(len(m.Lines) <= lobbyclient.MaxLines, "lines", "has %d entries; the limit is %d", len(m.Lines), lobbyclient.MaxLines)
 	for i, l := range m.Lines[:min(len(m.Lines), lobbyclient.MaxLines)] {
-		if !isID(l.PlayerID) { // no account can have this id; the match is kept all the same
+		if !lobbyclient.IsID(l.PlayerID) { // no account can have this id; the match is kept all the same
 			m.Lines[i].PlayerID = ""
 		}
 		line := fmt.Sprintf("lines[%d].", i)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/matchmaking"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -48,14 +49,14 @@ func listServers(c *call) (any, error) {
 	hasRoom := q.flag("has_room")
 	after := q.get("cursor")
 	limit := q.limit()
-	q.require(after == "" || isID(after), "cursor", badCursor)
+	q.require(after == "" || lobbyclient.IsID(after), "cursor", badCursor)
 	if err := q.done(); err != nil {
 		return nil, err
 	}
 	all, err := c.list.get(c.ctx, c.store)
 	page := lobby.Page[lobby.Server]{Items: []lobby.Server{}}
 	for _, s := range all {
-		if s.ID <= after || !passes(region, s.Region) || !passes(mode, s.Mode) || !passes(level, s.Map) || !passes(address, s.Address) ||
+		if s.ID <= after || !passes(region, s.Region) || !passes(mode, s.Mode) || !passes(level, s.Map) || !passes(address, s.Address) && address != s.OtherAddress ||
 			!passes(protocol, s.Version.Protocol) || !passes(simulation, s.Version.Simulation) || !anyGame && game != s.Version.Game ||
 			!anyHash && hash != s.Version.GameHash || !locked(s.Locked) || !hasRoom(s.Players+s.Reserved < usableSeats(&s)) {
 			continue
@@ -64,6 +65,7 @@ func listServers(c *call) (any, error) {
 			page.Next = page.Items[limit-1].ID
 			break
 		}
+		c.preferFamily(&s.Address, &s.OtherAddress)
 		page.Items = append(page.Items, s)
 	}
 	return page, err

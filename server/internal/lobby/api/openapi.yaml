@@ -72,6 +72,23 @@ paths:
       responses:
         "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/Profile"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /v1/account:
+    get:
+      summary: All that the lobby holds on the player
+      description: Each page has up to 200 of their matches, and all the rest. A page a second is allowed, in bursts of 30.
+      security: [{session: []}]
+      parameters:
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/Export"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Delete the account for good
+      description: Its name is replaced in every match, and its sessions end. No ban or mute is lifted.
+      security: [{session: []}]
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/Deletion"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/party:
     get:
       summary: The player's party
@@ -115,7 +132,7 @@ paths:
         - {name: region, in: query, schema: {type: string}, description: Only this region.}
         - {name: mode, in: query, schema: {type: string}, description: Only this mode.}
         - {name: map, in: query, schema: {type: string}, description: Only this map.}
-        - {name: address, in: query, schema: {type: string}, description: Only the server at this HOST:PORT.}
+        - {name: address, in: query, schema: {type: string}, description: Only the server that has this HOST:PORT as one of its addresses.}
         - {name: protocol, in: query, schema: {type: integer, minimum: 1, maximum: 65535}, description: Only this protocol.}
         - {name: simulation, in: query, schema: {type: integer, format: int64, minimum: 1, maximum: 4294967295}, description: Only this simulation.}
         - {name: game, in: query, schema: {type: string}, description: Only this game version. Empty means servers with none., allowEmptyValue: true}
@@ -130,7 +147,9 @@ paths:
   /v1/servers/{id}/join:
     post:
       summary: Take seats on a listed server
-      description: A leader brings the party, whose members find their tickets at GET /v1/queue.
+      description: >-
+        A leader brings the party, whose members find their tickets at GET /v1/queue. For a full server it gives
+        tickets to VIPs, and to anyone while the server's own queue has room.
       security: [{session: []}]
       parameters:
         - {$ref: "#/components/parameters/id"}
@@ -238,6 +257,24 @@ paths:
       responses:
         "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /v1/fleet/sanctions:
+    get:
+      summary: The bans, mutes and VIPs that hold on the caller's servers
+      description: What has changed after the cursor. With no cursor, or one that is of no use, it starts the whole list.
+      security: [{server: []}]
+      parameters:
+        - {name: cursor, in: query, schema: {type: string, maxLength: 128}, description: The "cursor" of the last answer., allowEmptyValue: true}
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/SanctionPage"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Give or lift sanctions of the caller's source
+      description: Each change counts once, however often it is sent. 10 changes a second are allowed, in bursts of 1,000.
+      security: [{server: []}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Changes"}}}}
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/Outcomes"}}}}
+        default: {$ref: "#/components/responses/Error"}
 components:
   securitySchemes:
     session: {type: http, scheme: bearer, description: The token of a player's session.}
@@ -245,7 +282,7 @@ components:
     studio: {type: http, scheme: bearer, description: From "salient-lobby credential add studio NAME".}
   parameters:
     id: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/ID"}}
-    cursor: {name: cursor, in: query, schema: {type: string}, description: The "next" of the page before.}
+    cursor: {name: cursor, in: query, schema: {type: string}, description: The "next" of the page before., allowEmptyValue: true}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
   responses:
     Error:
@@ -260,14 +297,20 @@ components:
     Count: {type: integer, minimum: 0, maximum: 2147483647}
     Score: {type: integer, minimum: -2147483647, maximum: 2147483647}
     Sum: {type: integer, format: int64}
+    Time: {type: string, format: date-time}
+    Until: {type: string, format: date-time, description: Left out if there is no end.}
+    Kind: {type: string, enum: [ban, mute, vip]}
+    Note: {type: string, maxLength: 128}
+    OtherAddress: {type: string, description: "Only for a server with two addresses. If one is of the family that the request came over, that is the address."}
     Nothing: {type: object}
     Error:
       type: object
       required: [code, error]
       properties:
-        code: {type: string, enum: [invalid, unauthorized, forbidden, not_found, wrong_method, cut_off, full, party_too_large, too_large, too_often, unavailable]}
+        code: {type: string, enum: [invalid, unauthorized, forbidden, banned, not_found, wrong_method, cut_off, full, party_too_large, too_large, too_often, unavailable]}
         error: {type: string, description: For people.}
         field: {type: string, description: The part of the request that was wrong.}
+        ban: {$ref: "#/components/schemas/Sanction"}
     Version:
       type: object
       description: All parts must match for a client and a server to play together.
@@ -342,6 +385,7 @@ components:
         id: {$ref: "#/components/schemas/ID"}
         name: {$ref: "#/components/schemas/Title"}
         address: {type: string}
+        other_address: {$ref: "#/components/schemas/OtherAddress"}
         key: {$ref: "#/components/schemas/Key"}
         region: {$ref: "#/components/schemas/Label"}
         mode: {$ref: "#/components/schemas/Label"}
@@ -353,6 +397,10 @@ components:
         reserved: {type: integer, description: Seats of those who are on their way.}
         capacity: {$ref: "#/components/schemas/Count"}
         locked: {type: boolean, description: It wants its password as well as a ticket.}
+        vip_seats: {type: integer, description: "Free seats that are kept for VIPs, which capacity leaves out."}
+        queued: {type: integer, description: Players in the server's own queue.}
+        queue_length: {type: integer, description: How many may wait there.}
+        voice: {type: boolean, description: It has voice chat.}
     Search:
       type: object
       description: An empty region or mode means any.
@@ -376,8 +424,9 @@ components:
       properties:
         server_id: {$ref: "#/components/schemas/ID"}
         address: {type: string}
+        other_address: {$ref: "#/components/schemas/OtherAddress"}
         key: {$ref: "#/components/schemas/Key"}
-        team: {type: integer, minimum: 1, maximum: 17, description: 17 is everyone's in a free-for-all.}
+        team: {type: integer, minimum: 0, maximum: 17, description: "17 is everyone's in a free-for-all. 0 is for a full server, which chooses."}
         ticket: {type: string, description: Goes to the server as it is.}
         expires_in_s: {$ref: "#/components/schemas/Count"}
     Stats:
@@ -429,7 +478,7 @@ components:
       description: A player may have several. The last says which team they ended on.
       required: [name, team, kills, deaths, score, played_s]
       properties:
-        player_id: {type: string, description: Left out for a player without an account.}
+        player_id: {type: string, description: "Left out for a player without an account. One who has deleted theirs has the name Deleted player."}
         name: {type: string, maxLength: 192}
         team: {type: integer, minimum: 0, maximum: 17, description: 17 is everyone's in a free-for-all.}
         winner: {type: boolean, description: "True for the one player who has won, and left out for any other."}
@@ -464,7 +513,8 @@ components:
         sequence: {type: integer, format: int64, minimum: 1, description: One that is overtaken by a higher changes nothing.}
         state: {type: string, enum: [standby, open, draining]}
         name: {$ref: "#/components/schemas/Title"}
-        address: {type: string, description: "HOST:PORT. With no host, or 0.0.0.0, the caller's."}
+        address: {type: string, description: "HOST:PORT. With no host, or [::], the caller's, of which one is remembered for each IP family. With 0.0.0.0, only for IPv4."}
+        other_address: {type: string, description: A second HOST:PORT. Both then need a host.}
         key: {$ref: "#/components/schemas/Key"}
         region: {$ref: "#/components/schemas/Label"}
         mode: {$ref: "#/components/schemas/Label"}
@@ -472,6 +522,11 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         locked: {type: boolean}
         capacity: {type: integer, minimum: 1, maximum: 512}
+        vip_seats: {type: integer, minimum: 0, maximum: 512, description: "Free seats that are kept for VIPs, which capacity leaves out."}
+        own_vips: {type: boolean, description: The server lists VIPs whom the lobby does not know.}
+        queued: {type: integer, minimum: 0, maximum: 65535}
+        queue_length: {type: integer, minimum: 0, maximum: 65535}
+        voice: {type: boolean}
         teams: {type: array, items: {type: integer, minimum: 0, maximum: 65535}, maxItems: 16, description: "Seats taken on each team, so empty in a free-for-all."}
         game_name: {$ref: "#/components/schemas/GameName"}
         joining: {type: integer, minimum: 0, maximum: 65535, description: Seats taken on none of those teams.}
@@ -485,6 +540,7 @@ components:
         keys: {type: array, items: {type: string, format: byte}, minItems: 1, description: The Ed25519 keys that sign tickets.}
         now_ms: {type: integer, format: int64, description: "The time by which tickets expire. It began as the Unix time, and ignores a clock that is set."}
         date_ms: {type: integer, format: int64, description: The Unix time by which to date results.}
+        sanctions: {type: string, description: "The version of the sanctions. When it changes, read /v1/fleet/sanctions."}
     Farewell:
       type: object
       required: [instance]
@@ -496,3 +552,95 @@ components:
       properties:
         id: {$ref: "#/components/schemas/ID"}
         repeat: {type: boolean, description: It was stored before and nothing was counted now.}
+    Sanction:
+      type: object
+      description: As its player sees it.
+      required: [kind, reason, since, fleet_wide]
+      properties:
+        kind: {$ref: "#/components/schemas/Kind"}
+        reason: {$ref: "#/components/schemas/Note"}
+        since: {$ref: "#/components/schemas/Time"}
+        until: {$ref: "#/components/schemas/Until"}
+        fleet_wide: {type: boolean, description: False if it holds only on the servers of the host who gave it.}
+    SanctionChange:
+      type: object
+      required: [at, kind, lift, reason]
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        kind: {$ref: "#/components/schemas/Kind"}
+        lift: {type: boolean}
+        reason: {$ref: "#/components/schemas/Note"}
+        until: {$ref: "#/components/schemas/Until"}
+    Export:
+      type: object
+      required: [profile, created_at, sessions, seats, stats, sanctions, sanction_history, matches]
+      properties:
+        profile: {$ref: "#/components/schemas/Profile"}
+        created_at: {$ref: "#/components/schemas/Time"}
+        subject: {type: string, description: The studio's id for the player. Left out for a guest.}
+        idle_since: {type: string, format: date-time, description: When a guest who may yet expire last signed in.}
+        sessions: {type: array, items: {$ref: "#/components/schemas/Time"}, description: When each ends.}
+        party_code: {type: string}
+        search: {$ref: "#/components/schemas/Search"}
+        seats: {type: array, items: {$ref: "#/components/schemas/ID"}, description: The server of each ticket that is not used yet.}
+        stats: {$ref: "#/components/schemas/Stats"}
+        sanctions: {type: array, items: {$ref: "#/components/schemas/Sanction"}, description: Those in force.}
+        sanction_history: {type: array, items: {$ref: "#/components/schemas/SanctionChange"}, maxItems: 1000, description: Newest first.}
+        matches: {type: array, items: {$ref: "#/components/schemas/Match"}, maxItems: 200, description: "Newest first, with no other player's line or name."}
+        next: {type: string, description: Left out on the last page.}
+    Deletion:
+      type: object
+      required: [sanctioned]
+      properties:
+        sanctioned: {type: boolean, description: "A ban or a mute is in force. While one is, a guest's secret signs in to an empty account with the same id."}
+    FleetSanction:
+      type: object
+      required: [kind, identity, since, source]
+      properties:
+        kind: {$ref: "#/components/schemas/Kind"}
+        identity: {type: string, description: "account:ID or key:HASH."}
+        name: {$ref: "#/components/schemas/Note"}
+        reason: {$ref: "#/components/schemas/Note"}
+        by: {type: string, maxLength: 128, description: Who gave it. No other source is told.}
+        since: {$ref: "#/components/schemas/Time"}
+        until: {$ref: "#/components/schemas/Until"}
+        lifted: {type: boolean, description: It ends the source's sanction of that kind and identity.}
+        source: {type: string, description: "operator, settings or host:NAME."}
+    SanctionPage:
+      type: object
+      required: [source, reset, items, cursor, more, version, now]
+      properties:
+        source: {type: string, description: The caller's own.}
+        reset: {type: boolean, description: "This starts the whole list, which replaces the caller's once its last page has come."}
+        items: {type: array, items: {$ref: "#/components/schemas/FleetSanction"}, maxItems: 1000}
+        cursor: {type: string}
+        more: {type: boolean, description: Ask again at once.}
+        version: {type: string, description: As the sanctions of a heartbeat's answer.}
+        now: {$ref: "#/components/schemas/Time"}
+    Change:
+      type: object
+      description: It is made at the time since. One whose fields are not as in a FleetSanction has the outcome invalid.
+      required: [id, kind]
+      properties:
+        id: {$ref: "#/components/schemas/ID"}
+        server: {type: string, description: "The server's name, for the history."}
+        kind: {type: string}
+        identity: {type: string}
+        name: {type: string}
+        reason: {type: string}
+        by: {type: string}
+        since: {$ref: "#/components/schemas/Time"}
+        until: {$ref: "#/components/schemas/Until"}
+        lifted: {type: boolean}
+        source: {type: string, description: "Ignored, as the credential decides."}
+    Changes:
+      type: object
+      required: [now, items]
+      properties:
+        now: {type: string, format: date-time, description: "The sender's clock, by which its times are corrected."}
+        items: {type: array, items: {$ref: "#/components/schemas/Change"}, minItems: 1, maxItems: 100}
+    Outcomes:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {type: string, enum: [done, repeat, superseded, not_listed, full, invalid]}, description: One for each change.}

@@ -13,6 +13,8 @@ import (
 const (
 	maxSubjectBytes = 256
 	healthPath      = "/healthz"
+	// exportRate is the pages of an export a second allowed to one player.
+	exportRate, exportBurstS = 1, 30
 )
 
 //go:embed openapi.yaml
@@ -37,6 +39,8 @@ var routes = []route{
 	{"POST", "/v1/studio/sessions", services, studioSignIn},
 	{"GET", "/v1/profile", players, func(c *call) (any, error) { return c.store.Profile(c.ctx, c.caller) }},
 	{"PATCH", "/v1/profile", players, changeProfile},
+	{"GET", "/v1/account", players, exportAccount},
+	{"DELETE", "/v1/account", players, func(c *call) (any, error) { return c.store.DeleteAccount(c.ctx, c.caller) }},
 
 	{"GET", "/v1/party", players, func(c *call) (any, error) { return c.store.Party(c.ctx, c.caller) }},
 	{"POST", "/v1/party", players, func(c *call) (any, error) { return c.store.NewParty(c.ctx, c.caller) }},
@@ -48,7 +52,7 @@ var routes = []route{
 	{"GET", "/v1/servers", anyone, listServers},
 	{"POST", "/v1/servers/{id}/join", players, withID(joinServer)},
 	{"POST", "/v1/queue", players, queue},
-	{"GET", "/v1/queue", players, func(c *call) (any, error) { return c.store.Status(c.ctx, c.caller) }},
+	{"GET", "/v1/queue", players, queueStatus},
 	{"DELETE", "/v1/queue", players, func(c *call) (any, error) { return emptyResponse, c.store.Cancel(c.ctx, c.caller) }},
 
 	{"GET", "/v1/players/{id}", anyone, withID(func(c *call, id string) (any, error) { return c.store.Stats(c.ctx, id) })},
@@ -60,6 +64,8 @@ var routes = []route{
 	{"POST", "/v1/fleet/heartbeat", servers, heartbeat},
 	{"POST", "/v1/fleet/farewell", servers, farewell},
 	{"POST", "/v1/fleet/results", servers, report},
+	{"GET", "/v1/fleet/sanctions", servers, listSanctions},
+	{"POST", "/v1/fleet/sanctions", servers, changeSanctions},
 }
 
 func withID(serve func(*call, string) (any, error)) func(*call) (any, error) {
@@ -140,6 +146,18 @@ func changeProfile(c *call) (any, error) {
 	return c.store.ChangeProfile(c.ctx, c.caller, change)
 }
 
+func exportAccount(c *call) (any, error) {
+	q := c.query()
+	after := q.cursor()
+	if err := q.done(); err != nil {
+		return nil, err
+	}
+	if err := c.chargeCaller("pages of an export", 1, exportRate, exportBurstS); err != nil {
+		return nil, err
+	}
+	return c.store.Export(c.ctx, c.caller, after)
+}
+
 func joinParty(c *call) (any, error) {
 	var invitation struct {
 		Code string `json:"code"`
@@ -160,7 +178,19 @@ func joinServer(c *call, server string) (any, error) {
 	if err := q.done(); err != nil {
 		return nil, err
 	}
-	return c.store.Join(c.ctx, c.caller, server, alone)
+	placement, err := c.store.Join(c.ctx, c.caller, server, alone)
+	if err == nil {
+		c.preferFamily(&placement.Address, &placement.OtherAddress)
+	}
+	return placement, err
+}
+
+func queueStatus(c *call) (any, error) {
+	status, err := c.store.Status(c.ctx, c.caller)
+	if status.Placement != nil {
+		c.preferFamily(&status.Placement.Address, &status.Placement.OtherAddress)
+	}
+	return status, err
 }
 
 func queue(c *call) (any, error) {

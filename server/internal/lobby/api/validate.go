@@ -21,6 +21,7 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -61,10 +62,8 @@ func (in *validator) between(field string, value, least, most int64) {
 	in.require(least <= value && value <= most, field, "is %d, and must be from %d to %d", value, least, most)
 }
 
-func isID(text string) bool { return len(text) == 32 && strings.Trim(text, "0123456789abcdef") == "" }
-
 func (in *validator) id(field, text string) string {
-	in.require(isID(text), field, "must be 32 hex digits, in lower case")
+	in.require(lobbyclient.IsID(text), field, "must be 32 hex digits, in lower case")
 	return text
 }
 
@@ -116,13 +115,16 @@ func (c *call) decode(into any, maxBytes int64, strict bool) *validator {
 		decoder.DisallowUnknownFields()
 	}
 	if err := decoder.Decode(into); err != nil {
-		in.explainJSONError(err)
+		in.explainJSONError(err, into)
 	}
 	in.require(len(bytes.TrimSpace(body[decoder.InputOffset():])) == 0, "body", "goes on after its JSON object")
 	return in
 }
 
-func (in *validator) explainJSONError(err error) {
+// embeddedNames removes the names of embedded structs, which a field's path has in Go but not in JSON.
+var embeddedNames = strings.NewReplacer("Tally.", "", "Sanction.", "", "Entry.", "")
+
+func (in *validator) explainJSONError(err error, into any) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		wanted, known := map[reflect.Kind]string{
 			reflect.String: "a string", reflect.Bool: "true or false", reflect.Struct: "an object", reflect.Slice: "an array", reflect.Array: "an array",
@@ -130,14 +132,18 @@ func (in *validator) explainJSONError(err error) {
 		if !known {
 			wanted = "a whole number within its limits, with no decimal point"
 		}
-		in.require(false, strings.ReplaceAll(wrong.Field, "Tally.", ""), "must be %s", wanted)
+		in.require(false, embeddedNames.Replace(wrong.Field), "must be %s", wanted)
 	}
 	if quoted, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
 		name, _ := strconv.Unquote(quoted)
 		in.require(false, shown(name), "is not a field of this request")
 	}
 	_, badTime := errors.AsType[*time.ParseError](err)
-	in.require(!badTime && !strings.HasPrefix(err.Error(), "Time."), "ended_at", "must be a time such as 2030-01-31T18:00:00Z")
+	timeFields := "now, since or until" // the error does not say which
+	if _, isResult := into.(*lobby.Match); isResult {
+		timeFields = "ended_at"
+	}
+	in.require(!badTime && !strings.HasPrefix(err.Error(), "Time."), timeFields, "must be a time such as 2030-01-31T18:00:00Z")
 	in.require(false, "body", "is not JSON: %v", err)
 }
 

@@ -16,7 +16,9 @@ const HoldAfter = 15 * time.Second
 
 // A Server is one game server's capacity and occupancy.
 type Server struct {
-	ID       string
+	ID string
+	// Source is whose bans hold on it, besides those that hold everywhere.
+	Source   string
 	Kind     lobby.Search
 	Capacity int
 	// Teams counts each team's players and reserved slots, and is empty in a free-for-all. Joining counts the rest.
@@ -91,6 +93,11 @@ type pool struct {
 	largestTeam int
 }
 
+func (p *pool) add(server *Server) {
+	p.servers = append(p.servers, server)
+	p.largestTeam = max(p.largestTeam, server.TeamSeats())
+}
+
 func (p *pool) reserve(size int) (*Server, sim.Team) {
 	if p.tooMany != 0 && size >= p.tooMany {
 		return nil, sim.NoTeam
@@ -162,19 +169,44 @@ func (r *Pass) add(search lobby.Search, server *Server) {
 	if server.Standby {
 		p = &r.pools[search][1]
 	}
-	p.servers = append(p.servers, server)
-	p.largestTeam = max(p.largestTeam, server.TeamSeats())
+	p.add(server)
 }
 
-// TooLarge reports whether servers match the search, but none has a team that could hold the party.
-func (r *Pass) TooLarge(search lobby.Search, size int) bool {
-	pools := r.pools[search]
+// Bans say where a party may not play: on the servers of some sources, or on all.
+type Bans struct {
+	Everywhere bool
+	Sources    []string
+}
+
+// poolsFor returns the servers that match a search, without those that the party is banned from. It is nil if none match.
+func (r *Pass) poolsFor(search lobby.Search, bans Bans) *[2]pool {
+	all := r.pools[search]
+	if all == nil || !bans.Everywhere && len(bans.Sources) == 0 {
+		return all
+	}
+	var allowed [2]pool
+	for i := range all {
+		for _, server := range all[i].servers {
+			if !bans.Everywhere && !slices.Contains(bans.Sources, server.Source) {
+				allowed[i].add(server)
+			}
+		}
+	}
+	return &allowed
+}
+
+// Refuses reports whether servers match the search, but the party is banned from each or too large for its teams.
+func (r *Pass) Refuses(search lobby.Search, size int, bans Bans) bool {
+	pools := r.poolsFor(search, bans)
+	if pools != nil && len(pools[0].servers)+len(pools[1].servers) == 0 {
+		return true
+	}
 	return pools != nil && size > max(pools[0].largestTeam, pools[1].largestTeam, 1)
 }
 
 // Place returns a party's server and team, or nil if it must wait.
-func (r *Pass) Place(search lobby.Search, size int, waited time.Duration) (*Server, sim.Team) {
-	pools := r.pools[search]
+func (r *Pass) Place(search lobby.Search, size int, bans Bans, waited time.Duration) (*Server, sim.Team) {
+	pools := r.poolsFor(search, bans)
 	if pools == nil {
 		return nil, sim.NoTeam
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
+	"github.com/salient-net/salient/server/internal/ops/bans"
 )
 
 const (
@@ -29,12 +30,14 @@ type loops struct {
 	store              *store.Store
 	allocator          lobbyclient.Allocator
 	pendingAllocations chan lobby.Search
-	history            time.Duration
+	history, guestLife time.Duration
 	log                *slog.Logger
 
 	waits, passes prometheus.Histogram
 	allocations   *prometheus.CounterVec
 	counts        [4]prometheus.Gauge
+	sanctions     *prometheus.GaugeVec
+	expiredGuests prometheus.Counter
 }
 
 func newLoops(s *store.Store, config Config, registry prometheus.Registerer) *loops {
@@ -42,8 +45,11 @@ func newLoops(s *store.Store, config Config, registry prometheus.Registerer) *lo
 	gauge := func(name, help string) prometheus.Gauge {
 		return with.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
 	}
-	return &loops{
+	l := &loops{
 		store: s, allocator: config.Allocator, pendingAllocations: make(chan lobby.Search, maxAllocations), history: config.History, log: config.Log,
+		guestLife:     config.GuestLife,
+		sanctions:     with.NewGaugeVec(prometheus.GaugeOpts{Name: "sanctions", Help: "Bans, mutes and VIPs in force."}, []string{"kind"}),
+		expiredGuests: with.NewCounter(prometheus.CounterOpts{Name: "guests_expired_total", Help: "Guests who never played, and were deleted."}),
 		waits: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "wait_seconds", Help: "How long each player whom this lobby placed had queued.", Buckets: prometheus.ExponentialBuckets(0.25, 2, 12),
 		}),
@@ -56,6 +62,13 @@ func newLoops(s *store.Store, config Config, registry prometheus.Registerer) *lo
 			gauge("queued_parties", "Parties and lone players in the queue."), gauge("reserved_seats", "Tickets not yet accounted for."),
 		},
 	}
+	// A series that starts at its first increase shows none.
+	l.allocations.WithLabelValues("done")
+	l.allocations.WithLabelValues("failed")
+	for _, kind := range bans.Kinds {
+		l.sanctions.WithLabelValues(string(kind))
+	}
+	return l
 }
 
 // repeat runs a step for ever, sleeping for the time that the step returns. It logs only the start and the
@@ -127,6 +140,20 @@ func (l *loops) prune(ctx context.Context) (time.Duration, error) {
 	more, err := l.store.Prune(ctx, l.history)
 	if more { // while there is a backlog, spend a tenth of the time on it
 		return 9 * time.Since(began), err
+	}
+	return pruneInterval, err
+}
+
+func (l *loops) tidy(ctx context.Context) (time.Duration, error) {
+	began := time.Now()
+	expired, more, err := l.store.Tidy(ctx, l.guestLife)
+	l.expiredGuests.Add(float64(expired))
+	if more || err != nil { // while there is a backlog, spend a tenth of the time on it
+		return 9 * time.Since(began), err
+	}
+	counts, err := l.store.CountSanctions(ctx)
+	for _, kind := range bans.Kinds {
+		l.sanctions.WithLabelValues(string(kind)).Set(float64(counts[kind]))
 	}
 	return pruneInterval, err
 }

@@ -48,6 +48,8 @@ type Config struct {
 	MaxConnections int
 	// History is how long the players' lines of a match are kept. Zero means for ever.
 	History time.Duration
+	// GuestLife is how long a guest who has never played is kept after they last signed in. Zero means for ever.
+	GuestLife time.Duration
 	// Allocator may be nil.
 	Allocator lobbyclient.Allocator
 	Log       *slog.Logger
@@ -70,11 +72,11 @@ func (c *Config) CheckExposure() error {
 
 // Check reports the errors that Start would, without serving anything.
 func Check(config Config) error {
-	listener, err := new(Service).listen(config)
+	listeners, err := new(Service).listen(config)
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+	defer closeAll(listeners)
 	if config.Metrics == "" {
 		return nil
 	}
@@ -102,27 +104,29 @@ func Start(s *store.Store, config Config) (*Service, error) {
 	config.ProxiesOnly = config.plain() && !config.InsecureHTTP
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	service := &Service{failed: make(chan error, 1), stopMetrics: func() {}, server: &http.Server{
+	service := &Service{failed: make(chan error, 2), stopMetrics: func() {}, server: &http.Server{
 		Handler: api.New(s, config.Config, config.Log, registry), MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 		// Anyone can cause these log lines with a bad TLS handshake, so they are only debug output.
 		ErrorLog: slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 	}}
-	listener, err := service.listen(config)
+	listeners, err := service.listen(config)
 	if err != nil {
 		return nil, err
 	}
 	if config.Metrics != "" {
 		metrics, err := net.Listen("tcp", config.Metrics)
 		if err != nil {
-			listener.Close()
+			closeAll(listeners)
 			return nil, fmt.Errorf("--metrics: %w", err)
 		}
 		mux := http.NewServeMux()
 		mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 		service.MetricsURL, service.stopMetrics = "http://"+metrics.Addr().String()+"/metrics", web.Serve(metrics, mux, config.Log)
 	}
-	go func() { service.failed <- service.server.Serve(listener) }()
+	for _, listener := range listeners {
+		go func() { service.failed <- service.server.Serve(listener) }()
+	}
 
 	ctx, stop := context.WithCancel(context.Background())
 	service.stopLoops = stop
@@ -130,6 +134,7 @@ func Start(s *store.Store, config Config) (*Service, error) {
 	service.loops.Go(func() { l.repeat(ctx, "writing to the database", l.sync) })
 	service.loops.Go(func() { l.repeat(ctx, "matchmaking", l.matchmake) })
 	service.loops.Go(func() { l.repeat(ctx, "clean-up", l.expire) })
+	service.loops.Go(func() { l.repeat(ctx, "deleting expired guests and sanctions", l.tidy) })
 	service.loops.Go(func() { l.allocate(ctx) })
 	if config.History > 0 {
 		service.loops.Go(func() { l.repeat(ctx, "deleting old history", l.prune) })
@@ -137,28 +142,35 @@ func Start(s *store.Store, config Config) (*Service, error) {
 	return service, nil
 }
 
-func (s *Service) listen(config Config) (net.Listener, error) {
+func (s *Service) listen(config Config) ([]net.Listener, error) {
 	if err := config.CheckExposure(); err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", config.Listen)
+	listeners, err := listenTCP(config.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
-	listener, s.URL = netutil.LimitListener(listener, config.MaxConnections), "http://"+listener.Addr().String()
+	for i := range listeners {
+		listeners[i] = netutil.LimitListener(listeners[i], config.MaxConnections)
+	}
+	address := listeners[0].Addr().String()
+	s.URL = "http://" + address
 	if config.InsecureHTTP {
-		s.URL = lobby.InsecureScheme + "://" + listener.Addr().String()
+		s.URL = lobby.InsecureScheme + "://" + address
 	}
 	if config.plain() {
-		return listener, nil
+		return listeners, nil
 	}
 	pair := &certificate{certFile: config.TLSCert, keyFile: config.TLSKey, log: config.Log}
 	if err := pair.load(); err != nil {
-		listener.Close()
+		closeAll(listeners)
 		return nil, err
 	}
-	s.URL = "https://" + listener.Addr().String()
-	return tls.NewListener(listener, &tls.Config{GetCertificate: pair.get, MinVersion: tls.VersionTLS12}), nil
+	s.URL = "https://" + address
+	for i := range listeners {
+		listeners[i] = tls.NewListener(listeners[i], &tls.Config{GetCertificate: pair.get, MinVersion: tls.VersionTLS12})
+	}
+	return listeners, nil
 }
 
 // Failed delivers the error with which the listener broke.

@@ -45,12 +45,12 @@ func profileFields(p *lobby.Profile) args {
 	return args{&p.ID, (*storedName)(&p.Name), &p.Loadout, &p.Cosmetics}
 }
 
-// signIn opens a session for the profile that a query returns. The query must write the player's row: that
-// locks it, so concurrent sign-ins see each other's sessions.
-func (s *Store) signIn(ctx context.Context, query string, a ...any) (lobby.Session, error) {
+// signIn opens a session for the profile that find reads. It must write the player's row: that locks it, so concurrent
+// sign-ins see each other's sessions.
+func (s *Store) signIn(ctx context.Context, mode lock, find func(t *tx, profile args) bool) (lobby.Session, error) {
 	session := lobby.Session{Token: newSecret("session"), ExpiresInS: int(SessionLife.Seconds())}
-	err := s.write(ctx, unlocked, func(t *tx) error {
-		if !t.row(query, a, profileFields(&session.Profile)...) {
+	err := s.write(ctx, mode, func(t *tx) error {
+		if !find(t, profileFields(&session.Profile)) {
 			return refuse("unauthorized", "secret", "no guest has that id and secret")
 		}
 		t.exec(`DELETE FROM sessions WHERE token_hash = (SELECT token_hash FROM sessions WHERE player_id = $1
@@ -64,22 +64,45 @@ func (s *Store) signIn(ctx context.Context, query string, a ...any) (lobby.Sessi
 // NewGuest makes an account and a session.
 func (s *Store) NewGuest(ctx context.Context, name string) (lobby.Session, error) {
 	secret := newSecret("guest")
-	session, err := s.signIn(ctx, `INSERT INTO players (id, name, secret_hash, created_ms) VALUES ($1, $2, $3, $4)
-		RETURNING `+profileColumns, lobbyclient.NewID(), name, hash(secret), s.dateMs())
+	session, err := s.signIn(ctx, unlocked, func(t *tx, profile args) bool {
+		return t.row(`INSERT INTO players (id, name, secret_hash, created_ms, idle_since_ms) VALUES ($1, $2, $3, $4, $5) RETURNING `+profileColumns,
+			args{lobbyclient.NewID(), name, hash(secret), s.dateMs(), s.NowMs()}, profile...)
+	})
 	session.Secret = secret
 	return session, err
 }
 
-// SignIn opens a session for a guest.
+// SignIn opens a session for a guest. One who has deleted their account while banned or muted gets an empty one with the
+// same id.
 func (s *Store) SignIn(ctx context.Context, guest lobby.Guest) (lobby.Session, error) {
-	return s.signIn(ctx, `UPDATE players SET name = name WHERE id = $1 AND secret_hash = $2 RETURNING `+profileColumns, guest.ID, hash(guest.Secret))
+	return s.signIn(ctx, unlocked, func(t *tx, profile args) bool {
+		return t.row(`UPDATE players SET idle_since_ms = CASE WHEN idle_since_ms IS NOT NULL THEN CAST($3 AS BIGINT) END
+			WHERE id = $1 AND secret_hash = $2 RETURNING `+profileColumns, args{guest.ID, hash(guest.Secret), s.NowMs()}, profile...) ||
+			t.row(`INSERT INTO players (id, name, secret_hash, created_ms) SELECT id, $4, login_hash, CAST($1 AS BIGINT) FROM deleted_players
+			WHERE id = $2 AND login_hash = $3 AND `+isSanctioned+` ON CONFLICT (id) DO UPDATE SET name = players.name RETURNING `+profileColumns,
+				args{s.dateMs(), guest.ID, hash(guest.Secret), unknownName}, profile...)
+	})
 }
 
 // StudioSignIn opens a session for the player whose id at the studio is subject, and sets their name. It
-// creates the account if need be.
+// creates the account if need be, with the id of one that they have lately deleted.
 func (s *Store) StudioSignIn(ctx context.Context, subject, name string) (lobby.Session, error) {
-	return s.signIn(ctx, `INSERT INTO players (id, name, subject, created_ms) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, lobbyclient.NewID(), name, subject, s.dateMs())
+	// The lock keeps out a deletion, which could come between reading the id and writing the row.
+	return s.signIn(ctx, shared, func(t *tx, profile args) bool {
+		id := lobbyclient.NewID()
+		t.row(`SELECT id FROM deleted_players d WHERE login_hash = $1 AND NOT EXISTS (SELECT 1 FROM players WHERE id = d.id)`, args{hashSubject(subject)}, &id)
+		return t.row(`INSERT INTO players (id, name, subject, created_ms, idle_since_ms) VALUES ($1, $2, $3, $4, NULL)
+			ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, args{id, name, subject, s.dateMs()}, profile...)
+	})
+}
+
+var (
+	errNoSession = refuse("unauthorized", "Authorization", "the session in Authorization is unknown or has ended: sign in again")
+	errNoPlayer  = refuse("not_found", "id", "no player has that id")
+)
+
+func playerExists(t *tx, id string) bool {
+	return t.row(`SELECT 1 FROM players WHERE id = $1`, args{id}, new(int))
 }
 
 // PlayerOf returns the id of a session's player. With noGuests, a guest's session counts as ended.
@@ -90,7 +113,7 @@ func (s *Store) PlayerOf(ctx context.Context, token string, noGuests bool) (id s
 	}
 	err = s.read(ctx, func(t *tx) error {
 		if !t.row(query, args{hash(token), s.NowMs()}, &id) {
-			return refuse("unauthorized", "Authorization", "the session in Authorization is unknown or has ended: sign in again")
+			return errNoSession
 		}
 		return nil
 	})
@@ -122,7 +145,9 @@ func leaveIfSignedOut(t *tx, players []string) {
 // Profile returns a signed-in player's profile.
 func (s *Store) Profile(ctx context.Context, player string) (p lobby.Profile, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		t.row(`SELECT `+profileColumns+` FROM players WHERE id = $1`, args{player}, profileFields(&p)...)
+		if !t.row(`SELECT `+profileColumns+` FROM players WHERE id = $1`, args{player}, profileFields(&p)...) {
+			return errNoSession
+		}
 		return nil
 	})
 	return p, err
@@ -135,8 +160,10 @@ func (s *Store) ChangeProfile(ctx context.Context, player string, change lobby.P
 		if change.Name != nil && t.row(`SELECT name FROM players WHERE id = $1 AND subject IS NOT NULL`, args{player}, &studioName) && string(studioName) != *change.Name {
 			return refuse("forbidden", "name", "the name of this account is set by the studio's login service")
 		}
-		t.row(`UPDATE players SET name = COALESCE($2, name), loadout = COALESCE($3, loadout), cosmetics = COALESCE($4, cosmetics)
-			WHERE id = $1 RETURNING `+profileColumns, args{player, change.Name, change.Loadout, change.Cosmetics}, profileFields(&p)...)
+		if !t.row(`UPDATE players SET name = COALESCE($2, name), loadout = COALESCE($3, loadout), cosmetics = COALESCE($4, cosmetics)
+			WHERE id = $1 RETURNING `+profileColumns, args{player, change.Name, change.Loadout, change.Cosmetics}, profileFields(&p)...) {
+			return errNoSession
+		}
 		return nil
 	})
 	return p, err

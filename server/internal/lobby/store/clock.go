@@ -70,6 +70,11 @@ func (c *clock) NowMs() int64 { return c.originMs.Load() + c.Elapsed().Milliseco
 // dateMs is the Unix time, for dates that people read.
 func (c *clock) dateMs() int64 { return c.NowMs() + c.dateOffsetMs.Load() }
 
+// dateOf returns the date of a steady time.
+func (c *clock) dateOf(steadyMs int64) time.Time {
+	return time.UnixMilli(steadyMs + c.dateOffsetMs.Load()).UTC()
+}
+
 // catchUp moves the steady time forward to nowMs, and never back.
 func (c *clock) catchUp(nowMs int64) {
 	c.originMutex.Lock()

@@ -32,15 +32,23 @@ type Credential struct {
 	Created time.Time
 	// Revoked is also set for a credential from the settings, while no running lobby has that setting.
 	Revoked bool
+	// Source is whose the sanctions are that its servers give. Trusted says that they hold on every server.
+	Source  string
+	Trusted bool
 }
 
-const insertCredential = `INSERT INTO credentials (name, role, secret_hash, created_ms) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`
+const insertCredential = `INSERT INTO credentials (name, role, secret_hash, created_ms, host) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`
 
 // NewCredential creates a credential and returns its secret, which cannot be retrieved later.
 func (s *Store) NewCredential(ctx context.Context, role Role, name string) (string, error) {
+	return s.NewHostCredential(ctx, role, name, "")
+}
+
+// NewHostCredential is NewCredential for a host who has several. An empty host stands for the name.
+func (s *Store) NewHostCredential(ctx context.Context, role Role, name, host string) (string, error) {
 	secret := newSecret(string(role))
 	return secret, s.write(ctx, unlocked, func(t *tx) error {
-		if t.exec(insertCredential, name, string(role), hash(secret), s.dateMs()) == 0 {
+		if t.exec(insertCredential, name, string(role), hash(secret), s.dateMs(), host) == 0 {
 			return refuse("conflict", "name", "there is a credential called %q already", name)
 		}
 		return nil
@@ -55,7 +63,7 @@ func settingName(secretHash string) string { return "setting-" + hash(secretHash
 func (s *Store) AdoptCredential(ctx context.Context, role Role, secret string) error {
 	s.held.Store(hash(secret), true)
 	return s.write(ctx, exclusive, func(t *tx) error {
-		t.exec(insertCredential, settingName(hash(secret)), string(role), hash(secret), s.dateMs())
+		t.exec(insertCredential, settingName(hash(secret)), string(role), hash(secret), s.dateMs(), "")
 		// A database of version 3 stored such credentials with no lease. Requiring one now revokes those of
 		// this role that no lobby still has.
 		var settings []string
@@ -104,8 +112,9 @@ func (s *Store) Credentials(ctx context.Context) (list []Credential, err error) 
 	err = s.read(ctx, func(t *tx) error {
 		var c Credential
 		var createdMs int64
-		for range t.each(`SELECT name, role, created_ms, revoked OR needs_lease AND NOT `+isLeased+` FROM credentials ORDER BY name`,
-			args{s.NowMs()}, &c.Name, &c.Role, &createdMs, &c.Revoked) {
+		for range t.each(`SELECT name, role, created_ms, revoked OR needs_lease AND NOT `+isLeased+`, `+sourceOf+`,
+			`+sourceOf+` IN (SELECT source FROM trusted_sources) FROM credentials ORDER BY name`,
+			args{s.NowMs()}, &c.Name, &c.Role, &createdMs, &c.Revoked, &c.Source, &c.Trusted) {
 			c.Created = time.UnixMilli(createdMs).UTC()
 			list = append(list, c)
 		}

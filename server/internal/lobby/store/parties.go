@@ -47,6 +47,9 @@ func (s *Store) writeParty(ctx context.Context, player, other string, work func(
 			if locked != "" && locked != cmp.Or(party.Code, player) {
 				return errMoved
 			}
+			if party.Code == "" && !playerExists(t, player) { // the account was deleted after the request was admitted
+				return errNoSession
+			}
 			return work(t, party)
 		})
 		if !errors.Is(err, errMoved) {
@@ -72,6 +75,9 @@ func enter(t *tx, player, code string, now int64) lobby.Party {
 // NewParty creates a party with the player as its only member. They leave any other party.
 func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party, err error) {
 	err = s.writeParty(ctx, player, "", func(t *tx, _ lobby.Party) error {
+		if err := s.checkNotBanned(t, player); err != nil {
+			return err
+		}
 		party = enter(t, player, rand.Text()[:CodeLength], s.NowMs())
 		return nil
 	})
@@ -81,6 +87,9 @@ func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party,
 // JoinParty adds a player to a party. It changes nothing if they are already in it.
 func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby.Party, err error) {
 	err = s.writeParty(ctx, player, code, func(t *tx, own lobby.Party) error {
+		if err := s.checkNotBanned(t, player); err != nil {
+			return err
+		}
 		switch members := t.texts(`SELECT player_id FROM members WHERE code = $1`, code); {
 		case len(members) == 0:
 			return refuse("not_found", "code", "no party has that code")
@@ -102,7 +111,7 @@ func (s *Store) Party(ctx context.Context, player string) (party lobby.Party, er
 	err = s.read(ctx, func(t *tx) error {
 		party = partyOf(t, player)
 		if party.Code == "" {
-			return refuse("not_found", "", "you are in no party")
+			return cmp.Or(s.checkNotBanned(t, player), refuse("not_found", "", "you are in no party"))
 		}
 		presenceStale = s.presenceStale(t, player)
 		return nil

@@ -62,7 +62,7 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 	err = s.write(ctx, exclusive, func(t *tx) error {
 		now := s.NowMs()
 		pass := newPass(t, now)
-		outcome.Waits = placeQueue(t, pass, now)
+		outcome.Waits = placeQueue(t, pass, s.queueBans(t), now)
 		if canAllocate {
 			outcome.Allocations = pass.Allocations
 		}
@@ -96,7 +96,7 @@ func newPass(t *tx, now int64) *matchmaking.Pass {
 	return matchmaking.NewPass(servers, requested)
 }
 
-func placeQueue(t *tx, pass *matchmaking.Pass, now int64) (waits []time.Duration) {
+func placeQueue(t *tx, pass *matchmaking.Pass, bans map[string]matchmaking.Bans, now int64) (waits []time.Duration) {
 	var reserved reservations
 	var done []string
 	var entry, ids string
@@ -110,9 +110,9 @@ func placeQueue(t *tx, pass *matchmaking.Pass, now int64) (waits []time.Duration
 			append(args{&entry, &ids, &sinceMs}, kindFields(&search)...)...) {
 			players := strings.Split(ids, ",")
 			waited := time.Duration(now-sinceMs) * time.Millisecond
-			if pass.TooLarge(search, len(players)) {
+			if pass.Refuses(search, len(players), bans[entry]) {
 				done = append(done, entry) // the party is told why when it queues again
-			} else if server, team := pass.Place(search, len(players), waited); server != nil {
+			} else if server, team := pass.Place(search, len(players), bans[entry], waited); server != nil {
 				reserved.add(server.ID, team, players)
 				done = append(done, entry)
 				for range players {
@@ -131,44 +131,4 @@ func placeQueue(t *tx, pass *matchmaking.Pass, now int64) (waits []time.Duration
 		reserved.insert(t, now)
 	}
 	return waits
-}
-
-// Join reserves slots on a listed server for a leader and their party, and ends any search. With alone it
-// reserves one for the caller only, who may be any member, and leaves the party as it is.
-func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (placement *lobby.Placement, err error) {
-	unlisted := refuse("not_found", "id", "no server with that id is on the list")
-	err = s.writeParty(ctx, leader, serverID, func(t *tx, party lobby.Party) error {
-		if alone {
-			party = lobby.Party{}
-		}
-		now := s.NowMs()
-		entry, players, err := beginPlacement(t, leader, party, now)
-		if err != nil {
-			return err
-		}
-		var row roomRow
-		if !t.row(selectRoom+`id = $2 AND state = 'open'`, args{listedSince(now), serverID}, row.fields()...) {
-			return unlisted
-		}
-		server := row.server()
-		team := server.Reserve(len(players))
-		switch {
-		case len(players) > max(server.TeamSeats(), 1):
-			return tooLarge(len(players), server.TeamSeats())
-		case team == sim.NoTeam:
-			return refuse("full", "id", "the server with that id has no room for %d more on one team", len(players))
-		case t.row(`SELECT 1 FROM holds WHERE server_id = $1 AND until_ms > $2`, args{serverID, now}, new(int)):
-			return refuse("full", "id", "the server with that id keeps its free seats for a party that has waited long")
-		}
-		var reserved reservations
-		reserved.add(serverID, team, players)
-		reserved.insert(t, now)
-		t.exec(`DELETE FROM queue WHERE entry = $1`, entry)
-		placement, err = s.offer(t, leader, now)
-		if placement == nil {
-			return unlisted
-		}
-		return err
-	})
-	return placement, err
 }

@@ -1,13 +1,16 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/server/internal/fleet/ticket"
+	"github.com/salient-net/salient/server/internal/ops/bans"
 )
 
 const (
@@ -70,9 +73,16 @@ func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (
 		if err != nil {
 			return err
 		}
+		const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game, game_hash) = ($3, $4, $5, $6)
+			AND seen_ms >= $7 AND ` + matchable
+		banned := s.sanctionsOn(t, bans.Ban, players...)
+		if len(banned) > 0 {
+			sources := t.texts(`SELECT DISTINCT source`+suitable, withKind(search, listedSince(now))...)
+			if err := cmp.Or(s.checkNotBanned(t, leader), refuseParty(t, leader, banned, "these servers", sources...)); err != nil {
+				return err
+			}
+		}
 		if size := len(players); size > 1 {
-			const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game, game_hash) = ($3, $4, $5, $6)
-				AND seen_ms >= $7 AND ` + matchable
 			var largest int
 			if !t.row(`SELECT 1`+suitable+` AND `+teamSeats+` >= $8 LIMIT 1`, withKind(search, listedSince(now), size), new(int)) &&
 				t.row(`SELECT `+teamSeats+suitable+` ORDER BY 1 DESC LIMIT 1`, withKind(search, listedSince(now)), &largest) {
@@ -80,11 +90,11 @@ func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (
 			}
 		}
 		var sinceMs int64
-		t.row(`INSERT INTO queue (`+kindColumns+`, entry, players, since_ms, seen_ms) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9)
-			ON CONFLICT (entry) DO UPDATE SET `+setKind+`, seen_ms = $9, since_ms =
+		t.row(`INSERT INTO queue (`+kindColumns+`, entry, players, since_ms, seen_ms, has_bans) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9, $10)
+			ON CONFLICT (entry) DO UPDATE SET `+setKind+`, seen_ms = $9, has_bans = $10, since_ms =
 			CASE WHEN (queue.region, queue.mode, queue.protocol, queue.simulation, queue.game, queue.game_hash) = ($1, $2, $3, $4, $5, $6)
 			THEN queue.since_ms ELSE $9 END
-			RETURNING since_ms`, withKind(search, entry, strings.Join(players, ","), now), &sinceMs)
+			RETURNING since_ms`, withKind(search, entry, strings.Join(players, ","), now, len(banned) > 0), &sinceMs)
 		status = waiting(now - sinceMs)
 		return nil
 	})
@@ -116,6 +126,8 @@ func (s *Store) Status(ctx context.Context, player string) (status lobby.Status,
 		status.Placement, err = s.offer(t, player, now)
 		if status.Placement != nil {
 			status.State = lobby.Placed
+		} else if err == nil {
+			err = s.checkNotBanned(t, player)
 		}
 		return err
 	})
@@ -137,11 +149,13 @@ func (s *Store) offer(t *tx, player string, now int64) (_ *lobby.Placement, err 
 	var p lobby.Placement
 	var expiresMs int64
 	claims := ticket.Claims{Player: player}
-	if !t.row(`SELECT s.id, s.address, s.public_key, team, ticket_id, party_id, expires_ms, p.name, p.loadout, p.cosmetics
+	if !t.row(`SELECT s.id, s.address, s.other_address, s.public_key, team, ticket_id, party_id, expires_ms, p.name, p.loadout, p.cosmetics
 		FROM seats JOIN servers s ON s.id = server_id JOIN players p ON p.id = player_id
-		WHERE player_id = $1 AND offered AND expires_ms > $2 AND s.state = 'open' AND s.seen_ms >= $3 ORDER BY expires_ms`,
-		args{player, now, listedSince(now)},
-		&p.ServerID, &p.Address, &p.Key, &p.Team, &claims.ID, &claims.Party, &expiresMs, (*storedName)(&claims.Name), &claims.Loadout, &claims.Cosmetics) {
+		WHERE player_id = $1 AND offered AND expires_ms > $2 AND s.state = 'open' AND s.seen_ms >= $3 AND NOT EXISTS
+		(SELECT 1 FROM sanctions b WHERE identity = $4 AND kind = 'ban' AND NOT lifted AND until_ms > $5 AND (b.source = s.source OR b.`+isTrusted+`))
+		ORDER BY expires_ms`,
+		args{player, now, listedSince(now), credential.AccountIdentity(player), s.dateMs()},
+		&p.ServerID, &p.Address, &p.OtherAddress, &p.Key, &p.Team, &claims.ID, &claims.Party, &expiresMs, (*storedName)(&claims.Name), &claims.Loadout, &claims.Cosmetics) {
 		return nil, nil
 	}
 	claims.Server = p.ServerID

@@ -21,10 +21,8 @@ func add(sum *lobby.Tally, more lobby.Tally) {
 	sum.PlayedS += more.PlayedS
 }
 
-// Report stores a match and adds it to the statistics. It does neither if a match with that id is already stored.
-func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (lobbyclient.Receipt, error) {
-	var total lobby.Tally
-	var lines, increments []args
+// rowsOf returns a match's rows for the table lines, what to add to each player's statistics, and the sum of the lines.
+func rowsOf(m *lobby.Match) (lines, increments []args, total lobby.Tally) {
 	players := map[string]lobby.Line{}
 	for i, l := range m.Lines {
 		lines = append(lines, args{i, l.PlayerID, l.Name, int(l.Team), l.Kills, l.Deaths, l.Score, l.PlayedS, l.Winner})
@@ -44,15 +42,30 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (l
 		}
 		increments = append(increments, args{id, wins, l.Kills, l.Deaths, l.Score, l.PlayedS, unfinished})
 	}
+	return lines, increments, total
+}
+
+func winnerOf(m *lobby.Match) string {
+	if i := slices.IndexFunc(m.Lines, func(l lobby.Line) bool { return l.Winner }); i >= 0 {
+		return m.Lines[i].PlayerID
+	}
+	return ""
+}
+
+// Report stores a match and adds it to the statistics. It does neither if a match with that id is already stored.
+func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (lobbyclient.Receipt, error) {
 	scores := byTeamOf(m.Scores)
 	receipt := lobbyclient.Receipt{ID: m.ID}
-	err := s.write(ctx, unlocked, func(t *tx) error {
+	err := s.write(ctx, shared, func(t *tx) error {
+		m := withoutDeleted(t, m)
+		lines, increments, total := rowsOf(&m)
 		// If two lobbies get the same match, the second waits here until the first has committed.
 		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, unfinished,
-			winner_name, game_name, game_hash, team_count, score_a, score_b, later_scores)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) ON CONFLICT DO NOTHING`,
+			winner_name, game_name, game_hash, team_count, score_a, score_b, later_scores, winner_id)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,
+			(SELECT id FROM players WHERE id = $18)) ON CONFLICT DO NOTHING`,
 			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Unfinished,
-			m.WinnerName, m.GameName, m.GameHash, scores.count, scores.a, scores.b, scores.later) == 0
+			m.WinnerName, m.GameName, m.GameHash, scores.count, scores.a, scores.b, scores.later, winnerOf(&m)) == 0
 		if receipt.Repeat {
 			return nil
 		}

@@ -20,8 +20,10 @@ import (
 )
 
 const (
-	// With synchronous=FULL a commit waits for the disk. fullfsync is what that takes on macOS.
-	sqliteOptions = "?_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=temp_store(MEMORY)"
+	// With synchronous=FULL a commit waits for the disk. fullfsync is what that takes on macOS. secure_delete
+	// overwrites what is deleted, so that a deleted account cannot be read from the file.
+	sqliteOptions = "?_pragma=busy_timeout(" + busyTimeoutMs + ")&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=temp_store(MEMORY)&_pragma=secure_delete(1)"
+	busyTimeoutMs = "10000"
 	// maxGroup is how many transactions may share one commit, and so one wait for the disk.
 	maxGroup = 128
 )
@@ -39,6 +41,8 @@ type sqlite struct {
 	jobs    chan *job
 	closing chan struct{}
 	closed  chan struct{}
+	// logHasErased is set while the write-ahead log may hold data that was erased. Only the writer uses it.
+	logHasErased bool
 }
 
 type job struct {
@@ -77,7 +81,7 @@ func openSQLite(ctx context.Context, path string) (_ engine, backupPath string, 
 		db.Close()
 		return nil, "", err
 	}
-	s := &sqlite{db, statements{prepare: db.PrepareContext}, make(chan *job), make(chan struct{}), make(chan struct{})}
+	s := &sqlite{db: db, readers: statements{prepare: db.PrepareContext}, jobs: make(chan *job), closing: make(chan struct{}), closed: make(chan struct{})}
 	go s.runWriter(writer)
 	return s, backupPath, nil
 }
@@ -241,7 +245,9 @@ func (s *sqlite) commitGroup(writer *statements, next *job) {
 		if outer.err != nil {
 			break
 		}
-		next.err = writer.tx().do(next.work)
+		part := writer.tx()
+		next.err = part.do(next.work)
+		s.logHasErased = s.logHasErased || part.erased
 		if next.err != nil {
 			outer.exec(`ROLLBACK TO part`)
 			if outer.err != nil && s.isFull(next.err) { // a full disk rolls back the whole group
@@ -256,10 +262,31 @@ func (s *sqlite) commitGroup(writer *statements, next *job) {
 	if outer.err != nil {
 		writer.tx().exec(`ROLLBACK`)
 	}
+	if s.logHasErased {
+		s.logHasErased = !emptyLog(writer)
+	}
 	for _, j := range group {
 		j.err = cmp.Or(outer.err, j.err)
 		close(j.done)
 	}
+}
+
+// emptyLog moves the write-ahead log into the database, and reports whether it is now empty. It waits for no reader, as
+// a backup would hold up every write.
+func emptyLog(writer *statements) bool {
+	// These pragmas act when they are prepared, so they cannot come from the cache.
+	pragma := func(text string, into ...any) bool {
+		statement, err := writer.prepare(context.Background(), text)
+		if err != nil {
+			return false
+		}
+		defer statement.Close()
+		return statement.QueryRow().Scan(into...) == nil
+	}
+	var busy bool
+	pragma(`PRAGMA busy_timeout = 0`, new(int))
+	defer pragma(`PRAGMA busy_timeout = `+busyTimeoutMs, new(int))
+	return pragma(`PRAGMA wal_checkpoint(TRUNCATE)`, &busy, new(int), new(int)) && !busy
 }
 
 func (s *sqlite) waiting(wanted bool) *job {

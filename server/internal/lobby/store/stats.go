@@ -49,7 +49,7 @@ func (s *Store) Totals(ctx context.Context) (totals lobby.Totals, err error) {
 
 func findPlayer(t *tx, id string) (name string, err error) {
 	if !t.row(`SELECT name FROM players WHERE id = $1`, args{id}, (*storedName)(&name)) {
-		err = refuse("not_found", "id", "no player has that id")
+		err = errNoPlayer
 	}
 	return name, err
 }

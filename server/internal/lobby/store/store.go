@@ -70,6 +70,12 @@ func isPostgres(location string) (bool, error) {
 	return false, nil
 }
 
+// IsPath reports whether a location is that of a SQLite file.
+func IsPath(location string) bool {
+	isURL, err := isPostgres(location)
+	return !isURL && err == nil
+}
+
 // inFile names the SQLite file that an error is about.
 func inFile(path string, err error) error {
 	if err != nil {

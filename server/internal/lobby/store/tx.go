@@ -26,9 +26,9 @@ type lock int
 
 const (
 	unlocked lock = iota
-	// shared is for changes to one party. See writeParty.
+	// shared is for changes to one party, as in writeParty, and for results.
 	shared
-	// exclusive is for changes to all parties, such as a matchmaking pass.
+	// exclusive is for changes to all parties, such as a matchmaking pass, and for sanctions and deletions.
 	exclusive
 )
 
@@ -50,6 +50,8 @@ type tx struct {
 	run   func(query string, args []any) (sql.Result, error)
 	query func(query string, args []any) (*sql.Rows, error)
 	err   error
+	// erased is set by a transaction that has deleted personal data, of which no copy is to stay in a log.
+	erased bool
 }
 
 type args = []any

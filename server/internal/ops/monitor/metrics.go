@@ -47,6 +47,9 @@ type Lobby struct {
 	// Queued counts the results that are not sent yet, and Unsaved those of them that are only in memory.
 	Queued, Unsaved int
 	Results         map[string]uint64
+	// The same for changes of the fleet's bans, mutes and VIPs. SanctionsSynced is set if their last exchange succeeded.
+	SanctionsQueued, SanctionsUnsaved int
+	SanctionsSynced                   bool
 }
 
 // A collector turns one Sample into metrics, so that the tick loop never touches the registry.
@@ -97,6 +100,9 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 		out.one(gauge, "results_queued", "Finished matches that the lobby has yet to acknowledge.", float64(l.Queued))
 		out.one(gauge, "results_unsaved", "Those of them that could not be written to disk.", float64(l.Unsaved))
 		out.each("results_total", "Results that have left the queue.", "outcome", l.Results)
+		out.one(gauge, "sanctions_synced", "1 if the fleet's bans were last exchanged with the lobby without an error.", oneIf(l.SanctionsSynced))
+		out.one(gauge, "sanctions_queued", "Changes of the fleet's bans that the lobby has yet to take.", float64(l.SanctionsQueued))
+		out.one(gauge, "sanctions_unsaved", "Those of them that are not on disk.", float64(l.SanctionsUnsaved))
 	}
 }
 

@@ -1,12 +1,14 @@
 package settings
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +21,8 @@ import (
 type Lobby struct {
 	Endpoint   *lobby.Endpoint
 	Credential string
+	// OverIPv4 and OverIPv6 reach the lobby by one family alone.
+	OverIPv4, OverIPv6 *lobby.Endpoint
 	// Transport is the endpoint's, for closing its connections.
 	Transport *http.Transport
 }
@@ -31,8 +35,8 @@ func (s *Settings) checkLobby() error {
 			}
 		}
 	}
-	if host, port := s.Public(); s.PublicAddress != "" && (!isHost(host) || host != s.PublicAddress && !isPort(port)) {
-		return s.wrong("public_address", "is %.80q, and must be a host name or an IPv4 address, with or without :PORT", s.PublicAddress)
+	if err := s.checkPublicAddress(); err != nil {
+		return err
 	}
 	if s.Lobby == "" {
 		// A server that was meant to have a lobby must not quietly let everyone in.
@@ -63,17 +67,37 @@ func (s *Settings) checkLobby() error {
 	return nil
 }
 
-// Public splits public_address. Either part may be empty.
-func (s *Settings) Public() (host, port string) {
-	if host, port, err := net.SplitHostPort(s.PublicAddress); err == nil {
-		return host, port
+// A HostPort is one address of public_address. Its Port may be empty.
+type HostPort struct{ Host, Port string }
+
+// Public splits public_address, which may have two addresses with a comma between.
+func (s *Settings) Public() (addresses []HostPort) {
+	for text := range strings.FieldsFuncSeq(s.PublicAddress, func(r rune) bool { return r == ',' || r == ' ' }) {
+		host, port, err := net.SplitHostPort(text)
+		if err != nil || port == "" {
+			host, port = text, ""
+		}
+		if inner := strings.TrimSuffix(strings.TrimPrefix(host, "["), "]"); len(inner) == len(host)-2 {
+			host = inner
+		}
+		addresses = append(addresses, HostPort{host, port})
 	}
-	return s.PublicAddress, ""
+	return addresses
+}
+
+func (s *Settings) checkPublicAddress() error {
+	addresses := s.Public()
+	isWrong := func(a HostPort) bool { return !isHost(a.Host) || a.Port != "" && !isPort(a.Port) }
+	if s.PublicAddress != "" && (len(addresses) == 0 || len(addresses) > 2 || slices.ContainsFunc(addresses, isWrong)) {
+		return s.wrong("public_address", "is %.80q, and must be a host name or an IP address, with or without :PORT, as in [2001:db8::1]:7777; "+
+			"or two, with a comma between", s.PublicAddress)
+	}
+	return nil
 }
 
 func isHost(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.Is4() && !ip.IsUnspecified()
+		return ip.Zone() == "" && !ip.IsUnspecified()
 	}
 	return host != "" && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-") == ""
 }
@@ -103,5 +127,22 @@ func (s *Settings) readLobby() (_ *Lobby, err error) {
 		l.Transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
 	l.Endpoint, err = lobby.NewEndpoint(s.Lobby, l.Transport)
-	return l, s.Fault("lobby", err)
+	if err != nil {
+		return nil, s.Fault("lobby", err)
+	}
+	l.OverIPv4 = s.lobbyOver("tcp4", l.Transport)
+	l.OverIPv6 = s.lobbyOver("tcp6", l.Transport)
+	return l, nil
+}
+
+// lobbyOver returns an endpoint that dials one network, and keeps no connection, as it is seldom used.
+func (s *Settings) lobbyOver(network string, usual *http.Transport) *lobby.Endpoint {
+	transport := lobby.NewTransport()
+	transport.TLSClientConfig = usual.TLSClientConfig.Clone()
+	transport.DisableKeepAlives = true
+	transport.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) {
+		return usual.DialContext(ctx, network, address)
+	}
+	endpoint, _ := lobby.NewEndpoint(s.Lobby, transport) // the caller has checked the URL
+	return endpoint
 }

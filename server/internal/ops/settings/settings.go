@@ -59,10 +59,10 @@ type Settings struct {
 	LobbyCA             string        `toml:"lobby_ca" value:"FILE" is:"needed,path" applies:"restart" help:"PEM certificates to trust for the lobby, in place of the system's."`
 	Region              string        `toml:"region" value:"TEXT" bytes:"32" applies:"restart" help:"The region that the lobby lists this server in."`
 	GameVersion         string        `toml:"game_version" value:"TEXT" bytes:"32" applies:"restart" help:"Your game's version. The lobby sends only players who have the same."`
-	PublicAddress       string        `toml:"public_address" value:"HOST[:PORT]" bytes:"255" is:"needed" applies:"restart" help:"Where the lobby tells players to connect (default: as Agones says, or else as the lobby sees this server)."`
+	PublicAddress       string        `toml:"public_address" value:"HOST[:PORT]" bytes:"255" is:"needed" applies:"now" help:"Where the lobby tells players to connect; or an IPv4 and an IPv6 address, with a comma between (default: as Agones says, or else as the lobby sees this server)."`
 	DirectJoin          bool          `toml:"direct_join" applies:"restart" help:"With a lobby, also let in players who have no ticket."`
-	FlushWait           time.Duration `toml:"flush_wait" value:"TIME" applies:"restart" help:"How long a server that stops keeps trying to send its results."`
-	AgonesFlushWait     time.Duration `toml:"agones_flush_wait" value:"TIME" applies:"restart" help:"How much longer it tries under Agones, where the disk goes with the pod."`
+	FlushWait           time.Duration `toml:"flush_wait" value:"TIME" applies:"now" help:"How long a server that stops keeps trying to send its results."`
+	AgonesFlushWait     time.Duration `toml:"agones_flush_wait" value:"TIME" applies:"now" help:"How much longer it tries under Agones, where the disk goes with the pod."`
 	AgonesIdle          time.Duration `toml:"agones_idle" value:"TIME" applies:"restart" help:"How long a server that Agones has allocated may be empty before it gives itself back; 0s is for ever."`
 
 	State        string `toml:"state" value:"FOLDER" is:"needed,path" applies:"restart" help:"Where the key, the admin token, the bans and unsent results are kept (default: the user's state folder)."`

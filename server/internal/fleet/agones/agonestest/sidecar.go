@@ -22,7 +22,8 @@ type GameServer struct {
 	Pings, Readies, Watches, LabelsAtReady int
 }
 
-// A Sidecar is an http.Handler. Its GameServer is at 203.0.113.7, with the port "game" at 7042.
+// A Sidecar is an http.Handler. Its GameServer is at 203.0.113.7 and 2001:db8::7, with the ports "game" at 7042 and
+// "voice" at 7043.
 type Sidecar struct {
 	mu      sync.Mutex
 	server  GameServer
@@ -108,7 +109,7 @@ func (s *Sidecar) watch(w http.ResponseWriter, r *http.Request) {
 		s.mu.Unlock()
 		fmt.Fprintf(w, `{"result":{"object_meta":{"name":"salient-1","deletion_timestamp":"%d","labels":%s},"status":{"state":%q,"address":"2001:db8::7",`+
 			`"addresses":[{"type":"InternalIP","address":"10.0.0.7"},{"type":"ExternalIP","address":"203.0.113.7"}],`+
-			`"ports":[{"name":"watch","port":7041},{"name":"game","port":7042}],"players":null}}}`+"\n", deletedAt, labels, state)
+			`"ports":[{"name":"watch","port":7041},{"name":"game","port":7042},{"name":"voice","port":7043}],"players":null}}}`+"\n", deletedAt, labels, state)
 		w.(http.Flusher).Flush()
 		select {
 		case <-r.Context().Done():

@@ -108,11 +108,11 @@ func (v *Voice) index(name string) int {
 }
 
 // Channel returns the channel of a name. If there is none, it returns a new one for SetChannel, which has only that name.
-func (v *Voice) Channel(name string) VoiceChannel {
+func (v *Voice) Channel(name string) (_ VoiceChannel, found bool) {
 	if i := v.index(name); i >= 0 {
-		return v.Channels()[i]
+		return v.Channels()[i], true
 	}
-	return VoiceChannel{Name: name}
+	return VoiceChannel{Name: name}, false
 }
 
 // SetChannel adds a channel, or replaces the one of its name, which may be built in. Players keep their roles in it.

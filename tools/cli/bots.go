@@ -24,6 +24,7 @@ import (
 type botsCommand struct {
 	Server    string         `placeholder:"HOST:PORT" help:"The server to join."`
 	Count     int            `default:"16" placeholder:"N" help:"How many bots (default: ${default})."`
+	Talkers   int            `placeholder:"N" help:"Have this many of the bots talk without a pause, and all listen."`
 	Duration  *time.Duration `placeholder:"30s" help:"How long to play once all have joined (default: 30s, or 24h with --until-end)."`
 	UntilEnd  bool           `help:"Have each bot leave when its match has ended."`
 	Latency   time.Duration  `placeholder:"80ms" help:"Round trip to add."`
@@ -82,6 +83,8 @@ func (b *botsCommand) Validate() error {
 		return fmt.Errorf("--wait is %v, and must be above 0 and at most %v", b.Wait, swarm.MaxDuration)
 	case b.Count < 1 || b.Count > swarm.MaxCount:
 		return fmt.Errorf("--count is %d, and must be from 1 to %d", b.Count, swarm.MaxCount)
+	case b.Talkers < 0 || b.Talkers > b.Count:
+		return fmt.Errorf("--talkers is %d, and must be from 0 to --count, which is %d", b.Talkers, b.Count)
 	case b.duration() <= 0 || b.duration() > swarm.MaxDuration:
 		return fmt.Errorf("--duration is %v, and must be above 0 and at most %v", b.duration(), swarm.MaxDuration)
 	}
@@ -99,8 +102,8 @@ func (b *botsCommand) Run(c console, g *game.Game) error {
 	defer closeResources()
 	skill, _ := bot.ParseSkill(b.Skill) // the flag has been checked
 	report, err := swarm.Run(ctx, swarm.Config{
-		Skill: skill,
-		Game:  g, Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
+		Skill: skill, Talkers: b.Talkers,
+		Game: g, Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
 		Queue: b.queue(g), UntilEnd: b.UntilEnd, Password: b.Password, ServerKey: b.ServerKey,
 		Others:   map[string]client.Mode{"interpolated": client.Interpolated, "predicted": client.Predicted}[b.Others],
 		Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
@@ -171,6 +174,14 @@ func printReport(c console, r swarm.Report) {
 		row("kills", "%s", joinNumbers(r.KillsByTeam, " to "))
 	}
 	row("deaths", "%d, of which %d by a fall", r.Deaths, r.Falls)
+	switch v := r.VoiceReport; {
+	case v == nil:
+	case v.FramesDue == 0 && v.KbpsMax == 0:
+		row("voice", "none: the server has no voice, or its relay was never reached")
+	default:
+		row("voice", "%d of %d frames heard, %d of them by error correction; %.1f kbps down for the worst",
+			v.FramesHeard, v.FramesDue, v.FramesCorrected, v.KbpsMax)
+	}
 }
 
 func joinNumbers[T int | uint64](numbers []T, separator string) string {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/salient-net/salient/core/voice"
 )
 
 // The metrics that are judged.
@@ -19,6 +21,8 @@ const (
 const (
 	minTickHz   = 59.5
 	maxDownKbps = 190
+	// minVoiceHeard is the share of the due frames that must be heard.
+	minVoiceHeard = 0.97
 )
 
 // guards are the counters of the server's defences. If one does not increase, the rogues failed to test it.
@@ -40,6 +44,9 @@ func (o *outcome) checkClients() (err error) {
 			err = errors.Join(err, fmt.Errorf("the rogues did not move %s", name))
 		}
 	}
+	if restarts := o.increase("salient_voice_restarts_total"); restarts > 0 || o.bots.FramesHeard == 0 {
+		err = errors.Join(err, fmt.Errorf("the voice relay failed %.0f times, and %d frames were heard", restarts, o.bots.FramesHeard))
+	}
 	if o.watchedBytes == 0 {
 		err = errors.Join(err, errors.New("the spectator got nothing"))
 	}
@@ -53,6 +60,9 @@ func (o *outcome) checkRates() (err error) {
 	}
 	if b := o.bots; b.SlowestTickHz < minTickHz-1 || b.DownKbpsMax > maxDownKbps {
 		err = errors.Join(err, fmt.Errorf("the slowest bot ran %.1f ticks a second, and the busiest got %.0f kbps", b.SlowestTickHz, b.DownKbpsMax))
+	}
+	if v := o.bots.VoiceReport; float64(v.FramesHeard) < minVoiceHeard*float64(v.FramesDue) || v.KbpsMax > voice.MaxKbps {
+		err = errors.Join(err, fmt.Errorf("%d of %d frames of voice were heard, at up to %.0f kbps", v.FramesHeard, v.FramesDue, v.KbpsMax))
 	}
 	return err
 }

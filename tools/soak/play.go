@@ -22,6 +22,7 @@ const (
 	sampleInterval = time.Second
 	// progressLines is how many lines of progress a trial prints while it runs.
 	progressLines = 30
+	botsPerTalker = 8
 	// churnInterval stays within the server's limit on connections from one address, which all the bots share.
 	churnInterval = 600 * time.Millisecond
 )
@@ -84,6 +85,7 @@ func (s *testbed) play(ctx context.Context, bots swarm.Config, jobs ...func(cont
 		})
 	bots.Server = s.game.String()
 	bots.Seed = s.Seed
+	bots.Talkers = max(bots.Count/botsPerTalker, 1)
 	bots.Duration = swarm.MaxDuration
 	bots.Link = netsim.Conditions{Latency: 80 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}
 	bots.Progress = func(line string) {
@@ -166,6 +168,10 @@ func (s *testbed) report(o *outcome, logLines int) {
 	s.printf("match       %d changes of map, %.0f kills, %d lines of log, %d bytes to the spectator", o.mapChanges, o.increase(kills), logLines, o.watchedBytes)
 	s.printf("bots        %s; %.0f kbps down, and %.0f for the worst; the slowest ran %.1f ticks a second",
 		describeBots(b), b.DownKbpsMean, b.DownKbpsMax, b.SlowestTickHz)
+	if v := b.VoiceReport; v != nil {
+		s.printf("voice       %d of %d frames heard; %.0f kbps down for the worst; the relay was busy for %.1f%% of the time",
+			v.FramesHeard, v.FramesDue, v.KbpsMax, 100*o.increase("salient_voice_busy_seconds_total")/seconds)
+	}
 	if t := b.Turnover; t != (swarm.Turnover{}) {
 		s.printf("turnover    %d left, %d vanished, %d reconnected", t.Left, t.Vanished, t.Returned)
 	}

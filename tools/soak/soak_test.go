@@ -78,7 +78,7 @@ func TestASlowServerOrBotIsNotInTime(t *testing.T) {
 	for name, c := range map[string]struct{ ticks, dropped, botHz, kbps float64 }{
 		"": {3600, 0, 60, 180}, "slow": {3500, 0, 60, 180}, "stalled": {3590, 20, 60, 180}, "starved": {3600, 0, 50, 180}, "flooded": {3600, 0, 60, 200},
 	} {
-		o := outcome{bots: swarm.Report{SlowestTickHz: c.botHz, DownKbpsMax: c.kbps}, samples: []sample{
+		o := outcome{bots: swarm.Report{SlowestTickHz: c.botHz, DownKbpsMax: c.kbps, VoiceReport: &swarm.VoiceReport{}}, samples: []sample{
 			{}, {time.Time{}.Add(time.Minute), map[string]float64{ticks: c.ticks, "salient_dropped_ticks_total": c.dropped}},
 		}}
 		if err := o.checkRates(); (err == nil) != (name == "") {

@@ -21,11 +21,11 @@ func modeClasses() []script.Class {
 		Name: modeBase, Extends: nodeBase, Doc: modeDoc, Role: script.Mode, Hints: classHints(modeBase),
 		Enums: []script.Enum{{
 			Name: "MatchPhase", Doc: "The parts of a match, in order.", Values: []string{"WARMUP", "PLAYING", "RESULTS"},
-		}},
+		}, voiceMembersEnum()},
 		Properties: modeProperties(),
 		Methods: slices.Concat(
 			scoreMethods(), messageMethods(), findMethods(), worldMethods(), placeMethods(), timerMethods(), offerMethods(),
-			goalMethods(false), matchVariables(), surroundingQueries(), ruleMethods(), pathMethods(),
+			goalMethods(false), matchVariables(), surroundingQueries(), ruleMethods(), pathMethods(), voiceMethods(),
 		),
 		Hooks: slices.Concat(flowHooks(), eventHooks(), answerHooks()),
 	}}

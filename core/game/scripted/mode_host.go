@@ -19,6 +19,7 @@ type ModeHost interface {
 	ModePlayers
 	ModeOrders
 	ModePaths
+	ModeVoice
 }
 
 // A ModeView is what a mode reads of its match.
@@ -80,9 +81,9 @@ type Audience struct {
 
 // A Member is someone in the match.
 type Member struct {
-	ID                   sim.ID
+	ID                             sim.ID
 	Name, Identity, Account, Party string
-	Bot, Rejoined        bool
+	Bot, Rejoined                  bool
 	// WantedLoadout is an index into the rules, and WantedSpawn the name of an offer.
 	WantedLoadout        int
 	WantedSpawn          string

@@ -13,7 +13,7 @@ import (
 
 // modePlayerMembers returns what SalientPlayer has for modes.
 func modePlayerMembers() script.Class {
-	methods := slices.Concat(playerOrders(), playerMessages(), goalMethods(true), []script.Method{damageBy()})
+	methods := slices.Concat(playerOrders(), playerMessages(), goalMethods(true), playerVoiceMethods(), []script.Method{damageBy()})
 	for i := range methods {
 		methods[i].Only = script.Mode
 	}

@@ -16,6 +16,10 @@ extends SalientScript
 ## The parts of a match, in order.
 enum MatchPhase { WARMUP, PLAYING, RESULTS }
 
+## Who is in a voice channel before [method SalientPlayer.join_voice]: no one, every player, each squad by itself, or
+## the first of each squad.
+enum VoiceMembers { VOICE_ASSIGNED, VOICE_EVERYONE, VOICE_SQUADS, VOICE_LEADERS }
+
 ## The part that the match is in. Read-only.
 var match_phase: SalientMode.MatchPhase
 
@@ -425,3 +429,36 @@ func has_navigation() -> bool:
 ## none, or no navigation yet. A tick can have five searches.
 func find_path(from: Vector3, to: Vector3) -> Array[Vector3]:
 	return []
+
+
+## Adds a radio channel within each team, or changes the members of one. There may be 12 beside proximity, squad,
+## command and team.
+func add_voice_channel(channel: StringName, members: SalientMode.VoiceMembers = 0 as SalientMode.VoiceMembers) -> void:
+	pass
+
+
+## Closes a voice channel, or opens it again.
+func set_voice_open(channel: StringName, open: bool) -> void:
+	pass
+
+
+## Sets how far a voice channel carries, up to 250 m, or with 0 makes it a radio. Enemies hear it no further than
+## footsteps.
+func set_voice_range(channel: StringName, metres: float) -> void:
+	pass
+
+
+## Sets who is heard when too many talk, from 1 to 255. Team has 10, proximity 20, a new channel 25, squad 30 and
+## command 40.
+func set_voice_priority(channel: StringName, priority: int) -> void:
+	pass
+
+
+## Sets whether enemies hear each other on a voice channel. At first they do only on proximity.
+func set_voice_across_teams(channel: StringName, across: bool) -> void:
+	pass
+
+
+## Sets whether the living hear the dead on a radio channel. At first only the dead do.
+func set_voice_dead_talk(channel: StringName, heard: bool) -> void:
+	pass

@@ -180,6 +180,9 @@ var player_name: String
 ## Whether the server plays them. Only a mode can use it. Read-only.
 var is_bot: bool
 
+## The same on each of their visits, or empty for the server's bots. Only a mode can use it. Read-only.
+var identity: String
+
 ## Their id in the lobby, or empty without a ticket. Only a mode can use it. Read-only.
 var account: String
 
@@ -438,6 +441,27 @@ func add_goal(point: Vector3, radius: float = 1.0, weight: int = 1) -> void:
 
 ## Removes this player's goals, which come before their team's. Only a mode can call it.
 func clear_goals() -> void:
+	pass
+
+
+## Puts them in a voice channel, where they hear those of the same group, from 1 to 1,000. Only a mode can call it.
+func join_voice(channel: StringName, group: int = 1) -> void:
+	pass
+
+
+## Takes them out of a voice channel, even a built-in one. Only a mode can call it.
+func leave_voice(channel: StringName) -> void:
+	pass
+
+
+## Undoes [method join_voice] and [method leave_voice], so that the channel's members decide again. Only a mode can call
+## it.
+func reset_voice(channel: StringName) -> void:
+	pass
+
+
+## Sets whether they may only listen on a voice channel. Only a mode can call it.
+func set_voice_listen_only(channel: StringName, listen_only: bool) -> void:
 	pass
 
 

@@ -70,6 +70,7 @@ func (r *runner) restart() {
 	r.shown.signals = nil
 	r.shown.stale = true
 	m.TeamBalance = r.settings.TeamBalance
+	m.Voice.Reset()
 	earlier := m.Commands
 	m.Commands = nil
 	if err := r.instantiate(); err != nil {

@@ -31,6 +31,8 @@ type listener struct {
 type place struct {
 	// holder is nil until someone takes it.
 	holder *connection
+	// spurt is the holder's, as of usedAt.
+	spurt uint32
 	importance
 	takenAt, usedAt time.Duration
 }
@@ -70,7 +72,7 @@ func (l *listener) setPreferences(m *voicewire.Preferences) {
 }
 
 func (p *place) isFree(now time.Duration) bool {
-	return p.holder == nil || now-p.usedAt >= pauseLimit || !p.holder.isTalking(now)
+	return p.holder == nil || now-p.usedAt >= pauseLimit || p.spurt != p.holder.spurt || !p.holder.isTalking(now)
 }
 
 // yieldsTo reports whether the place's holder must give it up for a newcomer.
@@ -92,6 +94,7 @@ func (l *listener) takePlace(now time.Duration, from *connection, rank importanc
 		p.holder = from
 		p.takenAt = now
 	}
+	p.spurt = from.spurt
 	p.importance = rank
 	p.usedAt = now
 	return index

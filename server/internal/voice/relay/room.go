@@ -73,6 +73,9 @@ func (room *Room) Update(now time.Duration, routes *voicewire.Routes) {
 		if s.client != nil && (m.Token != s.Token || m.Player == 0) {
 			room.relay.abort(s.client, transport.Closed)
 		}
+		if s.client != nil && m.Rights != s.Rights {
+			s.client.spurt++
+		}
 		s.Member = *m
 		s.version = routes.Version
 		s.staleAt = now + staleAfter

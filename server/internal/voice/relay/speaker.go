@@ -24,6 +24,9 @@ type speaker struct {
 	talkingUntil time.Duration
 	newestSeq    uint16
 	spokeAt      time.Duration
+	channel      uint8
+	// spurt changes when the speaker changes channel, or their rights change. Their listeners may then be others.
+	spurt uint32
 }
 
 func newSpeaker() speaker {
@@ -41,6 +44,10 @@ func (s *speaker) allowFrame(now time.Duration, f *voicewire.Frame) bool {
 func (s *speaker) observe(now time.Duration, f *voicewire.Frame) {
 	if int16(f.Seq-s.newestSeq) < 0 && now-s.spokeAt < pauseLimit {
 		return
+	}
+	if f.Channel != s.channel {
+		s.channel = f.Channel
+		s.spurt++
 	}
 	s.newestSeq = f.Seq
 	s.spokeAt = now

@@ -34,16 +34,27 @@ func (s *swarm) churn(ctx context.Context, now time.Duration) error {
 		t.Left, next.name = t.Left+1, nameOf(s.config.Count+gone)
 	case 1:
 		t.Vanished, next.name = t.Vanished+1, nameOf(s.config.Count+gone)
-		old.socket.Close()
+		old.vanish()
 	default:
 		t.Returned, key = t.Returned+1, old.player.Session().RejoinKey()
-		old.socket.Close()
+		old.vanish()
 	}
-	old.player.Close()
+	old.close()
+	if old.voice != nil {
+		s.voice.include(old.voice, settledAfter)
+	}
 	s.departed.include(&old.counters, settledAfter)
-	if err := s.connect(ctx, next, key); err != nil {
+	if err := s.connect(ctx, next, i, key); err != nil {
 		return err
 	}
 	s.clients[i] = next
 	return nil
+}
+
+// vanish closes the bot's sockets, so that it says no goodbye.
+func (c *botClient) vanish() {
+	c.socket.Close()
+	if c.voice != nil && c.voice.socket != nil {
+		c.voice.socket.Close()
+	}
 }

@@ -3,6 +3,7 @@ package swarm
 import (
 	"context"
 	"crypto/rand"
+	"net/netip"
 	"time"
 
 	"github.com/salient-net/salient/core/bot"
@@ -17,7 +18,7 @@ import (
 
 // A botClient is one bot and its connection. It gets a new socket, session and counters each time that it connects.
 type botClient struct {
-	socket *udp.Socket
+	socket *udp.Fallback
 	// grouped says that the socket is in the swarm's group.
 	grouped bool
 	// link is nil unless a bad network is simulated.
@@ -30,6 +31,8 @@ type botClient struct {
 	routes routes
 	random geom.Random
 	server *gameServer
+	// voice is nil in a run with no talkers.
+	voice *botVoice
 	// lost has the earlier connections, after each of which the bot tried to reconnect.
 	lost []connectionStats
 	assignment
@@ -46,10 +49,14 @@ type connectionStats struct {
 	ending *client.Ending
 }
 
-func (s *swarm) connect(ctx context.Context, c *botClient, key client.RejoinKey) error {
+// connect starts the bot that has an index among the swarm's.
+func (s *swarm) connect(ctx context.Context, c *botClient, index int, key client.RejoinKey) error {
 	c.random = geom.Random(s.random.Uint64())
 	c.skill = s.config.Skill
 	c.routes = s.routes
+	if s.config.Talkers > 0 {
+		c.voice = newBotVoice(c.random.Uint64(), s.config.Link, index < s.config.Talkers)
+	}
 	open := func(address string, options dial.Options) (*dial.Conn, error) {
 		return c.open(ctx, address, options, s.config.Link)
 	}
@@ -69,7 +76,7 @@ func (s *swarm) connect(ctx context.Context, c *botClient, key client.RejoinKey)
 }
 
 func (c *botClient) open(ctx context.Context, address string, options dial.Options, link netsim.Conditions) (*dial.Conn, error) {
-	socket, server, err := udp.Dial(ctx, address)
+	socket, server, err := udp.DialAny(ctx, address, netip.AddrPort{})
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +123,21 @@ func (c *botClient) step(now time.Duration) bool {
 		c.counters = counters{}
 	}
 	return true
+}
+
+func (c *botClient) stepVoice(now time.Duration) {
+	if c.voice != nil {
+		c.voice.client.SetGrant(c.player.Conn().VoiceGrant())
+		c.voice.step(now, c.player.Session())
+	}
+}
+
+// close leaves the match and the voice relay.
+func (c *botClient) close() {
+	c.player.Close()
+	if c.voice != nil {
+		c.voice.client.Close()
+	}
 }
 
 func (c *botClient) updateState() {

@@ -34,6 +34,7 @@ func (s *swarm) observe(now time.Duration) {
 		return
 	}
 	s.nextObserve = now + observeInterval
+	s.judgeVoice(now)
 	firstOf, counted := map[int]*botClient{}, map[*gameServer]bool{}
 	for _, c := range s.clients {
 		s.joinQueue.track(c)

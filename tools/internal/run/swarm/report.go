@@ -51,6 +51,9 @@ type Report struct {
 	// Deaths counts the bots' own, and Falls those of them that came of a fall, as off the map.
 	Deaths uint64 `json:"deaths"`
 	Falls  uint64 `json:"falls"`
+
+	// VoiceReport is nil for a run with no talkers.
+	*VoiceReport
 }
 
 // A mean is a weighted mean, which is zero while it has no weight.
@@ -129,6 +132,7 @@ func (s *swarm) report(now, allJoinedAt time.Duration) Report {
 			r.KillsByTeam = addForTeam(r.KillsByTeam, v.team, v.kills)
 		}
 	}
+	r.VoiceReport = s.voiceReport()
 	worst := s.worstRates()
 	r.DownKbpsMax = worst.downKbps
 	r.SlowestTickHz = worst.tickHz

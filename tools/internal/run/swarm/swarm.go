@@ -52,6 +52,8 @@ type Config struct {
 	Server string
 	Queue  *Queue
 	Count  int
+	// Talkers is how many of the bots talk. With any, all listen, and with none no bot connects to the voice relay.
+	Talkers int
 	// Duration counts from when the last bot is in the match, or in the server's queue.
 	Duration time.Duration
 	// UntilEnd has each bot leave once it has seen the results of a match that it played.
@@ -79,6 +81,7 @@ type swarm struct {
 	clients   []*botClient
 	sockets   udp.Group
 	turnover  Turnover
+	voice     voiceJudge
 	// routes is what each bot starts with.
 	routes routes
 	// departed has the worst rates of the bots that Config.Churn has replaced.
@@ -162,7 +165,7 @@ func (s *swarm) addClient(ctx context.Context, now time.Duration) error {
 		return nil
 	}
 	s.nextJoin = now + joinInterval
-	if err := s.connect(ctx, c, client.RejoinKey{}); err != nil {
+	if err := s.connect(ctx, c, len(s.clients), client.RejoinKey{}); err != nil {
 		return err
 	}
 	s.clients = append(s.clients, c)
@@ -180,6 +183,7 @@ func (s *swarm) step(began time.Time) (waiting, settled int) {
 			if i >= int64(len(s.clients)) {
 				return true
 			}
+			s.clients[i].stepVoice(now)
 			if s.clients[i].step(now) {
 				now = time.Since(began)
 			}
@@ -207,18 +211,24 @@ func (s *swarm) step(began time.Time) (waiting, settled int) {
 
 // regroup brings the group of sockets up to date, if a bot has a new one.
 func (s *swarm) regroup() {
-	if !slices.ContainsFunc(s.clients, func(c *botClient) bool { return !c.grouped }) {
+	if !slices.ContainsFunc(s.clients, func(c *botClient) bool {
+		return !c.grouped || c.voice != nil && c.voice.socket != nil && !c.voice.grouped
+	}) {
 		return
 	}
 	s.sockets = udp.Group{}
 	for _, c := range s.clients {
 		s.sockets.Add(c.socket)
 		c.grouped = true
+		if v := c.voice; v != nil && v.socket != nil {
+			s.sockets.Add(v.socket)
+			v.grouped = true
+		}
 	}
 }
 
 func (s *swarm) close() {
 	for _, c := range s.clients {
-		c.player.Close()
+		c.close()
 	}
 }

@@ -60,6 +60,7 @@ case $command in
     build
     use_godot
     "$scripts/find-promtool" >/dev/null
+    "$scripts/find-chromium" >/dev/null
     "$scripts/find-postgres" >/dev/null
     [[ $(uname) != Linux ]] || "$scripts/find-exporter" >/dev/null
     # Vetting is the job of lint. One more package than cores, as the tests in Godot mostly wait.

@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/salient-net/salient/core/common/statedir"
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/server/internal/ops/admin"
+	"github.com/salient-net/salient/server/internal/ops/adminpage"
 	"github.com/salient-net/salient/server/internal/ops/admins"
 	"github.com/salient-net/salient/server/internal/ops/console"
 	"github.com/salient-net/salient/server/internal/ops/rcon"
@@ -62,10 +64,18 @@ func onLoopbackUnlessNamed(address string) string {
 	return address
 }
 
+// level returns the map that is being played.
+func (s *Server) level() *level.Level {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.rotation.current.World().Level()
+}
+
 // serveCommands starts admins' chat and, unless they are off, the admin API and RCON.
 func (p *process) serveCommands() {
 	p.api = admin.New(admin.Config{
 		Match: adminAdapter{p.server}, Admins: p.admins, Bans: p.bans, Recent: p.recent, Stream: p.stream, Identity: p.server.identity, Log: p.log,
+		Page: adminpage.New(p.server.level).Serve,
 	})
 	p.api.SetSecrets(p.token, p.RCONPassword)
 	p.source.onReload(p.reloadSecrets, "admin_token", "rcon_password")

@@ -30,6 +30,8 @@ type Config struct {
 	// Identity is the certificate of the HTTP API's port.
 	Identity *securehttp.Identity
 	Log      *slog.Logger
+	// Page, if set, serves the admin page's files to someone who has logged in with a token.
+	Page func(w http.ResponseWriter, r *http.Request, token string)
 }
 
 // A Service runs commands, and is the http.Handler of the admin API. It is safe for concurrent use.

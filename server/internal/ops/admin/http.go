@@ -16,9 +16,13 @@ const (
 
 // ServeHTTP checks the token before it looks at the path, so that no route can lack the check.
 func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.Page != nil && isForPage(r) {
+		s.servePage(w, r)
+		return
+	}
 	caller, err := s.loginHTTP(w, r)
 	if err != nil {
-		refuse(w, r, err)
+		refuse(w, r, err, apiChallenge)
 		return
 	}
 	var answer result
@@ -61,7 +65,7 @@ func readRequest(w http.ResponseWriter, r *http.Request) (admincmd.Request, erro
 }
 
 // refuse answers a stranger with no more than they sent, unless that is less than a status line and two headers.
-func refuse(w http.ResponseWriter, r *http.Request, why error) {
+func refuse(w http.ResponseWriter, r *http.Request, why error, challenge string) {
 	room := headBytes(r) - bareRefusalBytes
 	clear(w.Header())
 	w.Header().Set("Connection", "close")
@@ -73,7 +77,7 @@ func refuse(w http.ResponseWriter, r *http.Request, why error) {
 		body = nil
 	}
 	room -= len(body)
-	for _, header := range [][2]string{{"Content-Type", "application/json"}, {"WWW-Authenticate", `Bearer realm="admin"`}} {
+	for _, header := range [][2]string{{"Content-Type", "application/json"}, {"WWW-Authenticate", challenge}} {
 		room -= len(header[0]+header[1]) + len(": \r\n")
 		if room >= 0 {
 			w.Header().Set(header[0], header[1])

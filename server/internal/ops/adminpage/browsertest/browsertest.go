@@ -14,7 +14,7 @@ import (
 )
 
 // patience only keeps a test that fails from hanging.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // A Tab is the one tab of a browser of its own.
 type Tab struct {

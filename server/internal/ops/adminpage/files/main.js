@@ -17,7 +17,7 @@ function clock(seconds) {
 }
 
 async function showStatus() {
-  const [status, { vote }] = await Promise.all([run("GET", "status"), run("GET", "vote")]);
+  const status = await run("GET", "status");
   const facts = [
     `${status.mode} on ${status.map}`,
     status.left_s > 0 ? `${status.phase}, ${clock(status.left_s)} left` : status.phase,
@@ -34,10 +34,12 @@ async function showStatus() {
     shown.style.color = teamColour(team);
     return shown;
   }));
+}
+
+async function showVote() {
+  const { vote, lines } = await run("GET", "vote", { lines: "" });
   byId("vote").hidden = !vote;
-  if (vote) {
-    setText(byId("vote"), (await run("GET", "vote", { lines: "" })).lines.join(" · "));
-  }
+  setText(byId("vote"), lines.join(" · "));
 }
 
 /** @param {any} help the answer of the command "help" */
@@ -65,4 +67,5 @@ repeat(1000, async () => {
     start(await run("GET", "help"));
   }
   await showStatus();
+  await showVote();
 });

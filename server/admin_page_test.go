@@ -4,7 +4,6 @@ package server_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,8 +19,6 @@ import (
 	"github.com/salient-net/salient/server"
 	"github.com/salient-net/salient/server/internal/ops/adminpage/browsertest"
 )
-
-var screenshots = flag.String("screenshots", "", "a folder for pictures of the admin page")
 
 const (
 	pageToken  = `an"owner's<token>&of+their:own`
@@ -106,9 +103,6 @@ func TestAnAdminWatchesAndBansInABrowserAndMarkupStaysText(t *testing.T) {
 	tab.Type("for", "a week")
 	tab.Click("#command-run", "Ban")
 	tab.Await(browsertest.Find("#command-answer.failed", "a week"))
-	if *screenshots != "" {
-		tab.Screenshot(filepath.Join(*screenshots, "ban.png"))
-	}
 	tab.Eval(`document.querySelector("input[name=for]").value = "7d"`)
 	tab.Click("#command-run", "Ban")
 	playing.Wait()
@@ -126,6 +120,10 @@ func TestAnAdminWatchesAndBansInABrowserAndMarkupStaysText(t *testing.T) {
 	tab.Await(browsertest.Find("#list-note", "None."))
 	if made := tab.Eval(`document.querySelectorAll("body :is(img, script, u, i), q *").length`); made != 0.0 {
 		t.Errorf("users' text made %v elements", made)
+	}
+
+	if trouble := tab.Eval(`document.getElementById("trouble").textContent`); trouble != "" {
+		t.Errorf("the page says %q", trouble)
 	}
 
 	// A viewer sees no positions, evidence, addresses or commands, and nothing more once removed.

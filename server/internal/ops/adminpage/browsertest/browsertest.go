@@ -186,11 +186,3 @@ func (tab *Tab) Type(name, text string) {
 	tab.Click(fmt.Sprintf("input[name=%s]", name), "")
 	tab.call("Input.insertText", map[string]any{"text": text}, nil)
 }
-
-// Screenshot writes what the tab shows to a PNG file.
-func (tab *Tab) Screenshot(path string) {
-	tab.t.Helper()
-	var picture struct{ Data []byte }
-	tab.call("Page.captureScreenshot", nil, &picture)
-	tab.must(os.WriteFile(path, picture.Data, 0o600))
-}

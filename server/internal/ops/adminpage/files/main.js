@@ -36,9 +36,9 @@ async function showStatus() {
   }));
 }
 
-async function showVote() {
-  const { vote, lines } = await run("GET", "vote", { lines: "" });
-  byId("vote").hidden = !vote;
+async function showVotes() {
+  const { votes, lines } = await run("GET", "votes", { lines: "" });
+  byId("vote").hidden = votes.length === 0;
   setText(byId("vote"), lines.join(" · "));
 }
 
@@ -67,5 +67,5 @@ repeat(1000, async () => {
     start(await run("GET", "help"));
   }
   await showStatus();
-  await showVote();
+  await showVotes();
 });

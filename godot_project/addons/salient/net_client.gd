@@ -40,8 +40,8 @@ signal player_joined(id: int, player_name: String)
 signal player_left(id: int, player_name: String)
 ## A player has changed teams.
 signal player_team_changed(id: int)
-## The server has turned down [method request_team] or [method request_spawn]. [param request] is [code]team[/code] or
-## [code]spawn[/code].
+## The server has turned down [method request_team] or [method request_spawn], or a call of [member moderation].
+## [param request] is [code]team[/code], [code]spawn[/code] or [code]vote[/code].
 signal request_refused(request: String, reason: String)
 ## A life of the local player begins, facing [param yaw].
 signal spawned(yaw: float)
@@ -405,6 +405,10 @@ var space: NetSpace:
 var kill_cam: NetKillCam:
 	get:
 		return _kill_cam
+## Votes, warnings, mutes and reports.
+var moderation: NetModeration:
+	get:
+		return _moderation
 ## What dealt the latest hit or kill. Read it in a handler of [signal player_hit], [signal entity_hit],
 ## [signal player_killed] or [signal NetPlayer.died].
 var last_damage := NetDamage.new()
@@ -427,6 +431,7 @@ var _cues := NetCues.new()
 var _net_launches := _Launches.new(self)
 var _space := NetSpace.new(self)
 var _kill_cam := NetKillCam.new(self)
+var _moderation := NetModeration.new(self)
 var _slot: int = 0
 var _frame_usec: int = 0
 
@@ -746,6 +751,7 @@ func _match_time() -> float:
 
 func _forget_match() -> void:
 	_kill_cam._stop()
+	_moderation._clear()
 	_players.clear()
 	_entities.clear()
 	_match._clear()

@@ -86,7 +86,10 @@ static func defaults() -> Dictionary[StringName, Array]:
 		&"salient_next_weapon": [_mouse(MOUSE_BUTTON_WHEEL_DOWN), _pad(JOY_BUTTON_RIGHT_SHOULDER)],
 		&"salient_previous_weapon": [_mouse(MOUSE_BUTTON_WHEEL_UP), _pad(JOY_BUTTON_LEFT_SHOULDER)],
 		&"salient_next_loadout": [_key(KEY_L), _pad(JOY_BUTTON_DPAD_UP)],
+		&"salient_forgive": [_key(KEY_F6)],
 	}
+	for option: int in NetModeration._MAX_OPTIONS:
+		all[StringName("salient_vote_%d" % (option + 1))] = [_key((KEY_F1 + option) as Key)]
 	for slot: int in SalientLink.MAX_SLOTS:
 		all[StringName("salient_weapon_%d" % (slot + 1))] = [_key((KEY_1 + slot) as Key)]
 	return all

@@ -71,6 +71,9 @@ static func _apply(client: NetClient, event: Array) -> Array:
 			var data: PackedByteArray = event[2]
 			if message_name == NetMatch._REFUSED:
 				return ["request_refused"] + NetMatch._read_refusal(data)
+			if message_name == NetModeration._VOTE or message_name == NetModeration._NOTICE:
+				client.moderation._read(message_name, data)
+				return []
 			if message_name == ModeState.SIGNAL_MESSAGE:
 				_emit_mode_signal(client, ModeState.parse(data))
 				return []

@@ -17,6 +17,8 @@ const NetGraph := preload("../debug/net_graph.gd")
 const Smoke := preload("../placeholders/smoke.gd")
 const Status := preload("../placeholders/status.gd")
 const Tracers := preload("../placeholders/tracers.gd")
+const VoteKeys := preload("vote_keys.gd")
+const Votes := preload("../placeholders/votes.gd")
 const Water := preload("../placeholders/water.gd")
 
 var _client: NetClient
@@ -49,6 +51,8 @@ func update(delta: float) -> void:
 	_run(&"Figures", Figures, playing and _client.show_placeholders, delta)
 	_run(&"Hud", Hud, playing and _client.show_hud, delta)
 	_run(&"LibraryHud", LibraryHud, playing and _client.show_hud, delta)
+	_run(&"Votes", Votes, playing and _client.show_hud, delta)
+	_run(&"VoteKeys", VoteKeys, playing and _client.controls_enabled, delta)
 	_run(&"Tracers", Tracers, playing and _client.show_effects, delta)
 	_run(&"Explosions", Explosions, playing and _client.show_effects, delta)
 	_run(&"Smoke", Smoke, playing and _client.show_smoke, delta)

@@ -18,7 +18,7 @@ usage: ./build.sh COMMAND
   simulate [N [S]]   N whole matches over a bad network, from seed S; 1000 from 1 by default
   soak [FLAGS]       half an hour of bots joining and leaving the real server; see soak --help
   bench [FLAGS]      every benchmark, beside the peers, into docs/reference/performance.md; see bench --help
-  package            a release in dist/: the addon, the programs for Linux and Windows, and checksums
+  package            a release in dist/: the addon, the programs for Linux and Windows, container images, and checksums
   generate           the Go code of schema/ and the addon's classes for scripts and rules, after a change to their sources
 TEXT
 }

@@ -86,6 +86,11 @@ func (p *process) avoidRunningServer(ctx context.Context) {
 			*address = onAnyPort(*address)
 		}
 	}
+	if socket, err := udp.Listen(p.Voice.Listen); err == nil {
+		socket.Close()
+	} else if errors.Is(err, udp.ErrPortInUse) {
+		p.Voice.Listen = onAnyPort(p.Voice.Listen)
+	}
 }
 
 func onAnyPort(address string) string {

@@ -98,7 +98,7 @@ func TestTheSettingsOfARunningServerCanBeChecked(t *testing.T) {
 	}
 	defer s.Close()
 	var log strings.Builder
-	err = run(t.Context(), Config{}, []string{"--check", "--map", "courtyard", "--listen", s.Addr().String()}, nil, io.Discard, &log)
+	err = run(t.Context(), Config{}, []string{"--check", "--map", "courtyard", "--listen", s.Addr().String(), "--voice-listen", s.VoiceAddr().String()}, nil, io.Discard, &log)
 	if err != nil || !strings.Contains(log.String(), "a server is running at this address") {
 		t.Errorf("%v\n%s", err, &log)
 	}

@@ -14,7 +14,7 @@ type buildCommand struct {
 	Folder  string   `arg:"" default:"." help:"The game's module, as 'salient new' made it (default: this folder)."`
 	Project string   `placeholder:"FOLDER" xor:"project" help:"The Godot project that gets the addon (default: the module's godot)."`
 	Target  []string `placeholder:"OS-ARCH" xor:"target" help:"Also build for these: linux-amd64, linux-arm64, windows-amd64, darwin-amd64, darwin-arm64."`
-	Package bool     `xor:"project,target" help:"Make a release in the module's dist instead: the addon's zip, the programs for Linux and Windows, and checksums."`
+	Package bool     `xor:"project,target" help:"Make a release in the module's dist instead: the addon's zip, the programs for Linux and Windows, container images, and checksums."`
 	sourceFlags
 }
 

@@ -46,7 +46,8 @@ func (s *Settings) Keys(when Applies) (keys []string) {
 type Change struct {
 	Key     string  `json:"key"`
 	Applies Applies `json:"applies"`
-	// From and To are TOML, and may be cut short. They are empty for a secret, and for a file whose content changed.
+	// From and To are TOML, and may be cut short. They are empty for a file whose content changed, and for a secret
+	// unless it was set or removed, which shows as "(hidden)".
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
 	// By is the variable or the flag that has Overridden the file.
@@ -120,6 +121,9 @@ func (s *Settings) Follow(running *Settings) ([]Change, error) {
 			kept = append(kept, f.Key)
 		}
 		if holdsSecret(f) {
+			change.From, change.To = hide(change.From), hide(change.To)
+		}
+		if change.From == change.To {
 			change.From, change.To = "", ""
 		}
 		change.From, change.To = shorten(change.From), shorten(change.To)
@@ -142,6 +146,14 @@ func (s *Settings) Keep(running *Settings, keys ...string) error {
 		return fmt.Errorf("%w (the change to %s needs a restart)", err, strings.Join(keys, ", "))
 	}
 	return nil
+}
+
+// hide leaves only whether a secret is set, as a host must see that a password has gone.
+func hide(literal string) string {
+	if literal == "" || literal == `""` || literal == "[]" {
+		return literal
+	}
+	return "(hidden)"
 }
 
 func shorten(text string) string {

@@ -58,7 +58,7 @@ password changed: in effect now
 rotation changed from ["a", "b"] to ["b"]: takes effect with the next match
 down_kbps changed: has no effect, as SALIENT_DOWN_KBPS overrides the file
 workers changed from 1 to 2: needs a restart
-webhooks changed: in effect now
+webhooks changed from [] to (hidden): in effect now
 match.length_s changed from 1200 to 60: takes effect with the next match`
 	if diff := cmp.Diff(want, Report{Changes: changes}.String()); diff != "" || err != nil {
 		t.Errorf("%v\n%s", err, diff)

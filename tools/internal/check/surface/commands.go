@@ -23,7 +23,7 @@ var (
 // the server's settings file, and the jobs of build.sh.
 func Commands(ctx context.Context, root string) ([]string, error) {
 	var lines []string
-	for _, program := range []string{"salient", "salient-server", "salient-lobby"} {
+	for _, program := range []string{"salient", "salient-server", "salient-lobby", "salient-voice"} {
 		found, err := commandsOf(ctx, filepath.Join(root, "bin", program))
 		if err != nil {
 			return nil, err

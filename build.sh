@@ -62,7 +62,12 @@ case $command in
     "$scripts/find-promtool" >/dev/null
     "$scripts/find-chromium" >/dev/null
     "$scripts/find-postgres" >/dev/null
-    [[ $(uname) != Linux ]] || "$scripts/find-exporter" >/dev/null
+    if [[ $(uname) == Linux ]]; then
+      "$scripts/find-exporter" >/dev/null
+      "$scripts/find-gamedig" >/dev/null
+      "$scripts/find-qstat" >/dev/null
+      "$scripts/install-system" ip:iproute2
+    fi
     # Vetting is the job of lint. One more package than cores, as the tests in Godot mostly wait.
     # Packages start in the order given, so the longest go first and none is left to run alone at the end.
     go test -C "$root" -vet=off -p "$(($(getconf _NPROCESSORS_ONLN) + 1))" -timeout 20m "$@" \

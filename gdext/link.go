@@ -2,8 +2,6 @@ package gdext
 
 import (
 	"math/rand/v2"
-	"net"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -74,9 +72,9 @@ func (c *salientLink) Free() { c.close() }
 
 // open starts to connect. With pin and no key, it accepts only the server that answered at this address before, if
 // one did.
-func (c *salientLink) open(host string, port int, key string, pin bool, ticket, password, name, cosmetics, loadout string) {
+func (c *salientLink) open(address, key string, pin bool, ticket, password, name, cosmetics, loadout string) {
 	c.close()
-	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
+	if address != c.address {
 		c.address = address
 		c.last = dial.Options{}
 	}

@@ -56,7 +56,7 @@ func TestAPlayerWalksAndRestsAtTheServersPositionBitForBit(t *testing.T) {
 
 func TestMisuseAndFailedJoinsSayWhatIsWrong(t *testing.T) {
 	run := play(t, emptyProject(t), "failures.gd", addrOf(listenSilently(t)))
-	for _, want := range []string{"bad port", "bad port", "IPv6", "no answer"} {
+	for _, want := range []string{"bad port", "bad port", "link-local", "no answer"} {
 		if reason := run.Await("reason:"); !strings.Contains(reason, want) {
 			t.Errorf("connection_failed(%q) does not say %q", reason, want)
 		}

@@ -66,7 +66,7 @@ func Register(g *game.Game) {
 		}),
 		godot.Enum("Version", map[string]version{"PROTOCOL": version(wire.Protocol), "SIMULATION": sim.Version}),
 
-		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "pin", "ticket", "password", "player_name", "cosmetics", "loadout"),
+		godot.Method("open", (*salientLink).open, "address", "server_key", "pin", "ticket", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
 		godot.Method("poll", (*salientLink).poll, "now"),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),

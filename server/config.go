@@ -28,7 +28,7 @@ import (
 
 // The defaults for a Config's zero values.
 const (
-	DefaultListen = "0.0.0.0:7777"
+	DefaultListen = ":7777"
 	DefaultMap    = "valley"
 	DefaultName   = "Salient server"
 )
@@ -74,8 +74,10 @@ type Config struct {
 
 	// Name is shown to whoever asks for the server's status.
 	Name string
-	// Listen is an IPv4 HOST:PORT for UDP. Port 0 takes any free one.
+	// Listen is a HOST:PORT for UDP. With no host it takes IPv4 and IPv6, and port 0 takes any free one.
 	Listen string
+	// HideFromLAN keeps scans of the local network from finding the server.
+	HideFromLAN bool
 	// Password, if set, is asked of every player: up to 64 bytes.
 	Password string
 	// MaxPlayers defaults to sim.DefaultPlayers, and may be up to sim.MaxPlayers.
@@ -156,7 +158,7 @@ type Config struct {
 // settings returns the Config's settings, with the default for each that it leaves out.
 func (c *Config) settings() settings.Settings {
 	s := settings.Settings{
-		Name: cmp.Or(c.Name, DefaultName), Listen: cmp.Or(c.Listen, DefaultListen), Password: c.Password,
+		Name: cmp.Or(c.Name, DefaultName), Listen: cmp.Or(c.Listen, DefaultListen), HideFromLAN: c.HideFromLAN, Password: c.Password,
 		MaxPlayers: cmp.Or(c.MaxPlayers, sim.DefaultPlayers), FillBots: c.FillBots, GameFolder: c.GameFolder, Reload: c.Reload,
 		Library: slices.Clone(c.Library), BotSkill: cmp.Or(c.BotSkill, bot.Normal.String()),
 		Map: cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), MapTeams: maps.Clone(c.MapTeams), Workers: c.Workers,

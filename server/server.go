@@ -21,6 +21,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
+	"github.com/salient-net/salient/core/transport/lan"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/transport/udp"
@@ -56,6 +57,8 @@ type Server struct {
 	gate     *gate.Gate
 	voice    voiceChat
 	queries  *query.Responder
+	beacon   *lan.Beacon
+	visits   visits
 	// loopedAt is when the tick loop last finished a pass, on the server's own clock.
 	loopedAt atomic.Int64
 
@@ -128,7 +131,7 @@ func open(config *setup) (*Server, error) {
 		s.voice.close()
 		return nil, settingError{"map", err}
 	}
-	s.queries = query.Respond(socket)
+	s.openQueries(config, socket)
 	if err := s.openMatch(config, s.queries, socket.Backlog()); err != nil {
 		s.closeMatch()
 		return nil, err
@@ -264,6 +267,7 @@ func (s *Server) free() error {
 }
 
 func (s *Server) closeMatch() {
+	s.beacon.Close()
 	s.voice.close()
 	s.rotation.close()
 	if s.recorder != nil {

@@ -83,8 +83,9 @@ type Conn struct {
 	link    *netsim.Impaired
 }
 
-// Open starts to connect to HOST:PORT over UDP, at whichever of the name's addresses answers. It blocks
-// only to resolve the name; how the attempt ends is an event of the session.
+// Open starts to connect to HOST:PORT over UDP, at whichever of the name's addresses answers, in either family. Commas
+// may separate several HOST:PORT of one server. It blocks only to resolve names; how the attempt ends is an event of the
+// session.
 func Open(ctx context.Context, address string, options Options) (*Conn, error) {
 	if err := options.Link.Validate(); err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ func _play() -> void:
 	outside.connect_to_server("127.0.0.1", port)
 	outside.free()
 
-	for target: Array in [["127.0.0.1", 0], ["127.0.0.1:seven", port], ["::1", port], ["127.0.0.1", port]]:
+	for target: Array in [["127.0.0.1", 0], ["127.0.0.1:seven", port], ["fe80::1", port], ["127.0.0.1", port]]:
 		var started: int = Time.get_ticks_msec()
 		client.callv("connect_to_server", target)
 		expect(Time.get_ticks_msec() - started < 500, "connect_to_server to return at once")

@@ -6,7 +6,9 @@ func _play() -> void:
 	var variants: Dictionary[String, PackedScene] = {"jeep": null}
 	for case: Array in [
 		[{"server_address": "udp://example"}, "bare host name"],
-		[{"server_address": "::1"}, "IPv6"],
+		[{"server_address": "[2001:db8::x]:7777"}, "bare host name"],
+		[{"server_address": "[::1]:0"}, "1 to 65535"],
+		[{"server_address": "::1, [::1], [fe80::7%Ethernet 2]:7777, example.com:7777"}, ""],
 		[{"server_address": "127.0.0.1:70000"}, "1 to 65535"],
 		[{"server_key": "abc"}, "64 hex digits"],
 		[{"player_name": "é".repeat(33)}, "33 characters"],

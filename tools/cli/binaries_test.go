@@ -115,7 +115,7 @@ func TestTheServerRefusesBadInputInOneLine(t *testing.T) {
 	for want, args := range map[string][]string{
 		"port in use":                     {"--listen", taken.LocalAddr().String()},
 		"rüles.toml:2: body.health is 0":  {"--rules", rules},
-		"IPv6":                            {"--listen", "[::1]:0"},
+		"in brackets":                     {"--listen", "::1:0"},
 		"bad port":                        {"--listen", "127.0.0.1:99999"},
 		"broken.smap":                     {"--map", broken},
 		"courtyard":                       {"--map", "vally"},
@@ -147,7 +147,7 @@ func TestBotsRefuseBadInputInOneLine(t *testing.T) {
 	defer silent.Close()
 	for want, args := range map[string][]string{
 		"no answer": {}, "--count is 0": {"--count", "0"}, "--duration": {"--duration", "30"}, "oss": {"--loss", "2"},
-		"IPv6": {"--server", "[::1]:1"}, "HOST:PORT": {"--server", "127.0.0.1"},
+		"in brackets": {"--server", "::1:1"}, "HOST:PORT": {"--server", "127.0.0.1"},
 	} {
 		var stdout, stderr bytes.Buffer
 		status := run(nil, append([]string{"bots", "--json", "--server", silent.LocalAddr().String()}, args...), console{&stdout, &stderr})

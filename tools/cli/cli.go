@@ -34,7 +34,7 @@ type commands struct {
 	Roam     roamCommand       `cmd:"" help:"Check a level for places where a player sticks or slips through."`
 	Routes   routesCommand     `cmd:"" help:"Check that a player who follows the navigation mesh gets from place to place."`
 	Script   scriptCommand     `cmd:"" help:"Check a game's GDScript, or run one script's test()."`
-	Status   statusCommand     `cmd:"" help:"Ask any server for its name, map and players."`
+	Status   statusCommand     `cmd:"" help:"Ask any server for its name, map and players, or list those on the local network."`
 	Verify   verifyCommand     `cmd:"" help:"Compare rays against a scene's bake with Godot's own physics."`
 	Parity   parityCommand     `cmd:"" help:"Prove that the simulation gives the same bits on every platform."`
 	Manifest manifestCommand   `cmd:"" help:"List the hashes of a folder's files, for salient-server --manifest."`

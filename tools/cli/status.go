@@ -2,26 +2,76 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/salient-net/salient/core/common/texttable"
+	"github.com/salient-net/salient/core/transport/lan"
 	"github.com/salient-net/salient/core/transport/query"
 )
 
 type statusCommand struct {
-	Server  string        `arg:"" placeholder:"HOST:PORT" help:"The address that players join."`
+	Server  string        `arg:"" optional:"" placeholder:"HOST:PORT" help:"The address that players join."`
+	LAN     bool          `name:"lan" help:"List the servers on the local network instead."`
 	Timeout time.Duration `default:"5s" help:"How long to keep asking (default: ${default})."`
 	JSON    bool          `name:"json" help:"Print one JSON object."`
 }
 
 // Validate is called by the command-line parser.
 func (s *statusCommand) Validate() error {
+	if s.LAN == (s.Server != "") {
+		return errors.New("give either the server's HOST:PORT or --lan")
+	}
 	if s.Timeout <= 0 || s.Timeout > time.Minute {
 		return fmt.Errorf("--timeout is %v, and must be above 0 and at most 1m", s.Timeout)
 	}
+	if s.LAN && s.Timeout < time.Second {
+		return fmt.Errorf("--timeout is %v, and a scan takes 1s", s.Timeout)
+	}
+	return nil
+}
+
+// A foundServer is a status in JSON, with how it came.
+type foundServer struct {
+	query.Status
+	Address     netip.AddrPort `json:"address"`
+	RoundTripMs float64        `json:"round_trip_ms"`
+}
+
+func newFoundServer(answer query.Answer) foundServer {
+	return foundServer{answer.Status, answer.Addr, float64(answer.RoundTrip.Microseconds()) / 1000}
+}
+
+func formatRoundTrip(roundTrip time.Duration) string {
+	return fmt.Sprintf("%d ms", roundTrip.Round(time.Millisecond).Milliseconds())
+}
+
+func listLAN(ctx context.Context, c console, asJSON bool) error {
+	answers, err := lan.Scan(ctx, "")
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		servers := make([]foundServer, len(answers))
+		for i, answer := range answers {
+			servers[i] = newFoundServer(answer)
+		}
+		return c.printJSON(map[string]any{"servers": servers})
+	}
+	if len(answers) == 0 {
+		fmt.Fprintf(c.stdout, "No server answered. One that listens on loopback is not found, nor one whose firewall blocks UDP port %d.\n", lan.Port)
+		return nil
+	}
+	rows := [][]any{{"address", "round trip", "players", "password", "game", "map", "mode", "name"}}
+	for _, answer := range answers {
+		s := answer.Status
+		rows = append(rows, []any{answer.Addr, formatRoundTrip(answer.RoundTrip), fmt.Sprintf("%d/%d", s.Players, s.Slots), s.Password, s.Game, s.Map, s.Mode, s.Name})
+	}
+	c.printTable(rows)
 	return nil
 }
 
@@ -29,14 +79,19 @@ func (s *statusCommand) Validate() error {
 func (s *statusCommand) Run(c console) error {
 	ctx, cancel := context.WithTimeout(context.Background(), s.Timeout)
 	defer cancel()
-	status, err := query.Ask(ctx, s.Server)
+	if s.LAN {
+		return listLAN(ctx, c, s.JSON)
+	}
+	answer, err := query.Fetch(ctx, s.Server)
 	if err != nil {
 		return err
 	}
 	if s.JSON {
-		return c.printJSON(status)
+		return c.printJSON(newFoundServer(answer))
 	}
-	c.printTable(slices.Concat(statusRows(status), [][]any{{"password", status.Password}}, gameRows(status)))
+	status := answer.Status
+	c.printTable(slices.Concat(statusRows(status), [][]any{{"password", status.Password}, {"voice", status.Voice}}, gameRows(status),
+		[][]any{{"address", answer.Addr}, {"round trip", formatRoundTrip(answer.RoundTrip)}}))
 	if len(status.Roster) > 0 {
 		rows := [][]any{{}, {"team", "score", "name"}}
 		for _, p := range status.Roster {
@@ -51,6 +106,12 @@ func statusRows(s query.Status) [][]any {
 	players := fmt.Sprintf("%d of %d, with %d of the server's bots", s.Players, s.Slots, s.Bots)
 	if s.Loading > 0 {
 		players += fmt.Sprintf(", and %d loading", s.Loading)
+	}
+	if s.ReservedSlots > 0 {
+		players += fmt.Sprintf("; %d slots are reserved", s.ReservedSlots)
+	}
+	if s.QueueLength > 0 {
+		players += fmt.Sprintf("; %d in a queue of at most %d", s.Queued, s.QueueLength)
 	}
 	return [][]any{{"name", s.Name}, {"map", s.Map}, {"mode", s.Mode}, {"phase", s.Phase}, {"players", players}, {"draining", s.Draining}}
 }

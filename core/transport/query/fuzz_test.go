@@ -1,13 +1,28 @@
 package query
 
 import (
+	"net/netip"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/salient-net/salient/core/transport"
 )
+
+// A wire gives an asker one datagram.
+type wire struct {
+	transport.Socket
+	reply []byte
+}
+
+func (w *wire) Receive(_ time.Duration, buf []byte) (int, netip.AddrPort, bool) {
+	return copy(buf, w.reply), netip.AddrPort{}, true
+}
+
+func (*wire) Send(time.Duration, netip.AddrPort, []byte) {}
 
 // The datagram goes to a server as a query, and to an asker as the reply.
 func FuzzQueriesAndReplies(f *testing.F) {
@@ -16,28 +31,31 @@ func FuzzQueriesAndReplies(f *testing.F) {
 	asked, _ := decodeHeader(padded(headerBytes))
 	f.Add(padded(transport.MaxDatagram))
 	f.Add(padded(headerBytes))
-	f.Add(reply(asked, status, transport.MaxDatagram))
+	f.Add(reply(asked, page{Status: status}, transport.MaxDatagram))
 	f.Add(append(header{kindReply, version, asked.nonce, 0}.encode(), `{"name":"\u001b[2J","roster":[{"name":"a\nb","team":"\u202e"}]}`...))
+	f.Add([]byte(infoRequest))
+	f.Add([]byte(playersRequest + "\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
-		r := Respond(nil)
-		r.Publish(status)
-		if page, _ := exchange(r, 0, 1, datagram); page != nil {
+		answer := slices.Concat(newServer(status).reply(0, ipv4(1), datagram)...)
+		if len(answer) > len(datagram) {
+			t.Fatalf("%q got %q", datagram, answer)
+		}
+		if query, isStatus := decodeHeader(datagram); isStatus && answer != nil {
 			var a asker
-			query, _ := decodeHeader(datagram)
-			h, ok := decodeHeader(page)
-			if err := a.take(h, page[headerBytes:]); len(page) > len(datagram) || !ok || h.nonce != query.nonce || err != nil || a.status.Name != status.Name {
-				t.Fatalf("%q got %q: %v", datagram, page, err)
+			h, ok := decodeHeader(answer)
+			if err := a.take(h, answer[headerBytes:]); !ok || h.nonce != query.nonce || err != nil || a.status.Name != status.Name {
+				t.Fatalf("%q got %q: %v", datagram, answer, err)
 			}
 		}
 
-		a := asker{socket: &wire{query: datagram}, query: asked}
+		a := asker{socket: &wire{reply: datagram}, query: asked, sentAt: []time.Duration{0}}
 		_, _ = a.step(0)
 		if len(a.status.Roster) > maxRoster || a.query.index != 0 && a.query.nonce == asked.nonce {
 			t.Fatalf("%q left the asker at %+v", datagram, a.query)
 		}
-		if page := reply(asked, a.status, 1<<20); page != nil {
+		if whole := reply(asked, page{Status: a.status}, 1<<20); whole != nil {
 			var again asker
-			if err := again.take(header{version: version}, page[headerBytes:]); err != nil || !cmp.Equal(again.status, a.status, cmpopts.EquateEmpty()) {
+			if err := again.take(header{version: version}, whole[headerBytes:]); err != nil || !cmp.Equal(again.status, a.status, cmpopts.EquateEmpty()) {
 				t.Fatalf("%+v came back as %+v, %v", a.status, again.status, err)
 			}
 		}

@@ -1,5 +1,6 @@
 // Package query owns the status query: one datagram to a server's game port, and one back with its
-// name, map and players. It needs no connection, and knows nothing of the match but what it is given.
+// name, map and players. It also answers A2S there. It needs no connection, and knows nothing of the match but what
+// it is given.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package query
@@ -9,6 +10,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math"
+	"time"
 )
 
 // A Status is what a server tells anyone who asks. A reader ignores fields that it does not know.
@@ -31,6 +34,12 @@ type Status struct {
 	Slots    int  `json:"slots"`
 	Password bool `json:"password"`
 	Draining bool `json:"draining"`
+	// ReservedSlots are among the Slots. Queued is how many wait for a slot, and QueueLength how many may.
+	ReservedSlots int `json:"reserved_slots,omitempty"`
+	Queued        int `json:"queued,omitempty"`
+	QueueLength   int `json:"queue_length,omitempty"`
+	// Voice is set if the server offers voice chat.
+	Voice bool `json:"voice,omitempty"`
 	// Roster is empty on a server that asks for a password or a ticket. It is cut into pages on the wire.
 	Roster []Player `json:"roster"`
 }
@@ -44,6 +53,15 @@ type Player struct {
 	Team  string `json:"team"`
 	Score int    `json:"score"`
 	Bot   bool   `json:"bot"`
+	// Connected is how long they have been on the server. Only A2S tells it.
+	Connected time.Duration `json:"-"`
+}
+
+// A page is the JSON of one reply.
+type page struct {
+	Status
+	// WaitedUs is how long the query waited in the server's socket, in microseconds.
+	WaitedUs int64 `json:"waited_us,omitempty"`
 }
 
 // ENet would read this prefix as a compressed datagram, which our peers never send, so a query cannot be
@@ -56,6 +74,8 @@ const (
 	version   = 1
 	// headerBytes covers the prefix, the kind, the version, the nonce and the index.
 	headerBytes = len(prefix) + 1 + 1 + 8 + 2
+	// pastRoster is the index that asks for no players.
+	pastRoster = math.MaxUint16
 )
 
 type header struct {
@@ -81,7 +101,7 @@ func decodeHeader(datagram []byte) (h header, ok bool) {
 }
 
 // reply returns the page that a query asks for in at most limit bytes, or nil if none fits.
-func reply(query header, status Status, limit int) []byte {
+func reply(query header, status page, limit int) []byte {
 	rest := status.Roster[min(int(query.index), len(status.Roster)):]
 	status.Roster = []Player{}
 	room, count := limit-headerBytes-len(marshal(status)), 0

@@ -4,6 +4,7 @@ extends Node
 const Host := preload("host.gd")
 const Leftovers := preload("leftovers.gd")
 const Level := preload("level.gd")
+const _Address := preload("address.gd")
 const _Retry := preload("retry.gd")
 
 const DEFAULT_NAME: String = "Player"
@@ -89,8 +90,12 @@ func go_to(address: String, port: int) -> void:
 
 func take_seat(seat: Dictionary) -> void:
 	placement = seat
-	_address = seat["address"]
+	_address = _addresses_of(seat)
 	join()
+
+
+static func _addresses_of(seat: Dictionary) -> String:
+	return "%s,%s" % [seat["address"], seat["other_address"]] if seat.get("other_address") else seat["address"]
 
 
 ## Leaves any match, and joins the last address.
@@ -108,7 +113,7 @@ func resume(seat: Dictionary) -> void:
 	retry.waiting = false
 	state = NetClient.State.CONNECTING
 	placement = seat
-	_address = seat.get("address", _address)
+	_address = _addresses_of(seat) if seat.has("address") else _address
 	_connect()
 
 
@@ -237,15 +242,10 @@ func is_local() -> bool:
 
 
 func _open(address: String, port: int) -> void:
-	var host: String = address.strip_edges()
-	# An IPv6 address has more colons, and is left whole for the link to refuse by name.
-	if host.count(":") == 1:
-		port = host.get_slice(":", 1).to_int() if host.get_slice(":", 1).is_valid_int() else 0
-		host = host.get_slice(":", 0)
 	_sent_loadout = _client.loadout
 	_sent_kill_cam = false
 	_sent_others = NetClient.OtherPlayers.INTERPOLATED
-	_sent_to = "%s:%d" % [host, port]
+	_sent_to = _Address.with_port(address, port)
 	_sent_ticket = _choose_ticket()
 	# A local match is the game's own process, and server_key is for the server that the game will ship with.
 	var key: String = "" if is_local() else placement.get("key", _client.server_key.strip_edges())
@@ -253,7 +253,7 @@ func _open(address: String, port: int) -> void:
 	# pinned between sessions.
 	var pin: bool = not is_local() and (retry != null or not _client.password.is_empty())
 	var player_name: String = _client.player_name if _client.player_name else DEFAULT_NAME
-	_link.open(host, port, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
+	_link.open(_sent_to, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
 	_set_status(_reconnecting() if retry != null else "Connecting to %s…" % _sent_to)
 
 

@@ -1,6 +1,7 @@
 @tool
 ## What the editor shows beside a NetClient that is set up wrongly.
 
+const Address := preload("address.gd")
 const Leftovers := preload("leftovers.gd")
 const Level := preload("level.gd")
 
@@ -56,14 +57,8 @@ static func of(client: NetClient) -> PackedStringArray:
 
 
 static func _of_address(address: String) -> String:
-	if "/" in address or " " in address:
-		return "Server Address must be a bare host name or IPv4 address, such as 192.0.2.7 or 192.0.2.7:7777."
-	if address.count(":") > 1:
-		return "Server Address looks like IPv6, which is not supported. Use an IPv4 address or a host name."
-	var port: String = address.get_slice(":", 1)
-	if ":" in address and not (port.is_valid_int() and port.to_int() >= 1 and port.to_int() <= 65535):
-		return "Server Address ends in the port \"%s\". Use one from 1 to 65535." % port
-	return ""
+	var problem: String = Address.problem(address)
+	return "Server Address " + problem if problem else ""
 
 
 static func _of_scene(scene: PackedScene, place: String) -> String:

@@ -28,7 +28,8 @@ func _failure_title(_was_in_match: bool) -> String:
 static func _locate(source: String) -> String:
 	if source.begins_with("http://") or source.begins_with("https://") or source.is_absolute_path():
 		return ProjectSettings.globalize_path(source)
-	if source.count(":") == 1 and source.get_slice(":", 1).is_valid_int():
-		return "http://" + source
+	var parts: PackedStringArray = _Address.split(source)
+	if parts.size() > 1 and parts[1].is_valid_int():
+		return "http://" + source.replace("%", "%25")
 	# Godot has moved into the project's folder, so only the shell knows where the user was.
 	return OS.get_environment("PWD").path_join(source)

@@ -4,10 +4,12 @@
 package budget
 
 import (
+	"net/netip"
 	"time"
 
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
 )
 
 const (
@@ -22,7 +24,8 @@ const (
 	// MinIntervalBytes is MinKbps over one snapshot interval.
 	MinIntervalBytes = MaxIntervalBytes * MinKbps / MaxKbps
 
-	// DatagramOverheadBytes is the most that IP, UDP, ENet and encryption add to a message.
+	// DatagramOverheadBytes is the most that IPv4, UDP, ENet and encryption add to a message. Charge adds the rest
+	// for IPv6.
 	DatagramOverheadBytes = 58
 
 	// maxCreditBytes is how much unused credit carries over, and also how far it may be overdrawn.
@@ -33,6 +36,13 @@ const (
 type Budget struct {
 	creditBytes, intervalBytes int
 	congestion                 congestionControl
+	// extraHeaderBytes is how much longer the client's headers are than IPv4's.
+	extraHeaderBytes int
+}
+
+// SetAddress says where the client is now, as the size of its headers depends on that.
+func (b *Budget) SetAddress(addr netip.Addr) {
+	b.extraHeaderBytes = transport.HeaderBytes(addr) - transport.MinHeaderBytes
 }
 
 // CreditBytes returns what may still be sent, headers included. It is negative while the budget is overdrawn.
@@ -41,7 +51,7 @@ func (b *Budget) CreditBytes() int { return b.creditBytes }
 // Charge pays for one message. It never refuses: what must be sent overdraws the budget, and
 // the next snapshots are smaller for it.
 func (b *Budget) Charge(messageBytes int) {
-	size := DatagramOverheadBytes + messageBytes
+	size := DatagramOverheadBytes + b.extraHeaderBytes + messageBytes
 	b.creditBytes = max(b.creditBytes-size, -maxCreditBytes)
 	b.congestion.sentBytes += size
 }

@@ -73,6 +73,7 @@ func (s *Session) replicate() {
 			s.replication.SendRelay(c, downloading)
 			continue
 		}
+		c.Budget.SetAddress(c.Addr.Addr())
 		c.Budget.Refill(s.limitKbps(c))
 		s.replication.SendEvents(c)
 		s.messaging.SendWaiting(c)

@@ -22,6 +22,7 @@ type Sample struct {
 
 	Bytes, Datagrams                       map[string]uint64
 	Drops, Inputs, Disconnects, Dismissals map[string]uint64
+	A2SQueries, LANProbes                  map[string]uint64
 	Kills, Queries                         map[string]uint64
 	Bans, UnsavedBans                      int
 	StateWritable                          bool
@@ -87,6 +88,8 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.each("disconnects_total", "Connections that ended.", "reason", s.Disconnects)
 	out.each("kills_total", "Kills, by the killer's team.", "team", s.Kills)
 	out.each("status_queries_total", "Status queries on the game's port.", "result", s.Queries)
+	out.each("a2s_queries_total", "A2S requests on the game's port.", "result", s.A2SQueries)
+	out.each("lan_probes_total", "Probes from scans of the local network.", "result", s.LANProbes)
 	out.one(counter, "admin_refusals_total", "Admin requests with a missing or wrong token.", float64(s.AdminRefusals))
 	out.one(counter, "dropped_log_lines_total", "Lines lost because the log's reader fell behind.", float64(s.DroppedLines))
 	out.evidence(&s.Evidence)

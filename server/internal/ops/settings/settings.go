@@ -24,22 +24,23 @@ const Off = "off"
 // A struct is a table, and a slice of structs is an array of tables. Either struct may have a method Check() error,
 // whose textfile.Errorf names one of its own keys. That of an array may have a method SetDefaults().
 type Settings struct {
-	Name       string         `toml:"name" value:"TEXT" bytes:"64" is:"needed" applies:"now" help:"The name that 'salient status' shows."`
-	Listen     string         `toml:"listen" value:"HOST:PORT" is:"needed,address" applies:"restart" help:"IPv4 address and UDP port to listen on."`
-	Password   string         `toml:"password" value:"TEXT" bytes:"64" is:"secret" applies:"now" help:"What a player must give to join."`
-	MaxPlayers int            `toml:"max_players" value:"N" range:"1,512" applies:"now" help:"How many may play."`
-	FillBots   int            `toml:"fill_bots" value:"N" range:"0,512" applies:"now" help:"Keep this many slots filled with bots, which make way for players."`
-	BotSkill   string         `toml:"bot_skill" value:"NAME" is:"needed" applies:"now" help:"How well those bots fight: easy, normal or hard."`
-	GameFolder string         `toml:"game" value:"FOLDER" is:"needed,path" applies:"restart" help:"A folder of mechanics and modes in GDScript. It may also have rules.toml, server.toml and maps/NAME.smap."`
-	Library    []string       `toml:"library" value:"NAME,NAME" applies:"next_match" help:"Mechanics and modes of Salient's script library to play with."`
-	Reload     bool           `toml:"reload" applies:"restart" help:"Reload whenever the game's scripts, the rules or the settings are saved."`
-	Map        string         `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" applies:"next_match" help:"The first map: one of the game's, a built-in one or a baked .smap file."`
-	Rotation   []string       `toml:"rotation" value:"MAP,MAP" is:"needed,path,map" applies:"next_match" help:"The maps to play in turn. In a file, an entry may be a table with its own map, mode, rules and settings."`
-	MapTeams   map[string]int `toml:"map_teams" range:"2,16" applies:"next_match" help:"How many teams play on some of the maps, in place of match.teams."`
-	Mode       string         `toml:"mode" value:"NAME" is:"needed" applies:"next_match" help:"The game mode."`
-	Rules      string         `toml:"rules" value:"FILE" is:"path" applies:"next_match" help:"A TOML file of rules that differ from the defaults."`
-	Offer      []string       `toml:"offer" value:"NAME=FILE" is:"needed,path,named" applies:"restart" help:"Offer a file for clients to fetch while they play. May be repeated."`
-	Manifest   string         `toml:"manifest" value:"FILE" is:"needed,path" applies:"restart" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
+	Name        string         `toml:"name" value:"TEXT" bytes:"64" is:"needed" applies:"now" help:"The name that 'salient status' shows."`
+	Listen      string         `toml:"listen" value:"HOST:PORT" is:"needed,address" applies:"restart" help:"The address and UDP port to listen on. With no host, it takes IPv4 and IPv6."`
+	HideFromLAN bool           `toml:"hide_from_lan" applies:"restart" help:"Do not answer scans of the local network."`
+	Password    string         `toml:"password" value:"TEXT" bytes:"64" is:"secret" applies:"now" help:"What a player must give to join."`
+	MaxPlayers  int            `toml:"max_players" value:"N" range:"1,512" applies:"now" help:"How many may play."`
+	FillBots    int            `toml:"fill_bots" value:"N" range:"0,512" applies:"now" help:"Keep this many slots filled with bots, which make way for players."`
+	BotSkill    string         `toml:"bot_skill" value:"NAME" is:"needed" applies:"now" help:"How well those bots fight: easy, normal or hard."`
+	GameFolder  string         `toml:"game" value:"FOLDER" is:"needed,path" applies:"restart" help:"A folder of mechanics and modes in GDScript. It may also have rules.toml, server.toml and maps/NAME.smap."`
+	Library     []string       `toml:"library" value:"NAME,NAME" applies:"next_match" help:"Mechanics and modes of Salient's script library to play with."`
+	Reload      bool           `toml:"reload" applies:"restart" help:"Reload whenever the game's scripts, the rules or the settings are saved."`
+	Map         string         `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" applies:"next_match" help:"The first map: one of the game's, a built-in one or a baked .smap file."`
+	Rotation    []string       `toml:"rotation" value:"MAP,MAP" is:"needed,path,map" applies:"next_match" help:"The maps to play in turn. In a file, an entry may be a table with its own map, mode, rules and settings."`
+	MapTeams    map[string]int `toml:"map_teams" range:"2,16" applies:"next_match" help:"How many teams play on some of the maps, in place of match.teams."`
+	Mode        string         `toml:"mode" value:"NAME" is:"needed" applies:"next_match" help:"The game mode."`
+	Rules       string         `toml:"rules" value:"FILE" is:"path" applies:"next_match" help:"A TOML file of rules that differ from the defaults."`
+	Offer       []string       `toml:"offer" value:"NAME=FILE" is:"needed,path,named" applies:"restart" help:"Offer a file for clients to fetch while they play. May be repeated."`
+	Manifest    string         `toml:"manifest" value:"FILE" is:"needed,path" applies:"restart" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
 
 	DownKbps     int `toml:"down_kbps" value:"N" range:"40,180" applies:"now" help:"The most that is sent to one client."`
 	DownloadMbps int `toml:"download_mbps" value:"N" range:"1,256" applies:"now" help:"What all downloads of maps and blobs may take together."`

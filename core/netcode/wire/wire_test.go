@@ -38,10 +38,11 @@ func samples() []Message {
 	wild[1].Claims[0] = sim.ViewTime{Age: 7, ClaimedTarget: 1}
 	loudest := slices.Repeat([]Sound{{63 << 10, 15, true, MaxSoundSize, MaxSoundRounds, SoundTicks - 1}, {Bearing: 1 << 10, Rounds: 1}}, MaxSounds/2)
 	return []Message{
-		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc", GameID{math.MaxUint64, "acme", 3}},
+		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, credential.KeyProof{95: 1}, "hat=red", "st1_abc", GameID{math.MaxUint64, "acme", 3}},
 		&TeamRequest{sim.MaxTeams},
 		&SpawnRequest{"north gate", 77},
 		&Challenge{},
+		&QueuePlace{3, 10},
 		&Response{credential.PasswordProof{31: 1}},
 		&Goodbye{schema.ReasonServerFull, "server full"},
 		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, Scripts{Hash{4}, 300, 900}, RejoinKey{7}, 99, "sniper", 4, match.Scoring{Kill: 100, TeamKill: -50, Suicide: -1}, nil},

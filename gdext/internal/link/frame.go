@@ -26,6 +26,9 @@ type Frame struct {
 	ReceivedBytes, TotalBytes int
 	// DownloadPlace is the result of client.Session.DownloadPlace.
 	DownloadPlace int
+	// QueuePlace, QueueLength and Identity are as client.Session gives them.
+	QueuePlace, QueueLength int
+	Identity                string
 
 	// The remaining fields are zero until the player is in the match.
 	client.View
@@ -159,11 +162,13 @@ func (l *Link) sample(s *client.Session) {
 	}
 	// This must follow View, which generates the Shot events of other players.
 	if (f.ID != 0 || view != nil) && l.takeEvents(s) {
-		*f = Frame{Events: f.Events, RejoinKey: s.RejoinKey()}
+		*f = Frame{Events: f.Events, RejoinKey: s.RejoinKey(), Identity: s.Identity()}
 		l.meter = meter{}
 		return
 	}
 	f.TotalBytes, f.DownloadPlace = l.mapBytes, s.DownloadPlace()
+	f.QueuePlace, f.QueueLength = s.QueuePlace()
+	f.Identity = s.Identity()
 	if s.State() == client.Downloading {
 		f.ReceivedBytes, _ = s.Download()
 	} else if s.Level() != nil {

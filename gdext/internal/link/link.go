@@ -55,6 +55,13 @@ func Open(address string, options dial.Options) *Link {
 	return l
 }
 
+// Failed returns a link that could not start, whose Poll gives the reason.
+func Failed(reason error) *Link {
+	l := &Link{stop: func() {}, done: make(chan struct{}), failure: reason}
+	close(l.done)
+	return l
+}
+
 // Close leaves the match. It waits for the goroutine, so that the server is told even when the
 // process is about to exit.
 func (l *Link) Close() {

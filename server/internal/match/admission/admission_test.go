@@ -26,6 +26,8 @@ type scene struct {
 	now time.Duration
 	// dismissed has the reason for each client that was dismissed.
 	dismissed map[*roster.Client]schema.Reason
+	// hosts counts the addresses that helloFrom has used.
+	hosts int
 }
 
 func newScene(t *testing.T, config Config) *scene {

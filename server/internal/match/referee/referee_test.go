@@ -64,6 +64,7 @@ func (s *scene) Say(_ roster.Audience, text string) error {
 func (s *scene) join(team sim.Team) *roster.Client {
 	c := s.Player(team)
 	c.Account = c.Name
+	c.LastingID = credential.AccountIdentity(c.Account)
 	s.r.Enter(c)
 	return c
 }

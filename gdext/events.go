@@ -52,6 +52,7 @@ func (c *salientLink) poll(nowS float64) godot.Array {
 func (c *salientLink) signals(nowS float64) (signals godot.Array) {
 	f := c.frame
 	c.motions.Update(f, nowS)
+	signals = c.appendQueueSignal(signals)
 	signals = c.appendMapSignals(signals)
 	for i := range f.Events {
 		signals = c.appendEventSignals(signals, &f.Events[i])

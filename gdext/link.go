@@ -36,6 +36,9 @@ type salientLink struct {
 	// wantedTeam and wantedSpawn are what the next connection asks for. The team is forgotten in a match.
 	wantedTeam  sim.Team
 	wantedSpawn string
+	// key is zero until the first connection that needs one. noQueue is as in dial.Options.
+	key     client.Key
+	noQueue bool
 	sessionState
 }
 
@@ -49,8 +52,9 @@ type sessionState struct {
 	fields   fieldTable
 	lastSeen lastSeenFields
 	// shownGame is the declaration of the last frame.
-	shownGame *decl.Game
-	shownMap  progress
+	shownGame  *decl.Game
+	shownMap   progress
+	shownQueue queuePlace
 	// chunks and tiles are nil until the map is drawn.
 	chunks  *mapSplit
 	tiles   *atomic.Pointer[terrain.Terrain]
@@ -68,7 +72,10 @@ func newSalientLink(g *game.Game) *salientLink {
 	return &salientLink{game: g, sessionState: newSessionState()}
 }
 
-func (c *salientLink) Free() { c.close() }
+func (c *salientLink) Free() {
+	c.close()
+	c.returnKey()
+}
 
 // open starts to connect. With pin and no key, it accepts only the server that answered at this address before, if
 // one did.
@@ -78,7 +85,15 @@ func (c *salientLink) open(address, key string, pin bool, ticket, password, name
 		c.address = address
 		c.last = dial.Options{}
 	}
+	if ticket == "" { // a ticket gives the identity of an account
+		if err := c.takeKey(); err != nil {
+			c.link = link.Failed(err)
+			return
+		}
+	}
 	options := c.last
+	options.Key = c.key
+	options.NoQueue = c.noQueue
 	if key != "" || !pin {
 		options.ServerKey = key
 	}

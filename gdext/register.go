@@ -68,6 +68,8 @@ func Register(g *game.Game) {
 
 		godot.Method("open", (*salientLink).open, "address", "server_key", "pin", "ticket", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
+		godot.Method("get_identity", (*salientLink).identity),
+		godot.Method("set_wait_in_queue", func(c *salientLink, on bool) { c.noQueue = !on }, "on"),
 		godot.Method("poll", (*salientLink).poll, "now"),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),
 		godot.Method("set_input", (*salientLink).setInput, "move", "yaw", "pitch", "buttons", "slot", "axes_0_1", "axes_2_3"),

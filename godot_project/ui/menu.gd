@@ -76,6 +76,7 @@ func _ready() -> void:
 	_team.about_to_popup.connect(_list_teams)
 	_team.get_popup().id_pressed.connect(_request_team)
 	_leave.pressed.connect(leave_requested.emit)
+	(%Identity as Button).pressed.connect(_copy_identity)
 	(%Quit as Button).pressed.connect(get_tree().quit)
 	client.download_progressed.connect(_on_download_progressed)
 	client.connected_to_server.connect(hide)
@@ -133,7 +134,7 @@ func _open(status: String, color: Color = Color.WHITE) -> void:
 	_game_keys.text = _describe_game_keys()
 	_game_keys.visible = not _game_keys.text.is_empty()
 	_leave.visible = not idle
-	_leave.text = "Leave the match" if is_playing() else "Cancel"
+	_leave.text = "Leave the match" if is_playing() else "Leave the queue" if client.queue_place > 0 else "Cancel"
 	show()
 	# A player who was just disconnected may still be pressing keys, and Space must not cancel the reconnect.
 	if idle or is_playing():
@@ -216,6 +217,15 @@ func _request_watch() -> void:
 	dialog.canceled.connect(dialog.queue_free)
 	add_child(dialog)
 	dialog.popup_centered_ratio()
+
+
+func _copy_identity() -> void:
+	var identity: String = client.get_identity()
+	if identity.is_empty():
+		_open("Your ID cannot be read. Join a server to see why.", FAILURE_COLOR)
+		return
+	DisplayServer.clipboard_set(identity)
+	_open("Copied: %s" % identity)
 
 
 func _on_download_progressed(received_bytes: int, total_bytes: int) -> void:

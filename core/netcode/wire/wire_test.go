@@ -45,7 +45,7 @@ func samples() []Message {
 		&QueuePlace{3, 10},
 		&Response{credential.PasswordProof{31: 1}},
 		&Goodbye{schema.ReasonServerFull, "server full"},
-		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, Scripts{Hash{4}, 300, 900}, RejoinKey{7}, 99, "sniper", 4, match.Scoring{Kill: 100, TeamKill: -50, Suicide: -1}, nil},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, Scripts{Hash{4}, 300, 900}, RejoinKey{7}, "account:ann", 99, "sniper", 4, match.Scoring{Kill: 100, TeamKill: -50, Suicide: -1}, nil},
 		&Ready{Hash{31: 9}, 99},
 		&Loadout{3},
 		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxLabelBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},

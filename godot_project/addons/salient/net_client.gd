@@ -30,6 +30,9 @@ signal connection_failed(reason: String)
 signal server_disconnected(reason: String)
 ## [method get_status] has changed.
 signal status_changed(text: String)
+## The server is full, and the player waits for a seat. [param place] is 1 if they are next, of [param length] who
+## wait. Both are 0 once they have a seat.
+signal queue_changed(place: int, length: int)
 ## The map's download is queued at the server. [param place] is 1 if it is next.
 signal download_queued(place: int)
 ## More of the map has been downloaded.
@@ -107,7 +110,7 @@ signal blob_failed(blob_name: String, reason: String)
 ## The state of the connection: see [method get_state].
 enum State {
 	DISCONNECTED, ## In no match, and not joining one.
-	CONNECTING, ## Starting a local match, or waiting for the server or its next map.
+	CONNECTING, ## Starting a local match, or waiting for the server, a seat or the next map.
 	DOWNLOADING, ## Fetching the server's map, or waiting in turn to.
 	CONNECTED, ## In the match.
 }
@@ -212,6 +215,9 @@ var ticket: String = ""
 ## minute, through the [NetLobby] if it came by one. [signal connection_failed] comes only if that fails. A player
 ## who was kicked, banned or replaced stays out, and a server with another key is refused.
 @export var auto_reconnect: bool = true
+## Waits for a seat if the server is full and has a queue: see [signal queue_changed]. If off, the join fails instead.
+## It is read when connecting.
+@export var wait_in_queue: bool = true
 ## How many bots play in a local match.
 @export_range(0, 127) var bots: int = 7
 ## The mode of a local match. If empty, it is that of [member game], or of a [SalientMode] in the scene, or else
@@ -409,6 +415,14 @@ var kill_cam: NetKillCam:
 var moderation: NetModeration:
 	get:
 		return _moderation
+## The player's place in a full server's queue, from 1. It is 0 unless they are waiting.
+var queue_place: int:
+	get:
+		return _net_session.queue_place
+## How many wait in the queue that the player is in, or 0.
+var queue_length: int:
+	get:
+		return _net_session.queue_length
 ## What dealt the latest hit or kill. Read it in a handler of [signal player_hit], [signal entity_hit],
 ## [signal player_killed] or [signal NetPlayer.died].
 var last_damage := NetDamage.new()
@@ -498,6 +512,13 @@ func get_state() -> NetClient.State:
 ## Returns a line for the player on what the join is doing or why it ended. It is empty in a match.
 func get_status() -> String:
 	return _net_session.status
+
+
+## Returns what servers know the player by on every visit. It is no secret: show it, so that they can give it to a host
+## who is to make them an admin or a VIP. It is that of a key which the game keeps in [code]user://salient/keys[/code],
+## or in a match that was joined through a lobby, that of their account. It is empty if the key cannot be read.
+func get_identity() -> String:
+	return _link.get_identity()
 
 
 ## Says what the player is doing, for a game that has turned [member controls_enabled] off. Call it

@@ -84,6 +84,8 @@ static func _apply(client: NetClient, event: Array) -> Array:
 			if message_name.begins_with(NetMatch._PREFIX):
 				client.match_state._read(message_name, data)
 				return ["match_changed"]
+		"queue_changed":
+			client._net_session.show_place.callv(event.slice(1))
 		"download_queued":
 			client._net_session.show_queue.callv(event.slice(1))
 		"download_progressed":

@@ -23,8 +23,11 @@ var placement: Dictionary = {}
 var lobby: NetLobby
 ## Set from entering the tree until the first frame, or until a script connects or disconnects.
 var untouched: bool = false
-## Set while reconnecting, until the player is in a match again.
+## Set while reconnecting, until the player is in a match or a queue again.
 var retry: _Retry
+## As in NetClient.
+var queue_place: int = 0
+var queue_length: int = 0
 
 var _client: NetClient
 var _link: SalientLink
@@ -123,6 +126,8 @@ func leave() -> void:
 	state = NetClient.State.DISCONNECTED
 	status = ""
 	own_map = ""
+	queue_place = 0
+	queue_length = 0
 	_between_maps = false
 	retry = null
 	if lobby:
@@ -143,6 +148,16 @@ func send_choices() -> void:
 	if _client.other_players != _sent_others:
 		_sent_others = _client.other_players
 		_link.set_others(_sent_others as SalientLink.Mode)
+
+
+func show_place(place: int, length: int) -> void:
+	queue_place = place
+	queue_length = length
+	if place > 0:
+		retry = null
+		_set_status("The server is full. You are number %d of %d in the queue" % [place, length])
+	else:
+		_set_status("Joining %s…" % _sent_to)
 
 
 func show_queue(place: int) -> void:
@@ -184,11 +199,15 @@ func end(reason: String, failure: SalientLink.Failure) -> void:
 	if retry != null and _is_worth_retrying(failure):
 		_wait_to_retry(retry, reason, failure)
 		return
+	var may_return: bool = failure in [SalientLink.FAILURE_CONNECTION_LOST, SalientLink.FAILURE_SERVER_STOPPED]
+	# The server keeps a place in its queue for a minute.
+	if queue_place > 0 and may_return and _client.auto_reconnect:
+		_wait_to_retry(_Retry.new(reason), reason, failure)
+		return
 	# The next attempt forgets a key that the client pinned by itself, but not one that it was given.
 	if failure == SalientLink.FAILURE_WRONG_KEY and placement.is_empty() and _client.server_key.strip_edges().is_empty():
 		reason = NEW_KEY
-	var lost: bool = was_in_match and failure in [SalientLink.FAILURE_CONNECTION_LOST, SalientLink.FAILURE_SERVER_STOPPED]
-	if _give_up(reason, was_in_match) and lost and _client.auto_reconnect:
+	if _give_up(reason, was_in_match) and was_in_match and may_return and _client.auto_reconnect:
 		_wait_to_retry(_Retry.new(reason), reason, failure)
 
 
@@ -253,6 +272,7 @@ func _open(address: String, port: int) -> void:
 	# pinned between sessions.
 	var pin: bool = not is_local() and (retry != null or not _client.password.is_empty())
 	var player_name: String = _client.player_name if _client.player_name else DEFAULT_NAME
+	_link.set_wait_in_queue(_client.wait_in_queue)
 	_link.open(_sent_to, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
 	_set_status(_reconnecting() if retry != null else "Connecting to %s…" % _sent_to)
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -13,8 +14,12 @@ import (
 	"github.com/salient-net/salient/core/common/texttable"
 )
 
-// followWait is how long each request of --follow waits for an event, which is the most that a server allows.
-const followWait = "25s"
+const (
+	// Each request of --follow waits as long, and takes as many events, as a server allows.
+	followWait, followLimit = "25s", 1000
+	// followPause lets a busy server's events collect between two requests.
+	followPause = 250 * time.Millisecond
+)
 
 // An adminCommand has a subcommand for each row of the server's table.
 type adminCommand struct {
@@ -88,7 +93,8 @@ func (a *adminCommand) follow(c console, request admincmd.Request, cursor *admin
 		}
 		cursor.After = &next
 		cursor.Wait = followWait
-		cursor.Limit = 0
+		cursor.Limit = followLimit
+		time.Sleep(followPause)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/salient-net/salient/core/common/admincmd"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
 	"github.com/salient-net/salient/tools/internal/check/gosource"
 	"github.com/salient-net/salient/tools/internal/check/surface"
@@ -19,6 +20,7 @@ import (
 // The packages that serve routes or write JSON, and what users know each as. The lobby's API has a file.
 var (
 	servers = map[string]string{
+		"core/common/admincmd":          "admin",
 		"server/internal/ops/admin":     "admin",
 		"server/internal/ops/monitor":   "metrics",
 		"server/internal/ops/record":    "watch",
@@ -79,6 +81,9 @@ func find(ctx context.Context, root string) ([]list, error) {
 	nodes, nodesErr := surface.Godot(ctx, godot, filepath.Join(root, "godot_project"))
 	commands, commandsErr := surface.Commands(ctx, root)
 	routes, routesErr := surface.OpenAPI("lobby", filepath.Join(root, "server", "internal", "lobby", "api", "openapi.yaml"))
+	for _, command := range admincmd.Commands() {
+		routes = append(routes, "admin "+command.Route)
+	}
 	for _, p := range packages {
 		if label, ok := servers[p.Folder]; ok {
 			routes = slices.Concat(routes, surface.Routes(label, p), surface.JSONKeys(label, p))

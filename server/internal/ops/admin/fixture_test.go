@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -37,6 +38,8 @@ type fixture struct {
 	done, log strings.Builder
 	// loaded, if set, holds up ChangeMap.
 	loaded chan struct{}
+	// flush closes the stream, which then has all that was reported.
+	flush func()
 }
 
 func key(number int) string { return fmt.Sprintf("key:%032x", number) }
@@ -67,7 +70,8 @@ func newScene(t *testing.T, folder string) *fixture {
 	config.Stream, errs[3] = stream.Open("", stream.Limits{}, config.Log)
 	config.Identity, errs[4] = securehttp.NewIdentity("a key")
 	check(t, errors.Join(errs[:]...))
-	t.Cleanup(config.Stream.Close)
+	s.flush = sync.OnceFunc(config.Stream.Close)
+	t.Cleanup(s.flush)
 	config.Recent.See(key(9), "gone", netip.MustParseAddr("192.0.2.9"), time.Now())
 	s.Service = New(config)
 	s.SetSecrets(token, "rcon-password")
@@ -168,7 +172,7 @@ func (s *fixture) hire(name, role string) (caller Caller, token string) {
 
 // evidence returns all of it as JSON, once the stream has taken in what was reported.
 func (s *fixture) evidence() string {
-	s.Stream.Close()
+	s.flush()
 	_, body := s.call(http.MethodGet, "/v1/events?limit=1000", "Bearer "+token, "")
 	return body
 }

@@ -34,7 +34,7 @@ func TestEachRoleRunsOnlyItsOwnCommands(t *testing.T) {
 }
 
 func TestNoRoleRaisesItselfOrActsOnAHigherOne(t *testing.T) {
-	s := newScene(t, "")
+	s := newScene(t, t.TempDir())
 	boss, _ := s.hire("boss", "owner")
 	ann, _ := s.hire("ann", "admin")
 	mod, _ := s.hire("mod", "moderator")
@@ -85,7 +85,7 @@ func TestAddressesPositionsAndPathsAreOnlyForRolesThatNeedThem(t *testing.T) {
 		}
 		return replies
 	}
-	s.Stream.Close()
+	s.flush()
 	for _, caller := range []Caller{viewer, mod, inChat} {
 		if replies := all(caller, "kick one", "ban three", "ban gone", "warn one x"); strings.Contains(replies, "192.0.2.") || strings.Contains(replies, "198.51.") {
 			t.Errorf("%s is shown an address:\n%s", caller.from, replies)

@@ -43,6 +43,12 @@ type hosted struct {
 
 func host(t *testing.T, binary string, args ...string) *hosted {
 	t.Helper()
+	return hostWith(t, binary, func(*exec.Cmd) {}, args...)
+}
+
+// hostWith is host for a command that is changed before it starts.
+func hostWith(t *testing.T, binary string, change func(*exec.Cmd), args ...string) *hosted {
+	t.Helper()
 	h := &hosted{t: t, logPath: filepath.Join(t.TempDir(), "log")}
 	log, err := os.Create(h.logPath)
 	if err != nil {
@@ -52,6 +58,7 @@ func host(t *testing.T, binary string, args ...string) *hosted {
 	h.Cmd = exec.CommandContext(t.Context(), binary, append([]string{"--listen", "127.0.0.1:0", "--map", "courtyard"}, args...)...)
 	h.Stdout = log
 	h.Stderr = log
+	change(h.Cmd)
 	if err := h.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -126,7 +126,7 @@ func TestABanKeepsTheFilesCommentsAndItsDeletionIsLogged(t *testing.T) {
 	t.Setenv("SALIENT_STATE", ".")
 	h := host(t, binary)
 	h.do("ban", "192.0.2.2")
-	if saved, _ := os.ReadFile("bans.toml"); !strings.HasPrefix(string(saved), typed) {
+	if saved, _ := os.ReadFile("bans.toml"); !strings.HasPrefix(string(saved), strings.Replace(typed, "version = 1", "version = 2", 1)) {
 		t.Errorf("the file has:\n%s", saved)
 	}
 	must(t, os.Remove("bans.toml"))

@@ -84,7 +84,7 @@ type (
 	// Teleport moves a player.
 	Teleport struct {
 		Whom
-		Feet []float64 `json:"feet" name:"to" required:"" placeholder:"X,Y,Z" help:"Where the feet go, in metres."`
+		Feet Point `json:"feet" name:"to" required:"" placeholder:"X,Y,Z" help:"Where the feet go, in metres."`
 	}
 	// VIP reserves a slot.
 	VIP struct {

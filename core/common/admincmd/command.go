@@ -50,7 +50,7 @@ var argumentTypes = map[reflect.Type]Argument{
 	reflect.TypeFor[int]():       {Type: "integer"},
 	reflect.TypeFor[*uint64]():   {Type: "integer"},
 	reflect.TypeFor[bool]():      {Type: "boolean"},
-	reflect.TypeFor[[]float64](): {Type: "point"},
+	reflect.TypeFor[Point](): {Type: "point"},
 	reflect.TypeFor[[]string]():  {Type: "list"},
 	reflect.TypeFor[Role]():      {Type: "choice", Choices: roleNames[Viewer:]},
 	reflect.TypeFor[By]():        {Type: "choice", Choices: ways},

@@ -105,9 +105,8 @@ func (r Request) set(a Argument, name, text string) (err error) {
 		**field, err = strconv.ParseUint(text, 10, 64)
 	case *[]string:
 		*field = strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
-	case *[]float64:
-		wanted = "three numbers, such as 10,0.5,-20"
-		err = json.Unmarshal([]byte("["+text+"]"), field)
+	case *Point:
+		return field.parse(name, text)
 	default:
 		r.field(a).SetString(text)
 	}

@@ -127,5 +127,24 @@ func (t *Text) Decode(ctx *kong.DecodeContext) error {
 	return nil
 }
 
+// A Point is a place in metres: X,Y,Z on a line, and [x, y, z] in JSON. The command that takes it checks its length.
+type Point []float64
+
+func (p *Point) parse(name, text string) error {
+	if json.Unmarshal([]byte("["+text+"]"), p) != nil || len(*p) != 3 {
+		return fmt.Errorf("%s is %.32q, and must be three numbers, such as 10,0.5,-20", name, text)
+	}
+	return nil
+}
+
+// Decode reads one argument of salient admin, which may start with a minus.
+func (p *Point) Decode(ctx *kong.DecodeContext) error {
+	token, err := ctx.Scan.PopValue("point")
+	if err != nil {
+		return err
+	}
+	return p.parse("the point", token.String())
+}
+
 // A Duration is a length of time as it was typed, such as 30m or 7d. The command that takes it knows its range.
 type Duration string

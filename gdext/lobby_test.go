@@ -72,7 +72,7 @@ func startLobby(t *testing.T) *fleet {
 	t.Setenv("SALIENT_LOBBY_STUDIO_CREDENTIAL", strings.Repeat("t", 32))
 
 	var listening struct{ URL string }
-	_, logs := f.start(t, "salient-lobby", os.Environ(), "--listen", "127.0.0.1:0", "--log-format", "json")
+	_, logs := f.start(t, "salient-lobby", os.Environ(), "--listen", "localhost:0", "--log-format", "json")
 	for lines := bufio.NewScanner(logs); listening.URL == ""; {
 		if !lines.Scan() || json.Unmarshal(lines.Bytes(), &listening) != nil {
 			t.Fatalf("the lobby did not start: %s", lines.Text())

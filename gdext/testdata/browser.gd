@@ -25,11 +25,32 @@ func _play() -> void:
 	press("Leave")
 	await until(servers.is_visible_in_tree)
 
+	await _account()
+
 	print("step: a party, and a second match")
 	(_browser("Party").get_node(^"%Create") as Button).pressed.emit()
 	await until(func() -> bool: return "[b]Ann[/b] (leader)" in texts(_browser("Party")))
 	(_browser("Play") as Button).pressed.emit()
 	await client.spawned
+
+
+func _account() -> void:
+	print("step: the account")
+	var account: Control = _browser("Account")
+	var lobby: NetLobby = game.get_node(^"NetLobby")
+	var status: Label = _browser("Status")
+	await until(func() -> bool: return "for this version" in status.text)
+	var id: String = lobby.get_player_id()
+	(account.get_node(^"%Where") as FileDialog).file_selected.emit("user://account.json")
+	await until(func() -> bool: return "is saved" in status.text)
+	expect(id in FileAccess.get_file_as_string("user://account.json"), "the export")
+	var confirm: ConfirmationDialog = account.get_node(^"%Confirm")
+	(account.get_node(^"%Delete") as Button).pressed.emit()
+	await frames(2)
+	expect(confirm.visible and confirm.get_cancel_button().has_focus() and lobby.get_player_id() == id, "a question first")
+	confirm.get_ok_button().pressed.emit()
+	await until(func() -> bool: return "is deleted" in status.text)
+	expect(lobby.get_player_id() == "" and texts(_browser("Best")).is_empty(), "no account")
 
 
 func _browser(title: String) -> Control:

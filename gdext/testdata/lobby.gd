@@ -9,6 +9,7 @@ func _play() -> void:
 	var ann: NetLobby = await _quick_play()
 	await _party(ann)
 	await _accounts(ann)
+	await _bans_and_deletion()
 	await _faults()
 	expect(failures.is_empty(), "no more failures: %s" % [failures])
 
@@ -78,12 +79,14 @@ func _party(ann: NetLobby) -> void:
 	expect(bob.client._net_session.number == visit, "a ticket to be taken once")
 	expect(await bob.leave_party() and bob.get_party_code() == "" and await ann.leave_party(), "the party to end")
 
-	print("step: a guest who is forgotten in a party is told")
+	print("step: a guest who is forgotten in a party carries on as a new one")
 	await bob.create_party()
 	bob._account._guest["secret"] = "forgotten"
 	bob._account._token = "ended"
+	var forgotten: String = bob.get_player_id()
 	bob._party.start_polling()
-	await _expect_failure("no longer knows")
+	await until(func() -> bool: return bob.get_party_code().is_empty())
+	expect(bob.get_player_id() not in ["", forgotten] and failures.is_empty(), "no failure, but %s" % [failures])
 	await _quit(bob)
 
 
@@ -117,7 +120,14 @@ func _accounts(ann: NetLobby) -> void:
 	expect([ann.client.player_name, ann.client.loadout, ann.client.cosmetics] == ["Ann", "sniper", "cap"], "their profile")
 	await _quit(ann)
 
-	for case: Array in [[VERSION_1 % [id, "forgotten"], "no longer knows", ".old-1"], ["{", "damaged", ".old-2"], ['{"version": 2}', "newer", ""]]:
+	print("step: a guest who has expired")
+	_write(path, VERSION_1 % [id, "forgotten"])
+	ann = _new_lobby("")
+	expect(await ann.sign_in() and ann.get_player_id() != id and failures.is_empty(), "a new guest at once")
+	expect("forgotten" in FileAccess.get_file_as_string(path + ".old-1") and ann.get_player_id() in FileAccess.get_file_as_string(path), "both files")
+	await _quit(ann)
+
+	for case: Array in [["{", "damaged", ".old-2"], ['{"version": 2}', "newer", ""]]:
 		_write(path, str(case[0]))
 		ann = _new_lobby("")
 		expect(not await ann.sign_in() and FileAccess.get_file_as_string(path + str(case[2])) == case[0], "the file to be kept")
@@ -140,6 +150,51 @@ func _accounts(ann: NetLobby) -> void:
 	await cat.client.spawned
 	expect(cat.client.local_player.player_name == "Cat", "the studio's name")
 	await _quit(cat)
+
+
+func _bans_and_deletion() -> void:
+	print("step: the leader of a party that searches is banned")
+	var gus: NetLobby = _new_lobby("Gus")
+	var hal: NetLobby = _new_lobby("Hal")
+	expect(await gus.create_party() and await hal.join_party(gus.get_party_code()), "a party")
+	gus.game_version = "2.0"
+	gus.quick_play()
+	await until(hal.is_searching)
+	var id: String = gus.get_player_id()
+	var now: String = Time.get_datetime_string_from_system(true) + "Z"
+	var ban: Dictionary = {"id": "2".repeat(32), "kind": "ban", "identity": "account:" + id, "reason": "rudeness", "since": now, "until": "2999-01-01T00:00:00Z"}
+	await _call_as("SERVER", gus, "/v1/fleet/sanctions", {}, {"now": now, "items": [ban]})
+	await _expect_failure("banned until 2999-01-01 00:00 UTC: rudeness")
+	await until(func() -> bool: return gus.get_party_code().is_empty() and hal.get_party_members().size() == 1)
+	failures.assign(failures.filter(func(reason: String) -> bool: return "rudeness" not in reason))
+	expect(await _queue_state(hal) == "waiting" and hal.is_searching(), "the search to go on")
+	hal.cancel()
+	expect(await _queue_state(hal) == "idle" and not hal.is_searching(), "the new leader to end it")
+
+	print("step: export and deletion")
+	var data: Dictionary = await gus.export_account()
+	expect(data["profile"]["name"] == "Gus" and data["sanctions"][0]["reason"] == "rudeness" and is_same(data["stats"]["kills"], 0), "not %s" % data)
+	expect(await gus.delete_account() and gus.get_player_id() == "", "a deletion")
+	gus.quick_play()
+	await _expect_failure("banned")
+	expect(gus.get_player_id() == id, "the ban to outlast the account")
+	var path: String = hal._account._file._path
+	id = hal.get_player_id()
+	expect(await hal.delete_account() and hal.get_party_code() == "" and not FileAccess.file_exists(path), "nothing to be left")
+	expect(await hal.sign_in() and hal.get_player_id() != id, "a new guest")
+	DirAccess.remove_absolute(gus._account._file._path)
+	await _quit(gus)
+	await _quit(hal)
+
+	print("step: IPv6")
+	var ida: NetLobby = _new_lobby("Ida")
+	for host: String in ["[::1]", "[0:0::0001]"]:
+		ida.url = url.replace("127.0.0.1", host)
+		expect(await ida.sign_in(), "an answer from " + host)
+	for case: Array in [["http://[2001:db8::1]", "in clear"], ["https://[1.2.3.4]", "not an IPv6 address"], ["https://::1", "[::1]:7780"]]:
+		expect(str(case[1]) in NetLobby._Requests.Address.new(str(case[0])).problem, "%s to be refused" % case[0])
+	expect(NetLobby._Requests.Connection.Resolver.alternate_families(["::a", "::b", "::c", "1.0.0.1"]) == ["::a", "1.0.0.1", "::b", "::c"], "both families early")
+	await _quit(ida)
 
 
 func _faults() -> void:

@@ -1,11 +1,12 @@
 extends "res://ui/view.gd"
-## The lobby's panel: the server list, quick play, the party and the leaderboard. It is shown beside the menu
-## when there is a lobby and no match, and uses the menu's name and password.
+## The lobby's panel: the server list, quick play, the party, the leaderboard and the account. It is shown beside
+## the menu when there is a lobby and no match, and uses the menu's name and password.
 
+const Account := preload("res://ui/account.gd")
 const Party := preload("res://ui/party.gd")
 
 ## Each column's title and width. The first takes what is left.
-const COLUMNS: Dictionary[String, int] = {"Server": 0, "Map": 90, "Mode": 105, "Region": 75, "Players": 75}
+const COLUMNS: Dictionary[String, int] = {"Server": 0, "Map": 90, "Mode": 105, "Region": 75, "Players": 105}
 const BEST_COUNT: int = 5
 const BEST_FIGURES: Array[String] = ["matches", "wins", "kills", "score"]
 const TITLE_COLOR := Color(1.0, 0.87, 0.5)
@@ -35,6 +36,10 @@ func _ready() -> void:
 		_servers.set_column_expand(column, column == 0)
 		_servers.set_column_clip_content(column, true)
 	(%Party as Party).attach(lobby)
+	var account: Account = %Account
+	account.attach(lobby)
+	account.reported.connect(func(text: String) -> void: _summary = text)
+	account.deleted.connect(_forget_player)
 	_play.pressed.connect(_play_or_cancel)
 	_region.text_changed.connect(func(text: String) -> void: lobby.region = text.strip_edges())
 	_mode.text_changed.connect(func(text: String) -> void: lobby.mode = text.strip_edges())
@@ -83,6 +88,11 @@ func _close() -> void:
 	find_next_valid_focus().grab_focus()
 
 
+func _forget_player() -> void:
+	_refreshes += 1
+	_show_best([], {})
+
+
 func _play_or_cancel() -> void:
 	if lobby.is_searching():
 		lobby.cancel()
@@ -125,7 +135,12 @@ func _show_servers(servers: Array[Dictionary]) -> void:
 	for server: Dictionary in servers:
 		var row: TreeItem = root.create_child()
 		var title: String = ("Locked: %s" if server["locked"] else "%s") % server["name"]
-		var cells: Array[String] = [title, server["map"], server["mode"], server["region"], "%d/%d" % [server["players"], server["capacity"]]]
+		var players: String = "%d/%d" % [server["players"], server["capacity"]]
+		if server.get("queued", 0) > 0:
+			players += " +%d" % server["queued"]
+			row.set_tooltip_text(COLUMNS.size() - 1, "%d wait in its queue" % server["queued"])
+		row.set_tooltip_text(0, "%s\n%s" % [title, "Has voice chat" if server.get("voice", false) else "No voice chat"])
+		var cells: Array[String] = [title, server["map"], server["mode"], server["region"], players]
 		for column: int in cells.size():
 			row.set_text(column, cells[column])
 			row.set_auto_translate_mode(column, AUTO_TRANSLATE_MODE_DISABLED)

@@ -25,6 +25,7 @@ signal signed_in
 signal party_changed
 
 const _Account := preload("lobby/account.gd")
+const _AccountData := preload("lobby/account_data.gd")
 const _Arguments := preload("client/arguments.gd")
 const _Job := preload("lobby/job.gd")
 const _Party := preload("lobby/party.gd")
@@ -158,7 +159,8 @@ func quick_play() -> void:
 
 
 ## Reserves slots on a server from [method fetch_servers], for the player and the party that they lead, and
-## connects the [member client]. A locked server also needs [member NetClient.password].
+## connects the [member client]. A locked server also needs [member NetClient.password]. A full server takes
+## a VIP, and anyone else into its queue while that has room.
 func join_server(server_id: String) -> void:
 	var job: _Job = await _begin_search(join_server.bind(server_id), "Asking for a seat…")
 	var path: String = "/v1/servers/%s/join" % server_id.uri_encode()
@@ -172,10 +174,12 @@ func join_server(server_id: String) -> void:
 ## Ends this player's [method quick_play] or [method join_server], with no [signal failed].
 func cancel() -> void:
 	_used = true
-	if _search == null:
+	if _search == null and (not is_searching() or _party.is_following()):
 		return
-	_search.cancelled = true
+	if _search:
+		_search.cancelled = true
 	_search = null
+	_party.leader_searches = _party.leader_searches and _party.is_following()
 	if _account.id():
 		_withdraw()
 
@@ -192,7 +196,9 @@ func get_status() -> String:
 			return job.retry_reason + " Trying again…"
 	if _search:
 		return _search_text
-	return "The party's leader is searching for a match…" if is_searching() else _failure
+	if not is_searching():
+		return _failure
+	return "The party's leader is searching for a match…" if _party.is_following() else "Searching for a match…"
 
 
 ## Signs in now, unless the player already is. The other methods sign in by themselves.
@@ -215,10 +221,33 @@ func save_profile() -> bool:
 	return await _end(job)
 
 
+## Returns all that the lobby holds on the player, to save with [method JSON.stringify]: their profile, statistics,
+## matches and sanctions. It names nobody else.
+func export_account() -> Dictionary:
+	var job: _Job = _begin()
+	var data: Dictionary = await _AccountData.fetch(job, _account)
+	return data if await _end(job) else {}
+
+
+## Deletes the player's account for good, and their name from every match. Ask them first. It lifts no ban, and
+## leaves no match. The next call that signs in makes an empty account, with the [member client]'s name.
+func delete_account() -> bool:
+	cancel()
+	var job: _Job = _begin()
+	await _account.delete(job)
+	if job.is_ok():
+		_jobs.erase(job)
+		_again = Callable()
+		_reset_session()
+	return await _end(job)
+
+
 ## Returns up to 2,000 servers that this game can play on, within [member region] and [member mode].
 ## Each has [code]id[/code], [code]name[/code], [code]region[/code], [code]mode[/code], [code]map[/code],
 ## [code]players[/code], [code]reserved[/code], [code]capacity[/code], [code]locked[/code] and
 ## [code]teams[/code], which is 0 in a free-for-all. One of a studio's own game also has [code]game_name[/code].
+## [code]queued[/code] players wait in its queue, of at most [code]queue_length[/code]. [code]vip_seats[/code] are
+## free for VIPs alone, and not in its capacity. [code]voice[/code] says whether it has voice chat.
 func fetch_servers() -> Array[Dictionary]:
 	return await _fetch_list("/v1/servers", _version().merged({"region": region, "mode": mode}), _Schemas.SERVER, _MAX_LISTED)
 

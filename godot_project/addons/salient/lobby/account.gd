@@ -102,16 +102,24 @@ func save_profile(job: _Job) -> void:
 		profile = saved if saved else profile
 
 
+## Deletes the account. A banned or muted guest keeps their file, with which the lobby still knows them.
+func delete(job: _Job) -> void:
+	var deletion: Dictionary = await send(job, HTTPClient.METHOD_DELETE, "/v1/account", Schemas.DELETION)
+	if deletion and not deletion["sanctioned"] and _guest and not closed:
+		_file.remove()
+
+
 func _open_as_guest(job: _Job) -> Dictionary:
 	if _guest.is_empty():
 		_guest = _file.read(job)
 	if _guest:
 		var session: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/session", Schemas.SESSION, _guest)
-		if job.clear_error("unauthorized"):
-			_guest = {}
-			profile = {}
-			_file.archive(job, "The lobby no longer knows this guest.")
-		return session
+		if not job.clear_error("unauthorized") or closed:
+			return session
+		# The guest has expired, or was deleted.
+		_guest = {}
+		profile = {}
+		_file.archive(job, "The lobby no longer knows this guest.")
 	var earlier: Dictionary = _file.read_from_http() if job.is_ok() else {}
 	if earlier:
 		var session: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/session", Schemas.SESSION, earlier)

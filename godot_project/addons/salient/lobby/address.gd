@@ -5,6 +5,7 @@ const PATTERN: String = "(?i)\\A(https|http|http\\+insecure)://([a-z0-9._-]+|\\[
 const IN_CLEAR: String = "With http://, players' secrets would cross the network in clear, so it is only for a lobby on this machine. Start the URL with https://, or with http+insecure:// on a network that is encrypted or all your own."
 ## The IPv6 loopback address as Godot's resolver writes it. HTTPClient refuses the short form.
 const IPV6_LOOPBACK: String = "0:0:0:0:0:0:0:1"
+const IPV6_LOOPBACK_PATTERN: String = "\\A\\[[0:]*:0{0,3}1\\]\\z"
 
 ## Empty if the URL is good.
 var problem: String = ""
@@ -27,20 +28,25 @@ func _init(url: String) -> void:
 		problem = "There is no lobby URL. Set URL on the NetLobby, or run the game with: -- --lobby URL"
 		return
 	if found == null:
-		problem = "The lobby's URL must be like https://lobby.example.com or http://127.0.0.1:7780, with no password or query."
+		problem = "The lobby's URL must be like https://lobby.example.com, http://127.0.0.1:7780 or http://[::1]:7780, with no password or query."
 		return
 	var scheme: String = found.get_string(1).to_lower()
 	var written_host: String = found.get_string(2).to_lower()
 	secure = scheme == "https"
 	loopback_only = scheme == "http"
 	var usual_port: int = 443 if secure else 80
-	host = IPV6_LOOPBACK if written_host == "[::1]" else written_host.lstrip("[").rstrip("]")
+	host = written_host.lstrip("[").rstrip("]")
+	var valid_host: bool = host == written_host or (":" in host and host.is_valid_ip_address())
+	if valid_host and RegEx.create_from_string(IPV6_LOOPBACK_PATTERN).search(written_host):
+		host = IPV6_LOOPBACK
 	port = found.get_string(3).to_int() if found.get_string(3) else usual_port
 	authority = written_host if port == usual_port else "%s:%d" % [written_host, port]
 	prefix = found.get_string(4).rstrip("/")
 	text = "%s://%s:%d%s" % ["https" if secure else "http", written_host, port, prefix]
 	if port < 1 or port > 65535:
 		problem = "The lobby's URL has the port %d. Use one from 1 to 65535." % port
+	elif not valid_host:
+		problem = "The lobby's URL has %s, which is not an IPv6 address." % written_host
 	elif host.is_valid_ip_address() and not allows(host):
 		problem = IN_CLEAR
 

@@ -38,7 +38,8 @@ func read(job: _Job) -> Dictionary:
 	if header != null and header["version"] > VERSION:
 		job.fail("The guest's file %s is from a newer version of the game. Update the game." % _path)
 	elif header == null or guest == null:
-		archive(job, "The guest's file is damaged.")
+		var kept: String = archive(job, "The guest's file is damaged.")
+		job.fail("The guest's file is damaged. Try again to play as a new guest. The old one is kept in %s" % kept)
 	else:
 		return guest
 	return {}
@@ -77,17 +78,20 @@ func write(guest: Dictionary) -> void:
 		push_warning("NetLobby: %s cannot be written, so this guest is lost when the game ends" % _path)
 
 
-## Renames the file to make way for a new guest, and fails the job to say so. It is kept, as the lobby may
-## have lost its database only for a while.
-func archive(job: _Job, why: String) -> void:
+func remove() -> void:
+	DirAccess.remove_absolute(_path)
+
+
+## Renames the file to make way for a new guest, and returns its new path. It is kept, as the lobby may have lost
+## its database only for a while. If it cannot be renamed, the job fails.
+func archive(job: _Job, why: String) -> String:
 	var number: int = 1
 	while FileAccess.file_exists("%s.old-%d" % [_path, number]):
 		number += 1
 	var kept: String = "%s.old-%d" % [_path, number]
-	if DirAccess.rename_absolute(_path, kept) == OK:
-		job.fail("%s Try again to play as a new guest. The old one is kept in %s" % [why, kept])
-	else:
+	if FileAccess.file_exists(_path) and DirAccess.rename_absolute(_path, kept) != OK:
 		job.fail("%s Move %s away to play as a new guest." % [why, _path])
+	return kept
 
 
 static func _text_of(file: FileAccess) -> String:

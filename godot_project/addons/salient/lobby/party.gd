@@ -1,7 +1,7 @@
 ## The player's party. It polls the lobby for the members, and for placements that the leader gets.
 
 signal changed
-## Polling has met a failure that retrying will not fix, such as a guest whom the lobby no longer knows.
+## Polling has met a failure that retrying will not fix, such as a ban.
 signal failed(reason: String)
 ## The leader has got this member a placement.
 signal placed(placement: Dictionary)
@@ -17,7 +17,8 @@ const SLOW_POLL_MSEC: int = 5000
 
 var code: String = ""
 var members: Array[Dictionary] = []
-## Whether the party's leader is searching. It is never set for the leader.
+## Whether the party's leader is searching. It is set for a leader only if they have taken over the search of one
+## who was banned, or who deleted their account.
 var leader_searches: bool = false
 
 var _account: _Account
@@ -67,13 +68,16 @@ func start_polling() -> void:
 		var party: Dictionary = await _account.send(job, HTTPClient.METHOD_GET, "/v1/party", Schemas.PARTY)
 		if job.clear_error("not_found") and job.is_ok():
 			close()
+		var followed: bool = is_following()
 		if job.is_ok():
 			_show(party)
-		if job.is_ok() and is_following():
+		if job.is_ok() and (followed or leader_searches or is_following()):
 			await _follow(job)
 		var slowly: bool = not job.is_ok() or _in_match.call()
 		if code and job.problem and job.problem != received and job.retry_reason.is_empty():
 			failed.emit(job.problem)
+		if job.code == "banned":
+			close()
 		received = job.problem
 		job.clear_error(job.code)
 		await _requests.wait(job, SLOW_POLL_MSEC if slowly else POLL_MSEC)
@@ -98,5 +102,5 @@ func _show(party: Dictionary) -> void:
 		return
 	code = party["code"]
 	members.assign(received)
-	leader_searches = leader_searches and is_following()
+	leader_searches = leader_searches and not members.is_empty()
 	changed.emit()

@@ -46,7 +46,7 @@ func poll() -> bool:
 	if status == IP.RESOLVER_STATUS_WAITING and (_known.is_empty() or Time.get_ticks_msec() - _began_msec < TIMEOUT_MSEC):
 		return false
 	if status == IP.RESOLVER_STATUS_DONE:
-		_known.assign(IP.get_resolve_item_addresses(_query).slice(0, MAX_ADDRESSES))
+		_known.assign(alternate_families(IP.get_resolve_item_addresses(_query)).slice(0, MAX_ADDRESSES))
 		_failed.assign(_failed.filter(_known.has))
 	cancel()
 	return true
@@ -57,6 +57,16 @@ func addresses() -> Array[String]:
 	var ordered: Array[String] = []
 	ordered.assign(_known.filter(func(address: String) -> bool: return address not in _failed))
 	ordered.append_array(_failed)
+	return ordered
+
+
+## Returns the addresses with IPv4 and IPv6 in turn, so that a family which does not work costs only one attempt.
+static func alternate_families(found: Array) -> Array[String]:
+	var first: Array = found.filter(func(address: String) -> bool: return (":" in address) == (":" in str(found[0])))
+	var second: Array = found.filter(func(address: String) -> bool: return address not in first)
+	var ordered: Array[String] = []
+	for i: int in maxi(first.size(), second.size()):
+		ordered.append_array(first.slice(i, i + 1) + second.slice(i, i + 1))
 	return ordered
 
 

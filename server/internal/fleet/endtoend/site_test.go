@@ -121,6 +121,10 @@ func (s *site) connect(p lobby.Placement) *player {
 	s.t.Helper()
 	conn, err := dial.Open(s.t.Context(), p.Address, dial.Options{Name: "visitor", Ticket: p.Ticket, ServerKey: p.Key})
 	check(s.t, err)
+	return s.play(conn)
+}
+
+func (s *site) play(conn *dial.Conn) *player {
 	visitor := &player{t: s.t, conn: conn}
 	s.t.Cleanup(visitor.leave)
 	go func() {

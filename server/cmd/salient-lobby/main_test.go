@@ -176,7 +176,7 @@ func TestWithNoSetUpItKeepsWhatItAcknowledgedThroughAKill(t *testing.T) {
 		t.Errorf("with a revoked credential: %v", err)
 	}
 	list, err := command(t, "credential list")
-	if !regexp.MustCompile(`eu-1 +server +\S+ +true\nsetting-\w+ +server +\S+ +false`).MatchString(list) {
+	if !regexp.MustCompile(`eu-1 +server +\S+ +true +host:eu-1 +false\nsetting-\w+ +server +\S+ +false +settings +true`).MatchString(list) {
 		t.Errorf("the list is %q, %v", list, err)
 	}
 	check(t, second.end(syscall.SIGTERM))

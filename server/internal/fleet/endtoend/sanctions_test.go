@@ -88,7 +88,9 @@ func TestAFullServerOfAFleetQueuesAPlayerAndSeatsAVIP(t *testing.T) {
 	placement, err = vip.Join(t.Context(), here.id)
 	check(t, err)
 	s.connect(placement).sees(match.Playing)
-	seated[0].leave()
+	for _, p := range seated {
+		p.leave()
+	}
 	waiting.sees(match.Playing)
 	listed, err := vip.Servers(t.Context(), nil)
 	check(t, err)

@@ -27,8 +27,9 @@ type fixture struct {
 	redeemed []string
 	trusted  int
 	// fault is how the lobby fails: down, hung or foreign.
-	fault string
-	calls []string
+	fault    string
+	calls    []string
+	families []*lobby.Endpoint
 }
 
 func (s *fixture) do(work func()) {
@@ -50,7 +51,7 @@ func (s *fixture) Heartbeat() (beat lobbyclient.Heartbeat) {
 	return beat
 }
 
-func (s *fixture) Families() []*lobby.Endpoint { return nil }
+func (s *fixture) Families() []*lobby.Endpoint { return s.families }
 
 func (s *fixture) Trust(lobbyclient.Reply) { s.do(func() { s.trusted++ }) }
 
@@ -68,6 +69,10 @@ func (s *fixture) RoundTrip(r *http.Request) (*http.Response, error) {
 	case "hung":
 		<-r.Context().Done()
 		return nil, r.Context().Err()
+	case "other family":
+		answer := httptest.NewRecorder()
+		http.Error(answer, `{"code": "invalid", "error": "the heartbeat came over IPv6"}`, http.StatusBadRequest)
+		return answer.Result(), err
 	case "foreign":
 		reply = lobbyclient.Reply{}
 	}
@@ -121,6 +126,30 @@ func TestAServerStaysListedThroughWhateverTheLobbyDoes(t *testing.T) {
 		}
 		if lines := strings.Count(log.String(), "\n"); lines > 6 || strings.Contains(log.String(), credential) {
 			t.Errorf("the log:\n%s", &log)
+		}
+	})
+}
+
+func TestTheLobbyIsShownTheAddressOfEachFamilyNowAndThen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ipv4, ipv6 := &fixture{}, &fixture{fault: "hung"}
+		s := &fixture{state: lobbyclient.Open, fault: "other family", redeemed: []string{"t1"}}
+		for _, family := range []*fixture{ipv4, ipv6} {
+			endpoint, _ := lobby.NewEndpoint("http://lobby", family)
+			s.families = append(s.families, endpoint)
+		}
+		endpoint, _ := lobby.NewEndpoint("http://lobby", s)
+		m := Start(lobbyclient.NewClient(endpoint, credential), s, slog.New(slog.DiscardHandler))
+		defer m.Stop()
+		time.Sleep(familyTimeout + time.Second)
+		synctest.Wait()
+		if !m.Reachable() || !slices.Equal(ipv4.calls, []string{"heartbeat open[t1]"}) {
+			t.Errorf("after a refusal, over IPv4: %q", ipv4.calls)
+		}
+		s.during(familyInterval+time.Minute, func() { s.fault = "" })
+		synctest.Wait()
+		if len(ipv4.calls) != 2 || len(ipv6.calls) != 2 || !m.Reachable() {
+			t.Errorf("over IPv4: %q; over IPv6: %q", ipv4.calls, ipv6.calls)
 		}
 	})
 }

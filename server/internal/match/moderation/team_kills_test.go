@@ -6,7 +6,9 @@ import (
 
 	"github.com/salient-net/salient/core/game/library"
 	"github.com/salient-net/salient/core/game/scripted"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/matchtest"
@@ -122,7 +124,12 @@ func TestWhatCountsAsATeamKill(t *testing.T) {
 }
 
 func TestDowningATeammateCountsAtOnceAndOnlyOnce(t *testing.T) {
-	files, err := library.With(nil, "downed")
+	const strike = `extends SalientMechanic
+func _after_weapons(player: SalientPlayer, _delta: float) -> void:
+	if player.just_pressed(&"reload"):
+		players_near(player.center, 3.0)[0].damage(200)
+`
+	files, err := library.With([]script.File{{Path: "strike.gd", Source: []byte(strike)}}, "downed")
 	matchtest.Check(t, err)
 	compiled, err := scripted.Compile(nil, files)
 	matchtest.Check(t, err)
@@ -130,12 +137,15 @@ func TestDowningATeammateCountsAtOnceAndOnlyOnce(t *testing.T) {
 	all, enemy := s.team(sim.TeamA, "kvw"), s.join("x", sim.TeamB)
 	hurt := func(by, victim *roster.Client, want float64) {
 		t.Helper()
-		events := s.Step(sim.Command{Kind: sim.Damage, Player: by.ID, Entity: victim.ID, Amount: 200})
-		for i := range events {
-			events[i].Cause = sim.ByBullet
-		}
+		apart := geom.V(0, 0, 10*float32(victim.ID.Slot()))
+		s.Step(sim.Command{Kind: sim.Teleport, Player: victim.ID, Feet: apart}, sim.Command{Kind: sim.Teleport, Player: by.ID, Feet: apart.Add(geom.V(1, 0, 0))})
+		inputs := make([]sim.Input, matchtest.Slots)
+		inputs[by.ID.Slot()].Buttons = sim.Reload
+		next, current := s.Fixture.History.Push()
+		events := s.World.Advance(next, current, inputs, nil)
 		s.tick(events...)
 		s.run(3 * time.Second)
+		s.Step(sim.Command{Kind: sim.Teleport, Player: by.ID})
 		if s.kills(all[0]) != want {
 			t.Fatalf("%v kills after %+v", s.kills(all[0]), events)
 		}

@@ -60,7 +60,7 @@ func TestManyKeysAtOneAddressCountAsTwo(t *testing.T) {
 	s.join("honest", sim.TeamA)
 	s.say(own[0], "!votekick e")
 	s.say(own[1], "!yes")
-	s.want(s.say(own[2], "!yes"), "others at your address")
+	s.want(s.say(own[2], "!yes"), "at your address")
 	s.run(time.Minute)
 	s.want(s.heard(own[4]), "has failed, with 2 for")
 	s.want(s.say(own[3], "!votemap"), "You can call another vote in 2 minutes")

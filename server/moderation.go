@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/moderation"
-	"github.com/salient-net/salient/server/internal/match/moderation/wordfilter"
+	"github.com/salient-net/salient/server/internal/match/wordfilter"
 	"github.com/salient-net/salient/server/internal/ops/bans"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )

@@ -17,8 +17,8 @@ import (
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/evidence"
-	"github.com/salient-net/salient/server/internal/match/moderation/wordfilter"
 	"github.com/salient-net/salient/server/internal/match/roster"
+	"github.com/salient-net/salient/server/internal/match/wordfilter"
 )
 
 // reviewInterval is how often idling, lag and what has expired are looked at.

@@ -11,8 +11,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/matchtest"
-	"github.com/salient-net/salient/server/internal/match/moderation/wordfilter"
 	"github.com/salient-net/salient/server/internal/match/roster"
+	"github.com/salient-net/salient/server/internal/match/wordfilter"
 )
 
 func TestAnIdlePlayerIsWarnedAndKickedOnlyWhileSeatsAreScarce(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/match/messaging"
 	"github.com/salient-net/salient/server/internal/match/moderation"
-	"github.com/salient-net/salient/server/internal/match/moderation/wordfilter"
 	"github.com/salient-net/salient/server/internal/match/roster"
+	"github.com/salient-net/salient/server/internal/match/wordfilter"
 )
 
 // This file wires moderation to admission and messaging.

@@ -21,8 +21,8 @@ import (
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/messaging"
 	"github.com/salient-net/salient/server/internal/match/moderation"
-	"github.com/salient-net/salient/server/internal/match/moderation/wordfilter"
 	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/wordfilter"
 	"github.com/salient-net/salient/server/mode"
 )
 

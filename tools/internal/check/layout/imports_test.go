@@ -20,7 +20,7 @@ const match = "server/internal/match"
 // matchParts are the session and the packages that only it may import.
 var matchParts = []string{
 	"./" + match + "/session", "./" + match + "/admission", "./" + match + "/referee", "./" + match + "/replication",
-	"./" + match + "/messaging", "./" + match + "/downloads", "./" + match + "/bots",
+	"./" + match + "/messaging", "./" + match + "/moderation", "./" + match + "/downloads", "./" + match + "/bots",
 }
 
 // imports maps each package's folder to what its source imports, tests aside and on any platform.

@@ -55,7 +55,7 @@ func TestADisguisedWordIsMasked(t *testing.T) {
 func TestInnocentWordsPass(t *testing.T) {
 	f := parse(t, list)
 	for _, text := range []string{
-		"assault class", "PASS", "Assassin", "as soon as", "hello shell", "he'll go", "good", "burn it", "the pen is here", "go ok", "go,ok",
+		"assault class", "PASS", "HEIL", "Assassin", "as soon as", "hello shell", "he'll go", "good", "burn it", "the pen is here", "go ok", "go,ok",
 		"it's hit", "was shot", "Scunthorpe", "shitake", "grid 455", "A55", "cono", "kill yourselves", "21488", "a s", "",
 	} {
 		if got, found := f.Mask(text); found || got != text {

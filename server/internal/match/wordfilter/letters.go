@@ -46,7 +46,6 @@ func (c *character) isSeparator() bool { return c.class >= joiner }
 // standIns are the letters that digits and symbols are typed for.
 var standIns = map[rune]string{
 	'0': "o", '1': "il", '3': "e", '4': "a", '5': "s", '7': "t", '8': "b", '9': "g", '@': "a", '$': "s", '!': "i", '|': "il", '+': "t",
-	'I': "l",
 }
 
 // split returns a text's characters, without the invisible ones and the accents that combine with nothing.
@@ -66,6 +65,7 @@ func split(text string) []character {
 			}
 		}
 	}
+	markCapitalIs(all)
 	markStretches(all)
 	markSpelling(all)
 	return all
@@ -129,6 +129,19 @@ func lookAlike(r rune) rune {
 		return unicode.ToLower(rune(like[0]))
 	}
 	return r
+}
+
+// markCapitalIs lets an I stand for an l among small letters, as in "heIIo". Among capitals it is an I.
+func markCapitalIs(all []character) {
+	afterSmall := false
+	for i := range all {
+		c := &all[i]
+		isI := c.class == upper && c.readings[0] == 'i'
+		if isI && afterSmall {
+			c.add('l')
+		}
+		afterSmall = c.class == lower || isI && afterSmall
+	}
 }
 
 func markStretches(all []character) {

@@ -5,7 +5,6 @@ package server_test
 import (
 	"context"
 	"encoding/json"
-	"encoding/xml"
 	"fmt"
 	"net/netip"
 	"os/exec"
@@ -60,15 +59,15 @@ func (c *crowd) during(t *testing.T, work func()) {
 	c.stepUntil(t, "a query", func() bool { return len(done) > 0 })
 }
 
-// read runs a tool, and decodes what it prints.
-func (c *crowd) read(t *testing.T, decode func([]byte, any) error, into any, command ...string) {
+// run returns what a tool prints.
+func (c *crowd) run(t *testing.T, tool string, arguments ...string) (output []byte) {
 	t.Helper()
-	var output []byte
 	var err error
-	c.during(t, func() { output, err = exec.CommandContext(t.Context(), command[0], command[1:]...).Output() })
-	if err != nil || decode(output, into) != nil {
-		t.Fatalf("%v: %v\n%s", command, err, output)
+	c.during(t, func() { output, err = exec.CommandContext(t.Context(), tool, arguments...).Output() })
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", tool, err, output)
 	}
+	return output
 }
 
 // awaitStatus returns the whole status, once one with no roster is ready.
@@ -91,12 +90,6 @@ type gamedigResult struct {
 	NumPlayers, MaxPlayers int
 	Players                []struct{ Name string }
 	Raw                    struct{ Rules map[string]string }
-}
-
-type qstatResult struct {
-	Name       string   `xml:"server>name"`
-	NumPlayers int      `xml:"server>numplayers"`
-	Players    []string `xml:"server>players>player>name"`
 }
 
 func TestGamedigAndQstatListAFullServerOfIPv4AndIPv6Players(t *testing.T) {
@@ -140,7 +133,10 @@ func TestGamedigAndQstatListAFullServerOfIPv4AndIPv6Players(t *testing.T) {
 	}
 
 	dig := func() (result gamedigResult, listed []string) {
-		c.read(t, json.Unmarshal, &result, gamedig, "--type", "protocol-valve", "--givenPortOnly", "--requestRules", hosts[0])
+		output := c.run(t, gamedig, "--type", "protocol-valve", "--givenPortOnly", "--requestRules", hosts[0])
+		if err := json.Unmarshal(output, &result); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
 		for _, p := range result.Players {
 			listed = append(listed, p.Name)
 		}
@@ -151,10 +147,11 @@ func TestGamedigAndQstatListAFullServerOfIPv4AndIPv6Players(t *testing.T) {
 		dug.Raw.Rules["queued"] != "1" || dug.Raw.Rules["voice"] != "1" || !slices.Equal(listed, names) {
 		t.Errorf("gamedig gave %+v", dug)
 	}
-	var stat qstatResult
-	c.read(t, xml.Unmarshal, &stat, qstat, "-xml", "-utf8", "-nnx", "-P", "-R", "-a2s", hosts[0])
-	if slices.Sort(stat.Players); stat.Name != name || stat.NumPlayers != 128 || !slices.Equal(stat.Players, names) {
-		t.Errorf("qstat gave %+v", stat)
+	// qstat's XML and JSON leave out all but ASCII.
+	stat := string(c.run(t, qstat, "-raw", "|", "-nnx", "-P", "-a2s", hosts[0]))
+	isMissing := func(player string) bool { return !strings.Contains(stat, "\n"+player+"|0|") }
+	if !strings.Contains(stat, "|"+name+"|courtyard|128|128|") || slices.ContainsFunc(names, isMissing) {
+		t.Errorf("qstat gave\n%s", stat)
 	}
 
 	c.during(t, func() { err = s.SetPassword("sesame") })

@@ -7,26 +7,28 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/dial"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-// Relayed inputs come in many small datagrams, so their headers count the most.
-func TestTheBandwidthLimitHoldsWithIPv6sHeaders(t *testing.T) {
-	const limitKbps, seconds = 100, 4
-	m := newMatch(t, setup{level: courtyard(t), configure: func(c *session.Config) { c.DownKbps = limitKbps }})
-	m.joinBots(96, typical)
-	p := m.connectFrom(m.network.Listen6(), typical, func(o *dial.Options) { o.Others = client.Predicted })
-	m.until("the player is in", 20*time.Second, func() bool { return p.State() == client.Playing })
-	m.run(time.Second)
-	before := p.conn.Counters()
-	m.run(seconds * time.Second)
-	after := p.conn.Counters()
-	// The client counts the headers of the server's simulated address, which is IPv4.
-	datagrams := after.DatagramsReceived - before.DatagramsReceived
-	kbps := float64(after.BytesReceived-before.BytesReceived+20*datagrams) * 8 / 1000 / seconds
-	t.Logf("%.1f kbps in %d datagrams", kbps, datagrams)
-	if kbps > limitKbps+1 || kbps < 0.9*limitKbps {
-		t.Errorf("an IPv6 client got %.1f kbps", kbps)
+// A download takes all that is left of a client's budget. If the longer headers were free, IPv6 would get 3.7 kbps more.
+func TestAnIPv6ClientsHeadersComeOutOfItsBudget(t *testing.T) {
+	m := newMatch(t, setup{level: courtyard(t), configure: offering(map[string][]byte{"skin": noise(500_000)})})
+	// measure is given the bytes that the client's counters miss, as the server's simulated address is IPv4.
+	measure := func(socket *netsim.Socket, uncountedBytes uint64) (kbps float64) {
+		const seconds = 10
+		p := m.connectFrom(socket, typical)
+		m.until("the player is in", 20*time.Second, func() bool { return p.State() == client.Playing })
+		check(t, p.Fetch("skin"))
+		m.run(time.Second)
+		before := p.conn.Counters()
+		m.run(seconds * time.Second)
+		after := p.conn.Counters()
+		bytes := after.BytesReceived - before.BytesReceived + uncountedBytes*(after.DatagramsReceived-before.DatagramsReceived)
+		return float64(bytes) * 8 / 1000 / seconds
+	}
+	four, six := measure(m.network.Listen(), 0), measure(m.network.Listen6(), 20)
+	t.Logf("%.1f kbps over IPv4, and %.1f over IPv6", four, six)
+	if six > four+1.5 || six > 190 || six < 160 {
+		t.Error("IPv6 gets too much or too little")
 	}
 }

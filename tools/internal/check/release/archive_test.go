@@ -95,8 +95,14 @@ func TestTheArchiveHasAllThatAHostNeeds(t *testing.T) {
 	}
 	checkLicences(t, read("LICENSES.txt"), append(linked, "Salient", "ENet", "Go"))
 
-	t.Run("its images", func(t *testing.T) { checkImages(t, scripts, filepath.Join(work, archive)) })
-	t.Run("its dashboard and alerts", func(t *testing.T) { checkMonitoring(t, root, folder) })
+	t.Run("its images", func(t *testing.T) {
+		t.Parallel()
+		checkImages(t, scripts, filepath.Join(work, archive))
+	})
+	t.Run("its dashboard and alerts", func(t *testing.T) {
+		t.Parallel()
+		checkMonitoring(t, root, folder)
+	})
 }
 
 // checkImages expects the same bytes from two runs, and a match from their files.

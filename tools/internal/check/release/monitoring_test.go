@@ -185,7 +185,7 @@ func readAlerts(t *testing.T, path string) (queries []query) {
 
 // scrapeFleet returns the metrics of a lobby, a relay, and a server of theirs on which bots play.
 func scrapeFleet(t *testing.T, folder string) exported {
-	const anyPort, credential = "127.0.0.1:0", "a-credential-of-some-length"
+	const anyPort, credential = "127.0.0.1:0", "a-credential-for-this-check-alone"
 	work := t.TempDir()
 	start := func(program string, args ...string) (logged func(pattern string) string) {
 		log, err := os.Create(filepath.Join(work, program+".log"))

@@ -24,7 +24,7 @@ func _wait_behind(first: NetClient) -> void:
 	impatient.connect_to_server()
 	var reason: String = await impatient.connection_failed
 	expect("server full" in reason, "a full server, not: " + reason)
-	impatient.free()
+	impatient.queue_free()
 
 	var second: NetClient = new_client()
 	var places: Array[int] = []

@@ -6,7 +6,8 @@ import (
 )
 
 func TestAKeysProofHoldsOnlyForItsOwnConnectionAndKey(t *testing.T) {
-	key, own, other := Key{1}, [32]byte{2}, [32]byte{3}
+	key := Key{1}
+	own, other := [32]byte{2}, [32]byte{3}
 	proof := key.Prove(own)
 	if proof.Identity(own) != key.Identity() || key.Identity() == (Key{2}).Identity() || key.Identity() == "" {
 		t.Errorf("%v proves %q", key, proof.Identity(own))

@@ -68,8 +68,8 @@ func (s *Server) enforceLists() (kicked []Presence) {
 	return kicked
 }
 
-// enforceEachSecond applies what an editor, another server or the passing of time has changed in the lists, and notes who
-// is here, until the tick loop ends.
+// enforceEachSecond applies what an editor, another server or the passing of time has changed in the lists, and notes
+// who is here, until the tick loop ends.
 func (p *process) enforceEachSecond() {
 	for ticks := time.Tick(superviseInterval); ; {
 		select {
@@ -86,8 +86,8 @@ func (p *process) enforceEachSecond() {
 	}
 }
 
-// watchBans lists the server's own bans, reloads the lists when their files change, and retries saves that failed, until
-// stop is called. It has its own goroutine, so that a disk that hangs does not starve systemd's watchdog.
+// watchBans lists the server's own bans, reloads the lists when their files change, and retries saves that failed,
+// until stop is called. It has its own goroutine, so that a disk that hangs does not starve systemd's watchdog.
 func (p *process) watchBans() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})

@@ -57,7 +57,7 @@ func (p *process) openModeration() (err error) {
 // readWords returns nil if there is no path.
 func readWords(path string) (*wordfilter.Filter, error) {
 	if path == "" {
-		return nil, nil //nolint:nilnil // a nil filter finds nothing
+		return nil, nil
 	}
 	file, err := statefile.Read(path, wordfilter.MaxFileBytes)
 	if err != nil {

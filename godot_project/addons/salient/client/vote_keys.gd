@@ -1,6 +1,6 @@
 extends Node
-## Answers votes, and forgives, with the default controls. A key is taken only while there is something to answer, so the
-## game may use it for something else too.
+## Answers votes, and forgives, with the default controls. A key is taken only while there is something to answer, so
+## the game may use it for something else too.
 
 var _moderation: NetModeration
 

@@ -98,8 +98,8 @@ func (v *vote) cast(identity string, option int) error {
 	return nil
 }
 
-// result returns the outcome, which is empty while the ballots that are still to come could change it. If closed is set,
-// no more come. Of maps with equal counts, the first wins.
+// result returns the outcome, which is empty while the ballots that are still to come could change it. If closed is
+// set, no more come. Of maps with equal counts, the first wins.
 func (v *vote) result(closed bool) (outcome match.Outcome, winner int) {
 	undecided := v.undecided
 	if closed {

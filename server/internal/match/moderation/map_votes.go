@@ -144,7 +144,8 @@ func (v *vote) menu() string {
 	return "type " + strings.Join(options, ", ")
 }
 
-// findMap returns the position of the map with a name, in any case, or else of the only one that has it as a part, or -1.
+// findMap returns the position of the map with a name, in any case, or else of the only one that has it as a part, or
+// -1.
 func findMap(all []string, name string) int {
 	if whole := slices.IndexFunc(all, func(other string) bool { return strings.EqualFold(other, name) }); whole >= 0 {
 		return whole

@@ -67,11 +67,14 @@ func (s *Session) reportChat(from *roster.Client, written string, m *messaging.M
 }
 
 func lineOf(from *roster.Client, kind messaging.MessageKind, text string) moderation.Line {
-	line := moderation.Line{From: from, Channel: "all", Text: text}
-	if kind == messaging.TeamChat {
+	line := moderation.Line{From: from, Text: text}
+	switch kind {
+	case messaging.TeamChat:
 		line.Channel = "team"
-	} else if kind == messaging.SquadChat {
+	case messaging.SquadChat:
 		line.Channel = "squad"
+	default:
+		line.Channel = "all"
 	}
 	return line
 }

@@ -53,7 +53,9 @@ func TestMutedFilteredAndCommandLinesReachNeitherPlayersNorTheGame(t *testing.T)
 	words, err := wordfilter.Parse("words.txt", []byte("darn"))
 	check(t, err)
 	m.server.SetModeration(settings, words)
-	writer, enemy, mate := m.join(typical), m.join(typical), m.join(typical)
+	writer := m.join(typical)
+	enemy := m.join(typical)
+	mate := m.join(typical)
 	check(t, errors.Join(writer.Chat("d a r n it"), writer.Chat("!help"), writer.ChatToTeam("secret")))
 	m.run(2 * time.Second)
 	muted = writer.Identity()
@@ -83,7 +85,11 @@ func TestAVoteOutlastsAChangeOfMapAndItsLoserCannotComeStraightBack(t *testing.T
 	settings.VoteKickMin = 2
 	m.server.SetModeration(settings, nil)
 	key := func(o *dial.Options) { o.Key = client.Key{1} }
-	target, enemy, caller, _, voter := m.join(typical, key), m.join(typical), m.join(typical), m.join(typical), m.join(typical)
+	target := m.join(typical, key)
+	enemy := m.join(typical)
+	caller := m.join(typical)
+	m.join(typical) // another enemy
+	voter := m.join(typical)
 	check(t, caller.SendMotion(matchstate.Motion{Action: matchstate.CallKick, Player: target.ID(), Text: "why"}))
 	m.run(time.Second)
 	next := field(t, 20)
@@ -113,7 +119,9 @@ func TestOneWhoKeepsShootingATeammateIsKicked(t *testing.T) {
 	settings.TeamKillKick = 2
 	settings.ForgiveTime = time.Second
 	m.server.SetModeration(settings, nil)
-	killer, _, mate := m.join(delayed), m.join(delayed), m.join(delayed)
+	killer := m.join(delayed)
+	m.join(delayed) // an enemy
+	mate := m.join(delayed)
 	mate.hold(client.Controls{})
 	for range 2 {
 		killer.hold(client.Controls{})

@@ -19,6 +19,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/moderation"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -130,6 +131,7 @@ func newGameHarness(t testing.TB, g *game.Game, f fight, workers int) *harness {
 	b := &harness{fight: f, world: world, peers: make([]peer, f.Players), random: 2}
 	b.session, err = session.New(session.Config{Game: g, Arena: arena, MaxPlayers: f.Players, Workers: workers, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
 	check(t, err)
+	b.session.SetModeration(moderation.DefaultSettings(), nil)
 	t.Cleanup(b.session.Close)
 	for slot := range b.peers {
 		b.peers[slot].loss = geom.Random(slot)

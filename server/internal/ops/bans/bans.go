@@ -143,7 +143,8 @@ func (k key) String() string {
 	return string(k.kind) + "(" + who + ")"
 }
 
-// CheckIdentity refuses text that is not an identity as a server writes it. credential.ParseIdentity cleans a typed one.
+// CheckIdentity refuses text that is not an identity as a server writes it. credential.ParseIdentity cleans a typed
+// one.
 func CheckIdentity(text string) error {
 	clean, err := credential.ParseIdentity(text)
 	if err == nil && clean != text {
@@ -169,8 +170,8 @@ func ParseAddress(text string) (netip.Prefix, error) {
 	return prefix.Masked(), nil
 }
 
-// CheckWidth refuses a range so wide that it is probably a typo, such as /2 for /24. It allows all of loopback, which is
-// one machine.
+// CheckWidth refuses a range so wide that it is probably a typo, such as /2 for /24. It allows all of loopback, which
+// is one machine.
 func CheckWidth(addresses netip.Prefix) error {
 	// A provider's usual block of IPv6 addresses is a /32.
 	const widestIPv4, widestIPv6, loopbackBits = 16, 32, 8

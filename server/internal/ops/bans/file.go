@@ -89,7 +89,10 @@ func (d document) reparse(path string, file []byte) (document, error) {
 	for _, table := range tables {
 		if i, ok := known[string(table)]; ok {
 			next.entries = append(next.entries, d.entries[i])
-		} else if next.entries, err = appendTable(next.entries, path, table, text[:before]); err != nil {
+		} else {
+			next.entries, err = appendTable(next.entries, path, table, text[:before])
+		}
+		if err != nil {
 			return document{}, err
 		}
 		before += len(table)

@@ -25,7 +25,8 @@ type Fleet interface {
 }
 
 // A List is the entries of the file, plus the changes that are not yet saved, plus those of a fleet. A change is in
-// force whether or not it can be saved. Any goroutine may use a List. Find, FindBan, All, Count and Unsaved never block.
+// force whether or not it can be saved. Any goroutine may use a List. Find, FindBan, All, Count and Unsaved never
+// block.
 type List struct {
 	path    string // empty for a list in memory
 	log     *slog.Logger

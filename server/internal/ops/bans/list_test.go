@@ -115,7 +115,8 @@ func (f mapFleet) Lift(kind Kind, identity, _ string) error {
 }
 
 func TestAFleetGetsIdentitiesAndNoAddress(t *testing.T) {
-	l, fleet, home := open(t, t.TempDir()), mapFleet{}, netip.MustParseAddr("192.0.2.1")
+	l, fleet := open(t, t.TempDir()), mapFleet{}
+	home := netip.MustParseAddr("192.0.2.1")
 	l.SetFleet(fleet)
 	must(t, l.Add(BanOf("account:a", "A", home), noon))
 	if _, banned := l.FindBan("account:a", netip.Addr{}, noon); !banned || l.Unsaved() != 0 || notice(l, "192.0.2.1", noon) != "" {

@@ -156,7 +156,8 @@ func TestGamedigAndQstatListAFullServerOfIPv4AndIPv6Players(t *testing.T) {
 
 	c.during(t, func() { err = s.SetPassword("sesame") })
 	status = c.awaitStatus(t, hosts[0], func(s query.Status) bool { return s.Password })
-	if dug, listed = dig(); err != nil || !dug.Password || dug.NumPlayers != 128 || len(listed)+len(status.Roster) != 0 {
+	dug, listed = dig()
+	if err != nil || !dug.Password || dug.NumPlayers != 128 || len(listed)+len(status.Roster) != 0 {
 		t.Errorf("with a password (%v), gamedig gave %+v, and the status query %+v", err, dug, status)
 	}
 }

@@ -31,13 +31,13 @@ func TestRepliesHaveValvesFormat(t *testing.T) {
 }
 
 func TestALargeServerLooksFullOnlyWhenItIs(t *testing.T) {
-	for real, want := range map[[3]int][3]byte{
+	for counts, want := range map[[3]int][3]byte{
 		{128, 128, 5}: {128, 128, 5}, {255, 255, 255}: {255, 255, 255}, {10, 512, 4}: {10, 255, 4}, {255, 256, 0}: {254, 255, 0},
 		{300, 512, 290}: {254, 255, 244}, {512, 512, 100}: {255, 255, 0},
 	} {
-		players, slots, bots := Info{Players: real[0], Slots: real[1], Bots: real[2]}.counts()
+		players, slots, bots := Info{Players: counts[0], Slots: counts[1], Bots: counts[2]}.counts()
 		if got := [3]byte{players, slots, bots}; got != want {
-			t.Errorf("%v is shown as %v, want %v", real, got, want)
+			t.Errorf("%v is shown as %v, want %v", counts, got, want)
 		}
 	}
 }

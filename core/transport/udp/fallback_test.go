@@ -46,7 +46,8 @@ func answer(t *testing.T, now time.Duration, server *Socket, client *Fallback) s
 	data, from := await(t, server, buf)
 	arrived := string(data)
 	server.Send(now, from, []byte("answer"))
-	if data, from = awaitAt(t, now, client, buf); string(data) != "answer" || from != client.server {
+	data, from = awaitAt(t, now, client, buf)
+	if string(data) != "answer" || from != client.server {
 		t.Fatalf("got %q from %v", data, from)
 	}
 	return arrived

@@ -187,7 +187,8 @@ const _PROCESS_PRIORITY: int = -100
 @export var game: SalientGame
 
 @export_group("Server")
-## A host name or an IPv4 address, with or without [code]:PORT[/code]. If empty, a match on this
+## A host name or an IP address, with or without [code]:PORT[/code]. An IPv6 address needs brackets
+## before a port. Commas separate several addresses of one server. If empty, a match on this
 ## scene is started on this machine, which an exported game cannot do.
 @export_placeholder("A local match") var server_address: String = "":
 	set(value):

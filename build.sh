@@ -62,6 +62,7 @@ case $command in
     "$scripts/find-promtool" >/dev/null
     "$scripts/find-chromium" >/dev/null
     "$scripts/find-postgres" >/dev/null
+    "$scripts/find-espeak" >/dev/null
     "$scripts/find-rcon" >/dev/null
     if [[ $(uname) == Linux ]]; then
       "$scripts/find-exporter" >/dev/null

@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/server"
 )
 
-func readText(t *testing.T, path string) string {
+func readText(t testing.TB, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {

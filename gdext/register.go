@@ -21,6 +21,7 @@ import (
 // built with -buildmode=c-shared. nil is the built-in game.
 func Register(g *game.Game) {
 	registerParity(g)
+	registerVoice()
 	godot.Register("SalientLink", "Node", func(godot.Object) *salientLink { return newSalientLink(g) },
 		godot.Flags("Buttons", map[string]sim.Buttons{
 			"BUTTON_FIRE": sim.Fire, "BUTTON_JUMP": sim.Jump, "BUTTON_SPRINT": sim.Sprint, "BUTTON_RELOAD": sim.Reload,
@@ -82,6 +83,7 @@ func Register(g *game.Game) {
 		godot.Method("set_kill_cam", (*salientLink).setKillCam, "on"),
 		godot.Method("skip_kill_cam", (*salientLink).skipKillCam),
 		godot.Method("get_stats", (*salientLink).stats),
+		godot.Method("update_voice", (*salientLink).updateVoice, "voice"),
 		godot.Method("log_at", (*salientLink).logAt, "file", "line", "text", "is_warning"),
 		godot.Method("send_chat", (*salientLink).sendChat, "text", "team_only"),
 		godot.Method("send_message", (*salientLink).sendMessage, "message_name", "data"),

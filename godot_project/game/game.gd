@@ -126,6 +126,7 @@ func _switch_to(path: String) -> Game:
 	(game.get_node(^"NetLobby") as NetLobby).read_command_line = false
 	for choice: StringName in CHOICES:
 		client.set(choice, _client.get(choice))
+	(game.get_node(^"NetClient/Voice") as NetVoice).copy_settings($NetClient/Voice as NetVoice)
 	_replace_scene(scene)
 	game._menu.copy_fields(_menu)
 	return game

@@ -20,6 +20,7 @@ const LOCAL_MATCHES: Dictionary[String, Array] = {
 
 @export var graphics: Graphics
 @export var effects: NetEffects
+@export var voice: NetVoice
 
 @onready var _status: Label = %Status
 @onready var _progress: ProgressBar = %Progress
@@ -141,11 +142,13 @@ func _open(status: String, color: Color = Color.WHITE) -> void:
 		_first_button().grab_focus()
 
 
-# The keys of the buttons and axes that the game declares, once the controls have added their actions.
+# The keys of the buttons and axes that the game declares, and of the voice channels, once their actions are added.
 func _describe_game_keys() -> String:
 	var entries := PackedStringArray()
 	for action: StringName in client.declaration.get_actions().filter(InputMap.has_action):
 		entries.append("%s: %s" % [Actions.describe(action), action.trim_prefix("salient_").capitalize()])
+	for channel: StringName in voice.get_channels():
+		entries.append("%s: Talk, %s" % [voice.get_channel_key(channel), channel])
 	return "  ·  ".join(entries)
 
 

@@ -100,7 +100,8 @@ typedef struct {
 	void *(*create_instance_func)(gd_handle kind, gd_bool notify);
 	void (*free_instance_func)(gd_handle kind, gd_handle self);
 	void *unused_recreate, *unused_get_virtual;
-	void *unused_get_virtual_data, *unused_call_virtual;
+	gd_handle (*get_virtual_call_data_func)(gd_handle kind, void *name, uint32_t hash);
+	void (*call_virtual_with_data_func)(gd_handle self, void *name, gd_handle method, void **values, void *result);
 	gd_handle class_userdata;
 } gd_class_info;
 

@@ -85,6 +85,11 @@ void gd_route_class(gd_class_info *info) {
 	info->free_instance_func = salientFree;
 }
 
+void gd_route_virtuals(gd_class_info *info) {
+	info->get_virtual_call_data_func = salientFindVirtual;
+	info->call_virtual_with_data_func = salientCallVirtual;
+}
+
 void gd_route_method(gd_method_info *info) {
 	info->call_func = salientCallDynamic;
 	info->ptrcall_func = salientCallTyped;

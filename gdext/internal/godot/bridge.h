@@ -36,6 +36,7 @@ gd_bool gd_construct_array(gd_type type, void *at, int64_t length);
 
 // These fill in the callbacks that lead back to Go.
 void gd_route_class(gd_class_info *info);
+void gd_route_virtuals(gd_class_info *info);
 void gd_route_method(gd_method_info *info);
 
 #endif

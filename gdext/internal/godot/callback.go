@@ -6,6 +6,7 @@ import "C"
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"runtime/cgo"
 	"runtime/debug"
 	"unsafe"
@@ -65,15 +66,19 @@ func salientCreate(classHandle C.gd_handle, notify C.gd_bool) unsafe.Pointer {
 	c := resolve[*class](classHandle)
 	self := Object{C.gd_classdb_construct_object2(s.name(c.parent))}
 	C.gd_object_set_instance(self.at, s.name(c.name), C.gd_handle(cgo.NewHandle(c.create(self))))
-	if notify != 0 {
+	c.instances.Add(1)
+	// A call holds the object in a Variant for a moment, which would free a RefCounted that nothing else holds yet. Only
+	// a Node does anything on this notification.
+	if notify != 0 && c.parent == "Node" {
 		self.Call("notification", C.GD_NOTIFICATION_POSTINITIALIZE)
 	}
 	return self.at
 }
 
 //export salientFree
-func salientFree(_, self C.gd_handle) {
+func salientFree(classHandle, self C.gd_handle) {
 	defer contain("freeing an object")
+	resolve[*class](classHandle).instances.Add(-1)
 	defer cgo.Handle(self).Delete()
 	resolve[Instance](self).Free()
 }
@@ -92,4 +97,21 @@ func salientCallDynamic(m, self C.gd_handle, variants *unsafe.Pointer, count C.i
 		return
 	}
 	*failure = resolve[*method](m).callDynamic(resolve[Instance](self), unsafe.Slice(variants, count), result)
+}
+
+//export salientFindVirtual
+func salientFindVirtual(classHandle C.gd_handle, name unsafe.Pointer, _ C.uint32_t) C.gd_handle {
+	defer contain("finding a virtual method")
+	var s scope
+	defer s.close()
+	variant, text := s.variant(nil), ""
+	C.gd_to_variant(C.GD_VARIANT_TYPE_STRING_NAME, variant, name)
+	loadVariant(variant, reflect.ValueOf(&text).Elem())
+	return resolve[*class](classHandle).virtualHandles[text]
+}
+
+//export salientCallVirtual
+func salientCallVirtual(self C.gd_handle, _ unsafe.Pointer, method C.gd_handle, values *unsafe.Pointer, result unsafe.Pointer) {
+	defer contain("calling a virtual method")
+	resolve[virtual](method)(resolve[Instance](self), values, result)
 }

@@ -6,6 +6,7 @@ import "C"
 import (
 	"reflect"
 	"runtime/cgo"
+	"sync/atomic"
 )
 
 // An Instance is the Go half of an object of a registered class.
@@ -14,8 +15,8 @@ type Instance interface {
 	Free()
 }
 
-// Register declares a class that extends the engine class parent. The engine learns of it when it
-// loads the library. Members are listed in order: an enum before what uses it.
+// Register declares a class that extends the engine class parent: Object, RefCounted or Node. The engine learns of it
+// when it loads the library. Members are listed in order: an enum before what uses it.
 func Register[T Instance](name, parent string, create func(self Object) T, members ...Member) {
 	classes = append(classes, &class{
 		name:     name,
@@ -34,10 +35,15 @@ type class struct {
 	receiver     reflect.Type
 	create       func(Object) Instance
 	members      []Member
+	// virtuals is nil unless the class overrides some of its parent's virtual methods.
+	virtuals map[string]virtual
+	// instances counts those that are not yet freed.
+	instances atomic.Int64
 
 	// The rest is filled by register, and only read until unregister.
-	enums   map[reflect.Type]enumInfo
-	handles []cgo.Handle
+	enums          map[reflect.Type]enumInfo
+	handles        []cgo.Handle
+	virtualHandles map[string]C.gd_handle
 }
 
 func (c *class) register() {
@@ -48,6 +54,11 @@ func (c *class) register() {
 	// Scripts can make a virtual class, but the Create Node dialog does not offer it.
 	info := &C.gd_class_info{is_exposed: 1, is_virtual: 1, class_userdata: c.handle(c)}
 	C.gd_route_class(info)
+	c.virtualHandles = map[string]C.gd_handle{}
+	for name, method := range c.virtuals {
+		c.virtualHandles[name] = c.handle(method)
+		C.gd_route_virtuals(info)
+	}
 	C.gd_classdb_register_extension_class4(C.gd_library, s.name(c.name), s.name(c.parent), info)
 	for _, member := range c.members {
 		member.register(c, &s)
@@ -55,6 +66,11 @@ func (c *class) register() {
 }
 
 func (c *class) unregister() {
+	// At exit the audio server outlives the library's classes, and still plays and frees what it holds. That would
+	// crash if the class were gone.
+	if c.instances.Load() > 0 {
+		return
+	}
 	var s scope
 	defer s.close()
 	C.gd_classdb_unregister_extension_class(C.gd_library, s.name(c.name))

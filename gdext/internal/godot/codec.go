@@ -35,9 +35,9 @@ func codecFor(t reflect.Type) codec {
 	case reflect.TypeFor[Entries]():
 		return codec{kind: C.GD_VARIANT_TYPE_DICTIONARY, store: storeEntries}
 	case reflect.TypeFor[[]byte]():
-		c := packed[byte](C.GD_VARIANT_TYPE_PACKED_BYTE_ARRAY, firstByte)
-		c.load = loadBytes
-		return c
+		return packedBothWays[byte](C.GD_VARIANT_TYPE_PACKED_BYTE_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
+			return unsafe.Pointer(C.gd_packed_byte_array_operator_index(array, 0))
+		})
 	case reflect.TypeFor[[]int32]():
 		return packed[int32](C.GD_VARIANT_TYPE_PACKED_INT32_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
 			return unsafe.Pointer(C.gd_packed_int32_array_operator_index(array, 0))
@@ -53,7 +53,7 @@ func codecFor(t reflect.Type) codec {
 	case reflect.TypeFor[[]string]():
 		return codec{kind: C.GD_VARIANT_TYPE_PACKED_STRING_ARRAY, store: storeStrings}
 	case reflect.TypeFor[[]Vector2]():
-		return packed[Vector2](C.GD_VARIANT_TYPE_PACKED_VECTOR2_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
+		return packedBothWays[Vector2](C.GD_VARIANT_TYPE_PACKED_VECTOR2_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
 			return C.gd_packed_vector2_array_operator_index(array, 0)
 		})
 	case reflect.TypeFor[[]Vector3]():
@@ -106,19 +106,20 @@ func packed[T any](kind C.gd_type, first func(array unsafe.Pointer) unsafe.Point
 	}}
 }
 
-func firstByte(array unsafe.Pointer) unsafe.Pointer {
-	return unsafe.Pointer(C.gd_packed_byte_array_operator_index(array, 0))
-}
-
-func loadBytes(at unsafe.Pointer, into reflect.Value) {
-	var s scope
-	defer s.close()
-	array, size := s.variant(nil), 0
-	C.gd_to_variant(C.GD_VARIANT_TYPE_PACKED_BYTE_ARRAY, array, at)
-	loadVariant(s.call(array, "size", nil), reflect.ValueOf(&size).Elem())
-	if size > 0 {
-		into.SetBytes(slices.Clone(unsafe.Slice((*byte)(firstByte(at)), size)))
+// packedBothWays is packed for a type that can also be an argument.
+func packedBothWays[T any](kind C.gd_type, first func(array unsafe.Pointer) unsafe.Pointer) codec {
+	c := packed[T](kind, first)
+	c.load = func(at unsafe.Pointer, into reflect.Value) {
+		var s scope
+		defer s.close()
+		array, size := s.variant(nil), 0
+		C.gd_to_variant(kind, array, at)
+		loadVariant(s.call(array, "size", nil), reflect.ValueOf(&size).Elem())
+		if size > 0 {
+			into.Set(reflect.ValueOf(slices.Clone(unsafe.Slice((*T)(first(at)), size))))
+		}
 	}
+	return c
 }
 
 func constructArray(kind C.gd_type, at unsafe.Pointer, length int) {

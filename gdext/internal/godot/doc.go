@@ -10,12 +10,12 @@
 //
 //	bool, integers, floats, string      bool, int, float, String
 //	Vector2, Vector3                    the same
-//	[]byte                              PackedByteArray
+//	[]byte, []Vector2                   PackedByteArray, PackedVector2Array
 //
 // Results may also be:
 //
 //	[]int32, []int64                    PackedInt32Array, PackedInt64Array
-//	[]Vector2, []Vector3, []Color       the matching packed arrays
+//	[]Vector3, []Color                  the matching packed arrays
 //	Array, Dictionary                   the same, holding any of the above
 //
 // Values are copied as they cross. The engine keeps handles to Go objects, never pointers.

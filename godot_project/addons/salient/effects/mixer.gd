@@ -67,12 +67,16 @@ func _init(effects: NetEffects) -> void:
 	add_child(_bank)
 
 
-# Godot lets go of a stopped sound at its next mix. If the game quits before that, it reports the sound as leaked.
 func _exit_tree() -> void:
 	if not _has_played:
 		return
 	for voice: AudioStreamPlayer3D in find_children("*", "AudioStreamPlayer3D", false, false):
 		voice.stop()
+	await_mix()
+
+
+## Godot lets go of a stopped sound at its next mix. If the game quits before that, it reports the sound as leaked.
+static func await_mix() -> void:
 	for waited_msec: int in range(1, MAX_MIX_WAIT_MSEC):
 		OS.delay_msec(1)
 		if AudioServer.get_time_since_last_mix() < waited_msec / 1000.0:

@@ -20,7 +20,8 @@ func TestWhatASettingsFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(want)) {
-		line = strings.TrimSpace(line)
+		// Whoever reached the former default of listen reaches this one, which adds IPv6.
+		line = strings.Replace(strings.TrimSpace(line), `listen = "0.0.0.0:7777"`, `listen = ":7777"`, 1)
 		if strings.Contains(line, " = ") && !strings.Contains(printed.String(), "\n"+line+" ") {
 			t.Errorf("%s has %s, and the default has changed: see docs/reference/formats.md", frozen, line)
 		}

@@ -167,12 +167,6 @@ func (r *rotation) next() (entry, int) {
 	return c.entries[i], i
 }
 
-// nextName returns the name of the next match's entry. The caller holds the lock.
-func (r *rotation) nextName() string {
-	e, _ := r.next()
-	return e.name
-}
-
 // candidates returns the names of up to a number of the rotation's coming entries, for a vote. The one that is being
 // played is not among them. The caller holds the lock.
 func (r *rotation) candidates(most int) (names []string) {
@@ -208,9 +202,6 @@ func (r *rotation) follow(next *content, chosen string) {
 	}
 	r.chosen = cmp.Or(chosen, r.chosen)
 }
-
-// endMatch has the next match begin as soon as its map has loaded. The caller holds the lock.
-func (r *rotation) endMatch() { r.ending = true }
 
 // Rotation returns the entries of the rotation, in order. With no rotation, it has the one map.
 func (s *Server) Rotation() (listed []RotationEntry) {

@@ -89,14 +89,15 @@ func (l *liveServer) mustReload(file string, newMatch bool, lines ...string) {
 	wantAll(l.t, report.String(), lines...)
 }
 
-// playNext ends the match, and returns what the player has in the next.
+// playNext goes on as at the end of a match, and returns what the player has in the next.
 func (l *liveServer) playNext() string {
 	l.t.Helper()
 	session := l.player.Session()
 	was := session.ID()
 	l.mu.Lock()
-	l.rotation.endMatch()
+	from := l.rotation.position()
 	l.mu.Unlock()
+	l.startNextMatch(from)
 	l.until("the next match", func() bool { return session.ID() != was && session.Match().Mode == l.Status().Mode })
 	return fmt.Sprint(session.Level().Name(), " ", session.Match().Mode, " ", session.World().Rules().Movement.GravityMps2 == 3)
 }

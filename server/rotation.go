@@ -42,9 +42,8 @@ type rotation struct {
 	index   int
 	current *session.Arena
 	playing entry
-	// chosen is the name of the next match if a vote or an admin has chosen it. ending is set from endMatch until then.
+	// chosen is the name of the next match if a vote or an admin has chosen it.
 	chosen string
-	ending bool
 	// skipped are the entries that could not be played when they were last tried.
 	skipped []skippedMap
 	// rotating is set while the next match's map is being loaded.
@@ -251,7 +250,7 @@ func (s *Server) rotate() {
 			close(r.drained)
 		}
 	}
-	if (over || r.ending) && !r.rotating && !r.draining {
+	if over && !r.rotating && !r.draining {
 		r.rotating = true
 		from := r.position()
 		r.loaders.Go(func() { s.startNextMatch(from) })
@@ -345,7 +344,6 @@ func (s *Server) switchArena(arena *session.Arena, e entry) {
 	r.current.World().Close()
 	r.current = arena
 	r.playing = e
-	r.ending = false
 	s.log.Info("map changed", "map", e.mapName, "mode", e.kind.Name)
 	s.warnOfIdleTriggers()
 }

@@ -110,7 +110,9 @@ func New(r *roster.Roster, blobs map[string][]byte, mbps int) (*Server, error) {
 }
 
 // SetMbps sets the rate of all downloads together, which must pass CheckMbps.
-func (s *Server) SetMbps(mbps int) { s.tickBytes = cmp.Or(mbps, DefaultMbps) * 1_000_000 / 8 / sim.TickRate }
+func (s *Server) SetMbps(mbps int) {
+	s.tickBytes = cmp.Or(mbps, DefaultMbps) * 1_000_000 / 8 / sim.TickRate
+}
 
 // Begin starts a match, which is identified by its first tick, and cancels every download. scriptsStream may be nil.
 func (s *Server) Begin(match sim.Tick, mapStream, scriptsStream []byte) {

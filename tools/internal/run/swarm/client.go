@@ -60,7 +60,7 @@ func (s *swarm) connect(ctx context.Context, c *botClient, index int, key client
 	open := func(address string, options dial.Options) (*dial.Conn, error) {
 		return c.open(ctx, address, options, s.config.Link)
 	}
-	conn, err := open(c.Address, dial.Options{
+	conn, err := open(c.AllAddresses(), dial.Options{
 		Game: s.config.Game, Name: c.name, Ticket: c.Ticket, ServerKey: c.Key, Maps: c.server, RejoinKey: key, RealTime: true,
 		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password,
 	})

@@ -138,6 +138,9 @@ func TestDeletingAnAccountLiftsNoBan(t *testing.T) {
 		s.tidy(0)
 
 		refused(s, errorOf(signIn("steam:1").Queue(ctx, anywhere)), "banned")
+		for _, secret := range []string{"steam:1", "subject\x00steam:1", "subject:steam:1"} {
+			refused(s, errorOf(s.public.SignIn(ctx, lobby.Guest{ID: cheat.ID, Secret: secret})), "unauthorized")
+		}
 		same(s, "an honest player's id is new", signIn("steam:2").ID != honest.ID, true)
 		same(s, "the guest", must(guest.Resume(ctx, guest.Guest, "Bo")).Profile, lobby.Profile{ID: guest.ID, Name: "Player"})
 		refused(s, errorOf(guest.Queue(ctx, anywhere)), "banned")

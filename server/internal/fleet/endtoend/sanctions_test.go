@@ -63,6 +63,33 @@ func TestTheOperatorsBanRemovesAPlayerAndHoldsOnAServerThatStartsWithNoLobby(t *
 	}
 }
 
+func TestAnAdminsBanWaitsForTheLobbyThroughAKillAndReachesAnotherServer(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, sqlite)
+	account, placement := s.seat(s.startServer("--match-length-s=0"))
+	identity := "account:" + idOf(t, account)
+	banned := s.connect(placement)
+	banned.sees(match.Playing)
+	s.state = t.TempDir()
+	first := s.startServer("--admin=127.0.0.1:0")
+	s.killLobby()
+	admin := start(t, "salient", "admin", "ban", identity, "wall hack",
+		"--server", first.log.await(t, `admin API" at=(\S+) `), "--token-file", filepath.Join(s.state, "admin.token"))
+	until(t, "the ban is on disk", func() bool {
+		changes, _ := filepath.Glob(filepath.Join(s.state, "sanctions", "change-*.json"))
+		return len(changes) == 1
+	})
+	if admin.status(t, testTimeout) != 0 {
+		t.Fatal("the command has failed")
+	}
+	first.kill()
+	s.startLobby()
+	s.startServer()
+	if ending := banned.until("the player is removed", func(*client.Session) bool { return false }); !strings.Contains(ending.Text, "wall hack") {
+		t.Errorf("the player is told: %v", ending)
+	}
+}
+
 func TestAFullServerOfAFleetQueuesAPlayerAndSeatsAVIP(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, sqlite)

@@ -15,6 +15,8 @@ const (
 	MaxChanges, SanctionsPerPage = 100, 1000
 	// MaxSanctions is how many bans, mutes and VIPs one source may have in force.
 	MaxSanctions = 50_000
+	// LastYear is the latest in which a sanction may end.
+	LastYear = 9998
 	// maxClockError is how far two clocks may seem to differ because of the time that a request took.
 	maxClockError = 5 * time.Second
 )

@@ -31,6 +31,7 @@ const (
 // Errors of a change.
 var (
 	ErrQueueFull = fmt.Errorf("%d changes already wait for the lobby, which is the limit", MaxQueued)
+	ErrFull      = fmt.Errorf("this host has %d entries at the lobby, which is the limit: lift some", lobbyclient.MaxSanctions)
 	// ErrNotOurs is for lifting a sanction that the lobby's operator or another host has given.
 	ErrNotOurs = errors.New("only the one who gave it, or the lobby's operator, can lift it")
 )
@@ -177,7 +178,27 @@ func (l *List) All(kind bans.Kind, now time.Time) (all []bans.Entry) {
 // Add puts an entry in force from now on, in place of any that this server's source has for its identity.
 func (l *List) Add(e bans.Entry) error {
 	e.Address = netip.Prefix{}
+	if e.Until.Year() > lobbyclient.LastYear {
+		return fmt.Errorf("its end is after the year %d: give it none", lobbyclient.LastYear)
+	}
+	if l.view.Load().isFullFor(keyOf(&e), time.Now()) {
+		return ErrFull
+	}
 	return l.enqueue(lobbyclient.Sanction{Entry: e})
+}
+
+// isFullFor reports whether the lobby would refuse this server's source an entry for a key.
+func (v *view) isFullFor(k key, now time.Time) bool {
+	if len(v.entries) < lobbyclient.MaxSanctions {
+		return false
+	}
+	others := 0
+	for other, listed := range v.entries {
+		if other != k && slices.ContainsFunc(listed, func(e bans.Entry) bool { return e.Source == v.source && !e.Expired(now) }) {
+			others++
+		}
+	}
+	return others >= lobbyclient.MaxSanctions
 }
 
 // Lift ends the entry that this server's source has for an identity. It returns ErrNotOurs if another's is left.

@@ -290,3 +290,23 @@ func FuzzFiles(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAdminIsToldOfWhatTheLobbyWouldRefuse(t *testing.T) {
+	l := (&fixture{T: t}).open("a")
+	full := &lobbyCopy{source: source, entries: map[key][]bans.Entry{}}
+	for i := range lobbyclient.MaxSanctions {
+		full.entries[key{bans.Ban, fmt.Sprint("account:", i)}] = []bans.Entry{{Source: source}}
+	}
+	l.replaceCopy(full)
+	if err := l.Add(bans.Entry{Kind: bans.Ban, Identity: ann}); !errors.Is(err, ErrFull) {
+		t.Errorf("one more: %v", err)
+	}
+	replacement := bans.Entry{Kind: bans.Ban, Identity: "account:1"}
+	if err := l.Add(replacement); err != nil {
+		t.Errorf("a replacement: %v", err)
+	}
+	replacement.Until = time.Now().AddDate(10_000, 0, 0)
+	if l.Add(replacement) == nil {
+		t.Error("it takes an end that JSON cannot hold")
+	}
+}

@@ -15,7 +15,6 @@ const (
 	// readRate is the pages a second allowed to one credential: one for each heartbeat of 2,500 servers.
 	readRate       = 500
 	maxCursorBytes = 128
-	lastYear       = 9998
 )
 
 // chargeCaller counts some uses of a costly route against the caller's limit for it.
@@ -71,7 +70,7 @@ func cleanChange(change *lobbyclient.Change, senderNow, now time.Time) bool {
 		*text = withoutHidden(*text)
 	}
 	return change.Check() == nil && change.Identity != "" && !change.Address.IsValid() && len(change.Server) <= maxTitleBytes &&
-		change.Since.Unix() > 0 && change.Until.Year() <= lastYear && (change.Until.IsZero() || change.Until.Unix() > 0)
+		change.Since.Unix() > 0 && change.Until.Year() <= lobbyclient.LastYear && (change.Until.IsZero() || change.Until.Unix() > 0)
 }
 
 // withoutHidden is wire.Printable, but never makes a text longer.

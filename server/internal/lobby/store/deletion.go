@@ -22,7 +22,8 @@ const (
 // isSanctioned is the SQL condition that the account of a row's id is banned or muted at the date $1.
 const isSanctioned = `EXISTS (SELECT 1 FROM sanctions WHERE identity = 'account:' || id AND kind <> 'vip' AND ` + inForce + `)`
 
-func hashSubject(subject string) string { return hash("subject\x00" + subject) }
+// hashSubject returns what no guest's secret can hash to, as a subject is no secret and must not work as one.
+func hashSubject(subject string) string { return "subject:" + hash(subject) }
 
 // DeleteAccount deletes a player, and replaces their name in every match. It changes no total, and ends no sanction.
 func (s *Store) DeleteAccount(ctx context.Context, player string) (deletion lobby.Deletion, err error) {

@@ -91,7 +91,8 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (l
 // Prune deletes the lines of some matches that are older than kept, and reports whether more may remain. It
 // changes no statistics, and keeps the matches' ids, so a repeated result is still ignored.
 func (s *Store) Prune(ctx context.Context, kept time.Duration) (more bool, err error) {
-	err = s.write(ctx, unlocked, func(t *tx) error {
+	// The lock keeps out the deletion of an account, which takes the same rows in another order.
+	err = s.write(ctx, shared, func(t *tx) error {
 		s.syncClock(t) // a lobby that has just started has not yet checked for a jump of the clock
 		if !s.dateIsSettled(t) {
 			return nil

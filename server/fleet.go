@@ -27,8 +27,8 @@ const sanctionsFolder = "sanctions"
 // The lobby must have room for every line that a session can report.
 var _ [lobbyclient.MaxLines - referee.MaxResultPlayers]struct{}
 
-// prepareLobby sets up the lobby's client, the queue of results and the fleet's sanctions. It starts none of them, as the
-// server may still fail to open.
+// prepareLobby sets up the lobby's client, the queue of results and the fleet's sanctions. It starts none of them, as
+// the server may still fail to open.
 func (p *process) prepareLobby() {
 	p.client = lobbyclient.NewClient(p.files.Lobby.Endpoint, p.files.Lobby.Credential)
 	queue := results.Config{Lobby: results.To(p.Lobby, p.files.Lobby.Credential), Report: p.client.Report, Log: p.log}

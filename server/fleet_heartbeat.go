@@ -55,7 +55,8 @@ func (h heartbeatSource) hasVoice() bool {
 	return h.server.voice.exchange != nil
 }
 
-// publicHosts takes the hosts and the port from the settings, or else from Agones. It returns no host if neither has one.
+// publicHosts takes the hosts and the port from the settings, or else from Agones. It returns no host if neither has
+// one.
 func (h heartbeatSource) publicHosts() (hosts []settings.HostPort, port string) {
 	hosts = h.source.settings().Public()
 	port = strconv.Itoa(int(h.server.addr.Port()))

@@ -356,7 +356,7 @@ func TestAWrongLobbySettingIsNamedAndNoSecretIsShown(t *testing.T) {
 		good + " --lobby-ca=short":              "short is not PEM",
 		good + " --lobby-ca=hollow":             "hollow has no certificate",
 		good + " --public-address=host:0":       "--public-address is",
-		good + " --public-address=::1":          "--public-address is",
+		good + " --public-address=::":          "--public-address is",
 		good + " --public-address=http://host":  "--public-address is",
 		good + " --max-players=1":               "at least 2",
 	} {

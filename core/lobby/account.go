@@ -67,7 +67,8 @@ type Deletion struct {
 }
 
 // Resume signs in as a guest whom the program has kept. If there is none, or the lobby no longer knows them, as after
-// they have expired, it makes a new guest with that name. The session then has a Secret, to keep in place of the old one.
+// they have expired, it makes a new guest with that name. The session then has a Secret, to keep in place of the old
+// one.
 func (c *Client) Resume(ctx context.Context, guest Guest, name string) (Session, error) {
 	if guest != (Guest{}) {
 		session, err := c.SignIn(ctx, guest)

@@ -41,7 +41,8 @@ func (s *scene) holds(text string) bool {
 
 func TestADeletedPlayersNamesAreGoneAndStayGone(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		v, p, friend := s.server(8), newPlayer(s.endpoint, "Xyzzy One"), s.player()
+		v := s.server(8)
+		p, friend := newPlayer(s.endpoint, "Xyzzy One"), s.player()
 		pruned := wonBy(p, "Xyzzy One", friend)
 		pruned.EndedAt = pruned.EndedAt.Add(-10 * day)
 		must(v.Report(ctx, pruned))
@@ -127,7 +128,8 @@ func TestDeletingAnAccountLiftsNoBan(t *testing.T) {
 			session := must(s.studioSignIn(key, subject, "Ann"))
 			return &player{&lobby.Client{Endpoint: s.endpoint, Token: session.Token}, lobby.Guest{ID: session.Profile.ID}}
 		}
-		guest, cheat, honest := s.player(), signIn("steam:1"), signIn("steam:2")
+		guest := s.player()
+		cheat, honest := signIn("steam:1"), signIn("steam:2")
 		s.operatorBans(guest, 40*day)
 		same(s, "the guest's answer", must(guest.Delete(ctx)).Sanctioned, true)
 		must(cheat.Delete(ctx))
@@ -154,7 +156,8 @@ func TestDeletingAnAccountLiftsNoBan(t *testing.T) {
 
 func TestAnExportHasAllOfAPlayersMatchesAndNobodyElse(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		v, p, other := s.server(8), s.player(), newPlayer(s.endpoint, "Xyzzy")
+		v := s.server(8)
+		p, other := s.player(), newPlayer(s.endpoint, "Xyzzy")
 		must(v.Report(ctx, wonBy(p, "Zoë", other)))
 		for range store.ExportPage {
 			must(s.store().Report(ctx, "fleet", wonBy(other, "Xyzzy", p)))
@@ -188,7 +191,8 @@ func TestAnExportHasAllOfAPlayersMatchesAndNobodyElse(t *testing.T) {
 func TestOnlyIdleGuestsWhoNeverPlayedExpire(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		s.run(store.SyncInterval)
-		idle, played, returning, banned := s.player(), s.player(), s.player(), s.player()
+		idle, played := s.player(), s.player()
+		returning, banned := s.player(), s.player()
 		must(s.studioSignIn(must(s.store().NewCredential(ctx, store.StudioRole, "login")), "steam:1", "Ann"))
 		must(s.server(8).Report(ctx, match(line(played.ID, 1, 1))))
 		s.operatorBans(banned, 0)

@@ -80,7 +80,8 @@ func (r *reader) sources() (sources []string) {
 
 func TestAHostsBanHoldsOnItsOwnServersUntilTheOperatorTrustsIt(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		a, b, p := &reader{server: s.hostServer("a", 8)}, &reader{server: s.hostServer("b", 8)}, s.player()
+		a, b := &reader{server: s.hostServer("a", 8)}, &reader{server: s.hostServer("b", 8)}
+		p := s.player()
 		sibling := &reader{server: newServer(s.endpoint, must(s.store().NewHostCredential(ctx, store.ServerRole, "a2", "a")), s.now, 8)}
 		version := must(b.Client.Heartbeat(ctx, b.Heartbeat)).Sanctions
 		forged := ban(p)

@@ -41,7 +41,8 @@ type Config struct {
 	// URL is from Find. Transport defaults to a plain one with no proxy.
 	URL       string
 	Transport http.RoundTripper
-	// Describe returns the labels and the most players. The labels are set before the server is ready, and when they change.
+	// Describe returns the labels and the most players. The labels are set before the server is ready, and when they
+	// change.
 	Describe func() (labels map[string]string, capacity int)
 	// SetVoicePort, unless it is nil, is given the node's port for voice each time that Agones reports, or 0 for none.
 	SetVoicePort func(uint16)
@@ -114,8 +115,8 @@ func (p *Pod) State() lobbyclient.State {
 	return ""
 }
 
-// Public returns where players reach the server. A node may have a host in each IP family. Either part is empty while it is
-// unknown.
+// Public returns where players reach the server. A node may have a host in each IP family. Either part is empty while
+// it is unknown.
 func (p *Pod) Public() (hosts []string, port string) {
 	if g := p.latest.Load(); g != nil {
 		return g.hosts(), g.gamePort()

@@ -71,8 +71,8 @@ type gameServer struct {
 	} `json:"status"`
 }
 
-// hosts returns where players reach the server: Agones's choice, and the node's address in the other IP family if that is
-// as public. IPv4 comes first.
+// hosts returns where players reach the server: Agones's choice, and the node's address in the other IP family if that
+// is as public. IPv4 comes first.
 func (g *gameServer) hosts() []string {
 	chosen, err := netip.ParseAddr(g.Status.Address)
 	if g.Status.Address == "" {

@@ -14,8 +14,8 @@ const (
 	familyTimeout = 2 * time.Second
 )
 
-// sendOverEachFamily follows a usual heartbeat, and takes its error. A heartbeat shows the lobby only the address that it
-// comes from, so now and then this sends one over each family. If one of those gets through, the server is listed.
+// sendOverEachFamily follows a usual heartbeat, and takes its error. A heartbeat shows the lobby only the address that
+// it comes from, so now and then this sends one over each family. If one of those gets through, the server is listed.
 func (s *Sender) sendOverEachFamily(ctx context.Context, state lobbyclient.State, usual error) error {
 	// The lobby refuses a heartbeat of a family that the server does not listen on, until it knows another address.
 	refused := lobbyclient.Unacceptable(usual)

@@ -31,8 +31,8 @@ const (
 // errNotOurs marks a change that another server of the folder may send.
 var errNotOurs = errors.New("it is for another server")
 
-// A folder has a file for each queued change, and a copy of the lobby's list for each credential. Other processes may add
-// and remove files at any time.
+// A folder has a file for each queued change, and a copy of the lobby's list for each credential. Other processes may
+// add and remove files at any time.
 type folder struct {
 	path  string
 	lobby results.Destination

@@ -1,5 +1,6 @@
-// Package sanctions owns a server's copy of its fleet's bans, mutes and VIPs, and the changes that it has yet to send to
-// the lobby. Both are kept on disk, so they hold while the lobby is down and over a restart. It knows nothing of the match.
+// Package sanctions owns a server's copy of its fleet's bans, mutes and VIPs, and the changes that it has yet to send
+// to the lobby. Both are kept on disk, so they hold while the lobby is down and over a restart. It knows nothing of the
+// match.
 package sanctions
 
 import (

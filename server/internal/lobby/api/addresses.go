@@ -33,7 +33,8 @@ func (c *call) publicAddress(in *validator, field, address string) (_ string, de
 	return net.JoinHostPort(host, strconv.Itoa(port)), detected
 }
 
-// preferFamily swaps a server's two addresses if only the second is of the caller's family, which they are known to have.
+// preferFamily swaps a server's two addresses if only the second is of the caller's family, which they are known to
+// have.
 func (c *call) preferFamily(address, other *string) {
 	isOwnFamily := func(text string) bool {
 		parsed, err := netip.ParseAddrPort(text)

@@ -11,7 +11,8 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-// listCacheMs is how long the server list is cached. Anyone may ask for it, so most requests must not reach the database.
+// listCacheMs is how long the server list is cached. Anyone may ask for it, so most requests must not reach the
+// database.
 const listCacheMs = 500
 
 type serverList struct {

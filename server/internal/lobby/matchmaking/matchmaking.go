@@ -178,7 +178,8 @@ type Bans struct {
 	Sources    []string
 }
 
-// poolsFor returns the servers that match a search, without those that the party is banned from. It is nil if none match.
+// poolsFor returns the servers that match a search, without those that the party is banned from. It is nil if none
+// match.
 func (r *Pass) poolsFor(search lobby.Search, bans Bans) *[2]pool {
 	all := r.pools[search]
 	if all == nil || !bans.Everywhere && len(bans.Sources) == 0 {

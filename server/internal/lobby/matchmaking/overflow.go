@@ -5,7 +5,8 @@ type Overflow struct {
 	// VIPSeats counts those that are free. OwnVIPs is set if the server lists VIPs whom the lobby does not know.
 	VIPSeats int
 	OwnVIPs  bool
-	// Queued is how many wait, of at most QueueLength. Arriving counts the tickets to the full server that are yet to be used.
+	// Queued is how many wait, of at most QueueLength. Arriving counts the tickets to the full server that are yet to
+	// be used.
 	Queued, QueueLength, Arriving int
 }
 

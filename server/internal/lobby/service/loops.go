@@ -25,7 +25,8 @@ const (
 	maxAllocations, allocators = 1024, 8
 )
 
-// loops runs the background jobs. Every lobby instance runs them, and the database's locks make the instances take turns.
+// loops runs the background jobs. Every lobby instance runs them, and the database's locks make the instances take
+// turns.
 type loops struct {
 	store              *store.Store
 	allocator          lobbyclient.Allocator

@@ -72,8 +72,8 @@ func (s *Store) NewGuest(ctx context.Context, name string) (lobby.Session, error
 	return session, err
 }
 
-// SignIn opens a session for a guest. One who has deleted their account while banned or muted gets an empty one with the
-// same id.
+// SignIn opens a session for a guest. One who has deleted their account while banned or muted gets an empty one with
+// the same id.
 func (s *Store) SignIn(ctx context.Context, guest lobby.Guest) (lobby.Session, error) {
 	return s.signIn(ctx, unlocked, func(t *tx, profile args) bool {
 		return t.row(`UPDATE players SET idle_since_ms = CASE WHEN idle_since_ms IS NOT NULL THEN CAST($3 AS BIGINT) END

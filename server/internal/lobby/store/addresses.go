@@ -17,8 +17,8 @@ type Beat struct {
 // errNoAddress is for a server whose heartbeats have come only over a family that it does not listen on.
 var errNoAddress = refuse("invalid", "address", "address is for IPv4 alone, and the heartbeat came over IPv6: set the server's public_address")
 
-// mergeAddresses returns a server's addresses, given those that it had. A heartbeat shows the address of one family, so the
-// other family's is kept. IPv4 comes first.
+// mergeAddresses returns a server's addresses, given those that it had. A heartbeat shows the address of one family, so
+// the other family's is kept. IPv4 comes first.
 func (b *Beat) mergeAddresses(had ...string) (address, other string) {
 	if !b.Detected {
 		return b.Address, b.OtherAddress

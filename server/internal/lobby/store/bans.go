@@ -27,8 +27,8 @@ func (e *Sanction) forPlayer() lobby.Sanction {
 	return lobby.Sanction{Kind: string(e.Kind), Reason: e.Reason, Since: e.Since, Until: e.Until, FleetWide: e.FleetWide}
 }
 
-// covering returns one of the sanctions if together they hold on the servers of all the sources, and otherwise nil. With
-// no sources, only one that is fleet-wide counts.
+// covering returns one of the sanctions if together they hold on the servers of all the sources, and otherwise nil.
+// With no sources, only one that is fleet-wide counts.
 func covering(list []Sanction, sources ...string) (found *Sanction) {
 	if i := slices.IndexFunc(list, func(e Sanction) bool { return e.FleetWide }); i >= 0 && len(sources) == 0 {
 		return &list[i]
@@ -98,8 +98,8 @@ func (s *Store) enforceBans(t *tx, player string) {
 	t.exec(`UPDATE queue SET has_bans = TRUE WHERE entry = `+entryOf, player)
 }
 
-// evict takes a player out of their party and their search, and leaves the others their place in the queue. The seats of
-// the player's tickets stay reserved, since the tickets are still good. It needs the exclusive lock.
+// evict takes a player out of their party and their search, and leaves the others their place in the queue. The seats
+// of the player's tickets stay reserved, since the tickets are still good. It needs the exclusive lock.
 func evict(t *tx, player string) {
 	var entry string
 	t.row(`SELECT `+entryOf, args{player}, &entry)

@@ -77,8 +77,8 @@ func withoutDeleted(t *tx, m lobby.Match) lobby.Match {
 	return m
 }
 
-// Tidy deletes a batch of what has been kept long enough: ended sanctions, their history, the logins of deleted accounts,
-// and, unless guestLife is 0, the guests who have never played nor signed in for that long.
+// Tidy deletes a batch of what has been kept long enough: ended sanctions, their history, the logins of deleted
+// accounts, and, unless guestLife is 0, the guests who have never played nor signed in for that long.
 func (s *Store) Tidy(ctx context.Context, guestLife time.Duration) (expiredGuests int, more bool, err error) {
 	err = s.write(ctx, exclusive, func(t *tx) error {
 		s.syncClock(t) // a lobby that has just started has not yet checked for a jump of the clock

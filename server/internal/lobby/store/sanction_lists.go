@@ -138,7 +138,8 @@ type Record struct {
 	Kind     bans.Kind `json:"kind,omitempty"`
 	Reason   string    `json:"reason,omitempty"`
 	Until    time.Time `json:"until,omitzero"`
-	// Credential is the one that sent the change, and is empty for the operator. By and Server are as the sender gave them.
+	// Credential is the one that sent the change, and is empty for the operator. By and Server are as the sender gave
+	// them.
 	Credential string `json:"credential,omitempty"`
 	By         string `json:"by,omitempty"`
 	Server     string `json:"server,omitempty"`

@@ -183,8 +183,8 @@ func (s *Store) LiftSanctions(ctx context.Context, e bans.Entry) (sources []stri
 	return sources, err
 }
 
-// SetTrust says whether the sanctions of a server credential's source hold on every server, those already given included.
-// It returns that source.
+// SetTrust says whether the sanctions of a server credential's source hold on every server, those already given
+// included. It returns that source.
 func (s *Store) SetTrust(ctx context.Context, credentialName string, trusted bool, by string) (source string, err error) {
 	err = s.write(ctx, exclusive, func(t *tx) error {
 		if !t.row(`SELECT `+sourceOf+` FROM credentials WHERE name = $1 AND role = $2`, args{credentialName, string(ServerRole)}, &source) {

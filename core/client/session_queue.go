@@ -16,8 +16,8 @@ func (s *Session) QueuePlace() (place, length int) {
 	return s.login.place.Place, s.login.place.Length
 }
 
-// Identity returns what the server knows the player by, which they can give to its host: "account:" and a lobby's id, or
-// "key:" and 32 hex digits. It is empty until they have a seat.
+// Identity returns what the server knows the player by, which they can give to its host: "account:" and a lobby's id,
+// or "key:" and 32 hex digits. It is empty until they have a seat.
 func (s *Session) Identity() string {
 	if s.welcome == nil {
 		return ""

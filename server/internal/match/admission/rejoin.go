@@ -137,8 +137,8 @@ func (ids *identities) restore(now time.Duration, c *roster.Client, proven wire.
 	}
 }
 
-// inheritWait gives a newcomer the respawn timer of anyone who left from the same network. Otherwise a player could skip
-// it by making a new key. An expired timer still counts, as a mode may add its own delay.
+// inheritWait gives a newcomer the respawn timer of anyone who left from the same network. Otherwise a player could
+// skip it by making a new key. An expired timer still counts, as a mode may add its own delay.
 func (ids *identities) inheritWait(now time.Duration, c *roster.Client) {
 	network := transport.Network(c.Addr.Addr())
 	for i := range ids.absences {

@@ -44,8 +44,8 @@ func (o *outcome) checkClients() (err error) {
 			err = errors.Join(err, fmt.Errorf("the rogues did not move %s", name))
 		}
 	}
-	if restarts := o.increase("salient_voice_restarts_total"); restarts > 0 || o.bots.FramesHeard == 0 {
-		err = errors.Join(err, fmt.Errorf("the voice relay failed %.0f times, and %d frames were heard", restarts, o.bots.FramesHeard))
+	if restarts, sent := o.increase("salient_voice_restarts_total"), o.increase("salient_voice_frames_total/sent"); restarts > 0 || sent == 0 {
+		err = errors.Join(err, fmt.Errorf("the voice relay failed %.0f times, and forwarded %.0f frames", restarts, sent))
 	}
 	if o.watchedBytes == 0 {
 		err = errors.Join(err, errors.New("the spectator got nothing"))

@@ -50,6 +50,7 @@ func (f *fakeServer) messages() []wire.Message {
 		&wire.Audit{Paths: []string{"a/b"}}, &next, &unknown, &wire.StreamFragment{Data: theYard().stream, Match: f.welcome.Match},
 		&wire.Goodbye{Reason: schema.ReasonKicked, Detail: "bye"},
 		&wire.Notes{ToPlayersTaken: 1, Notes: []wire.Note{{Kind: schema.NoteKindToSquad, From: other, Name: "ping"}, {Kind: schema.NoteKindSquadChat, Data: []byte("a")}}},
+		&wire.Voice{Relay: wire.VoiceRelay{Port: 8777}, Channels: []wire.VoiceChannel{{Name: "team", Group: 1, Talk: true}}},
 		&wire.KillCam{Tick: tick + 9, Killer: other, LagTicks: 12, TrackBytes: len(theTrack()), Data: theTrack()},
 	}
 }

@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"math"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -56,6 +57,10 @@ func samples() []Message {
 		&Snapshot{Tick: 2, Entities: bytes.Repeat([]byte{7}, MaxEntityBytes-SoundsBytes(loudest)), Sounds: loudest},
 		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), scoring.Score{Kills: 1, Deaths: 2, Points: -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
+		&Voice{
+			VoiceRelay{netip.MustParseAddr("192.0.2.1"), netip.MustParseAddr("2001:db8::1"), 8777, [32]byte{1}, 2}, 3, VoiceToken{4}, true,
+			[]VoiceChannel{{0, "proximity", 1, true, false, 25, 15}, {15, "crew", 1025, true, true, 0, 0}},
+		},
 		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
 		&Inputs{Tick: 9, Inputs: slices.Repeat([]sim.Input{
 			{Buttons: math.MaxUint32, Axes: [4]int8{-127, 5, 0, 127}, ViewTime: wild[0].ViewTime},
@@ -113,7 +118,7 @@ func TestEveryMessageComesBackAndFitsItsChannel(t *testing.T) {
 		kinds[data[0]] = true
 		got, err := anyWay().Decode(channel, data)
 		clear(data) // the decoded message must not point into the buffer
-		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" || len(data) > channel.Limit() {
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateComparable(netip.Addr{})); err != nil || diff != "" || len(data) > channel.Limit() {
 			t.Errorf("%T of %d bytes: %v\n%s", want, len(data), err, diff)
 		}
 	}

@@ -71,7 +71,7 @@ func (s *swarm) connect(ctx context.Context, c *botClient, index int, key client
 	if c.lobby != nil {
 		seat = &dial.Seat{Player: c.lobby, Placement: c.Placement, Search: s.config.Queue.Search}
 	}
-	c.player = dial.NewReconnectorOver(conn, c.Address, seat, open)
+	c.player = dial.NewReconnectorOver(conn, c.AllAddresses(), seat, open)
 	return nil
 }
 

@@ -51,6 +51,7 @@ type Router struct {
 	// seats only grows. A client keeps its seat from one match to the next.
 	seats   []seat
 	numbers roster.PerClient[seatNumber]
+	seated  int
 
 	footstepsM float32
 	// shared is what the seats' rights were last worked out from, and channels is the mode's as of then.
@@ -137,6 +138,7 @@ func (r *Router) freeSeats() (freed bool) {
 	for i := range r.seats {
 		if c := r.seats[i].client; c != nil && !c.IsConnected() {
 			r.seats[i] = seat{}
+			r.seated--
 			freed = true
 		}
 	}
@@ -145,6 +147,9 @@ func (r *Router) freeSeats() (freed bool) {
 
 // seatNewcomers gives the first free seat, and a new token, to each client that has entered for the first time.
 func (r *Router) seatNewcomers() {
+	if r.seated == len(r.config.Roster.Connected()) {
+		return
+	}
 	for _, c := range r.config.Roster.Connected() {
 		number := r.numbers.Of(c)
 		if *number != 0 || c.Stage != roster.Playing {
@@ -160,6 +165,7 @@ func (r *Router) seatNewcomers() {
 		if index == len(r.seats) {
 			r.seats = append(r.seats, seat{})
 		}
+		r.seated++
 		*number = seatNumber(index + 1)
 		s := &r.seats[index]
 		*s = seat{client: c, untold: true}

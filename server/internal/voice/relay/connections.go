@@ -20,7 +20,8 @@ const (
 	strangerTimeout = 3 * time.Second
 	maxStrangers    = 32
 
-	// A connection that sends more messages than this is ended. Preferences count as preferencesCost messages.
+	// A connection that sends more messages than this is ended. One that takes several datagrams counts as that many,
+	// and Preferences as preferencesCost more.
 	clientMessagesPerSecond = 250
 	serverMessagesPerSecond = 4000
 	burstSeconds            = 2
@@ -59,7 +60,7 @@ func (r *Relay) handle(now time.Duration, event *transport.Event) {
 }
 
 func (r *Relay) receive(now time.Duration, c *connection, event *transport.Event) {
-	if !r.allow(now, c, 1) {
+	if !r.allow(now, c, 1+len(event.Data)/transport.MaxDatagram) {
 		return
 	}
 	message, err := r.decoder.Decode(event.Channel, event.Data)

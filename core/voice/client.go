@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salient-net/salient/core/netcode/voicelink"
+	"github.com/salient-net/salient/core/netcode/voiceconn"
 	"github.com/salient-net/salient/core/netcode/voicewire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -56,7 +56,7 @@ type Client struct {
 
 // A connection is one attempt to take the seat.
 type connection struct {
-	host   *voicelink.Link
+	host   *voiceconn.Conn
 	link   *netsim.Impaired
 	joined bool
 	// toldPreferences says that the relay has been sent the latest. They may be sent again from preferencesAt on.
@@ -201,7 +201,7 @@ func (c *Client) dial() error {
 	}
 	c.attempts++
 	link := netsim.Impair(socket, c.options.Link, c.options.LinkSeed+c.attempts)
-	host, err := voicelink.Dial(link, c.grant.Relay, new(secure.PublicKey(c.grant.Key)), c.options.Random)
+	host, err := voiceconn.Dial(link, c.grant.Relay, new(secure.PublicKey(c.grant.Key)), c.options.Random)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/salient-net/salient/core/netcode/voicelink"
+	"github.com/salient-net/salient/core/netcode/voiceconn"
 	"github.com/salient-net/salient/core/netcode/voicewire"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/transport"
@@ -53,7 +53,7 @@ func NewUplink(config UplinkConfig) *Service {
 		if err != nil {
 			return nil, err
 		}
-		host, err := voicelink.Dial(to.Socket, to.Addr, nil, config.Random) // the credential proves the relay's key
+		host, err := voiceconn.Dial(to.Socket, to.Addr, nil, config.Random) // the credential proves the relay's key
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func NewUplink(config UplinkConfig) *Service {
 type uplink struct {
 	config     UplinkConfig
 	to         Destination
-	host       *voicelink.Link
+	host       *voiceconn.Conn
 	handshake  transport.Handshake
 	registered bool
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient-net/salient/core/netcode/voicelink"
+	"github.com/salient-net/salient/core/netcode/voiceconn"
 	"github.com/salient-net/salient/core/netcode/voicewire"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/voice"
@@ -26,7 +26,7 @@ func Packet(text string) []byte {
 
 // A Tap is a connection to a relay that filters nothing.
 type Tap struct {
-	*voicelink.Link
+	*voiceconn.Conn
 	// Messages has all that the relay has sent, decrypted.
 	Messages [][]byte
 	// Refusal is nil unless the relay gave one. Ended is zero while the connection lasts.
@@ -42,12 +42,12 @@ type Tap struct {
 // Dial returns a tap that says nothing by itself.
 func Dial(t testing.TB, socket transport.Socket, relay netip.AddrPort, random io.Reader) *Tap {
 	t.Helper()
-	link, err := voicelink.Dial(socket, relay, nil, random)
+	link, err := voiceconn.Dial(socket, relay, nil, random)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { link.Close() })
-	return &Tap{Link: link, decoder: voicewire.FromRelay()}
+	return &Tap{Conn: link, decoder: voicewire.FromRelay()}
 }
 
 // Join returns a tap that takes a grant's seat.

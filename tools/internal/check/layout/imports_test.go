@@ -20,7 +20,7 @@ const match = "server/internal/match"
 // matchParts are the session and the packages that only it may import.
 var matchParts = []string{
 	"./" + match + "/session", "./" + match + "/admission", "./" + match + "/referee", "./" + match + "/replication",
-	"./" + match + "/messaging", "./" + match + "/moderation", "./" + match + "/downloads", "./" + match + "/bots",
+	"./" + match + "/messaging", "./" + match + "/moderation", "./" + match + "/downloads", "./" + match + "/bots", "./" + match + "/voice",
 }
 
 // imports maps each package's folder to what its source imports, tests aside and on any platform.
@@ -95,12 +95,13 @@ func violations(graph map[string][]string) (found []string) {
 		forbid(pkg, "the session wires the parts of a match, which know only the values that they share", func(i string) bool {
 			return under(pkg, match) && !under(pkg, match+"/session", match+"/matchtest") && under(i, matchParts...)
 		})
-		forbid(pkg, "a fixture is for tests", func(i string) bool { return i == "./"+match+"/matchtest" })
+		forbid(pkg, "a fixture is for tests", func(i string) bool { return i == "./"+match+"/matchtest" || i == "./server/internal/voice/voicetest" })
 		forbid(pkg, "only the two bindings use cgo", func(i string) bool {
 			return i == "C" && !under(pkg, "core/transport/enet", "gdext")
 		})
 		forbid(pkg, "only the codecs of messages, maps and recordings read raw buffers", func(i string) bool {
-			return under(i, "github.com/google/flatbuffers") && !under(pkg, "schema", "core/netcode/wire", "core/level", "core/recording/replay", "core/recording/internal/columns")
+			return under(i, "github.com/google/flatbuffers") && !under(pkg, "schema", "core/netcode/wire", "core/netcode/voicewire", "core/level",
+				"core/recording/replay", "core/recording/internal/columns")
 		})
 	}
 	for _, pkg := range reach(graph, "core/sim") {

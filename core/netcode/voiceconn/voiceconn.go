@@ -1,8 +1,8 @@
-// Package voicelink is the connection to a voice relay that a client and a game server both make: the game's transport
+// Package voiceconn is the connection to a voice relay that a client and a game server both make: the game's transport
 // and encryption, and a way to notice a dead relay sooner than the transport does.
 //
 // Its API is not stable: only other parts of Salient should import it.
-package voicelink
+package voiceconn
 
 import (
 	"encoding/binary"
@@ -16,8 +16,8 @@ import (
 	"github.com/salient-net/salient/core/transport/secure"
 )
 
-// A Link is a host that has dialled a relay.
-type Link struct {
+// A Conn is a host that has dialled a relay.
+type Conn struct {
 	transport.Host
 	encoder voicewire.Encoder
 	// heardAt is when the count of datagrams received last grew, or else the time of the first call to Silence.
@@ -27,7 +27,7 @@ type Link struct {
 }
 
 // Dial starts to connect. It takes over the socket, even if it fails. With a nil key, the relay may have any.
-func Dial(socket transport.Socket, relay netip.AddrPort, key *secure.PublicKey, random io.Reader) (*Link, error) {
+func Dial(socket transport.Socket, relay netip.AddrPort, key *secure.PublicKey, random io.Reader) (*Conn, error) {
 	var seed uint32
 	err := binary.Read(random, binary.LittleEndian, &seed)
 	var plain *enet.Host
@@ -38,18 +38,18 @@ func Dial(socket transport.Socket, relay netip.AddrPort, key *secure.PublicKey, 
 		socket.Close()
 		return nil, err
 	}
-	return &Link{Host: secure.Client(plain, key, random)}, nil
+	return &Conn{Host: secure.Client(plain, key, random)}, nil
 }
 
 // Post queues a message for the relay.
-func (l *Link) Post(m voicewire.Message) { l.encoder.Send(l, transport.ServerPeer, m) }
+func (c *Conn) Post(m voicewire.Message) { c.encoder.Send(c, transport.ServerPeer, m) }
 
 // Silence returns how long the relay has sent nothing. Call it after each Poll.
-func (l *Link) Silence(now time.Duration) time.Duration {
-	if count := l.Counters().DatagramsReceived; count != l.datagrams || !l.watching {
-		l.watching = true
-		l.datagrams = count
-		l.heardAt = now
+func (c *Conn) Silence(now time.Duration) time.Duration {
+	if count := c.Counters().DatagramsReceived; count != c.datagrams || !c.watching {
+		c.watching = true
+		c.datagrams = count
+		c.heardAt = now
 	}
-	return now - l.heardAt
+	return now - c.heardAt
 }

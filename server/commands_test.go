@@ -5,6 +5,7 @@ package server_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -15,7 +16,10 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/common/admincmd"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/server"
+	"github.com/salient-net/salient/server/internal/ops/admin"
+	"github.com/salient-net/salient/server/mode"
 )
 
 // An rconHost runs commands with Debian's RCON client, while it keeps one player connected.
@@ -161,4 +165,36 @@ func TestALinkedAdminActsFromChatAndNoOneElseSeesIt(t *testing.T) {
 	h.run("stop", "needs the role owner")
 	h.password = "guess"
 	h.run("stop", "Wrong password")
+}
+
+func TestALiveMapHasHeadingsAndSectorsAndStopWakesTheProgram(t *testing.T) {
+	const token = "a-token-for-the-tests"
+	s, err := server.Start(server.Config{Listen: "127.0.0.1:0", Map: "valley", Mode: mode.Kind{Name: "warfare"}, Admin: "127.0.0.1:0", AdminToken: token})
+	must(t, err)
+	defer s.Close()
+	var seen admin.Positions
+	call := func(method, route string) {
+		request, _ := http.NewRequestWithContext(t.Context(), method, "http://"+s.AdminAddr().String()+route, nil)
+		request.Header.Set("Authorization", "Bearer "+token)
+		request.Close = true
+		response, err := http.DefaultClient.Do(request)
+		must(t, err)
+		defer response.Body.Close()
+		must(t, json.NewDecoder(response.Body).Decode(&seen))
+	}
+	conn := visit(t, s, dial.Options{})
+	east, _ := geom.Aim(geom.V(1, 0, 0))
+	stepUntil(t, conn, func() bool {
+		conn.Session().SetControls(time.Since(origin), client.Controls{Yaw: east})
+		call(http.MethodGet, "/v1/positions")
+		return len(seen.Players) == 1 && seen.Players[0].Alive && seen.Players[0].HeadingDeg == 90
+	})
+	if len(seen.Sectors) != 5 || seen.Sectors[0].Owner != "a" || seen.Sectors[4].Owner != "b" || seen.Sectors[4].At[0] != 720 || seen.Bounds.Max[0] != 1000 {
+		t.Errorf("%+v", seen)
+	}
+	call(http.MethodPost, "/v1/stop")
+	<-s.Drained()
+	if s.Say(server.Everyone(), "anyone?") == nil {
+		t.Error("it has not closed")
+	}
 }

@@ -20,7 +20,8 @@ func tokensGuarded(known ...Verifier) http.HandlerFunc {
 }
 
 func TestATokenIsKnownByItsVerifierWhichOpensNothing(t *testing.T) {
-	id, first, second := identity(t, "key"), NewToken(), NewToken()
+	id := identity(t, "key")
+	first, second := NewToken(), NewToken()
 	stored, _ := VerifierOf(second).MarshalText()
 	var read Verifier
 	if err := read.UnmarshalText(stored); err != nil {

@@ -74,7 +74,7 @@ func TestTheManualHasEachCommandAsTheTableHasIt(t *testing.T) {
 			t.Errorf("docs/reference/admin.md lacks the row\n%s", row)
 		}
 	}
-	if rows := regexp.MustCompile("\\| `(GET|POST) /v1/").FindAll(manual, -1); len(rows) != len(admincmd.Commands()) {
+	if rows := regexp.MustCompile("\\| `(GET|POST) /v1/[a-z-]+` \\|").FindAll(manual, -1); len(rows) != len(admincmd.Commands()) {
 		t.Errorf("it has %d rows for %d commands", len(rows), len(admincmd.Commands()))
 	}
 }

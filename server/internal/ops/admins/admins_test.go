@@ -55,7 +55,8 @@ func TestTheFrozenSampleOpensAndKnowsItsTokens(t *testing.T) {
 
 func TestServersOfOneFolderLoseNoChangeOfAnothers(t *testing.T) {
 	folder := t.TempDir()
-	first, second, ann := open(t, folder), open(t, folder), viewer("ann")
+	first, second := open(t, folder), open(t, folder)
+	ann := viewer("ann")
 	check(t, first.Add(ann))
 	check(t, second.Add(viewer("bob")))
 	raised := ann

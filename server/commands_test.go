@@ -106,7 +106,7 @@ func TestDebiansRCONClientRunsEveryCommand(t *testing.T) {
 		{"ban 2001:db8::7 a guest", "^banned +2001:db8::/64"}, {"bans", "a guest$"}, {"unban 2001:db8::/64", "^ok$"},
 		{"map-vote", "^ok$"}, {"votes", "valley: 0"}, {"cancel-votes", "^ok$"}, {"next-map courtyard", "^ok$"}, {"maps", "^next +courtyard"},
 		{"add-admin ann viewer", "^token +salient_"}, {"change-admin ann --role admin", "^role +admin"}, {"admins", "^ann +admin"}, {"remove-admin ann", "^removed"},
-		{"reload", "^changed +false"}, {"events --kind admin --limit 1000", `admin warn by "rcon"`},
+		{"reload", "^nothing has changed"}, {"events --kind admin --limit 1000", `admin warn by "rcon"`},
 	} {
 		h.run(step[0], step[1])
 	}

@@ -72,7 +72,7 @@ func (a *adminCommand) print(c console, raw json.RawMessage) error {
 	return nil
 }
 
-// follow prints events until it is interrupted, or the server no longer answers. With --json, each is a line of its own.
+// follow prints events until it is interrupted, or the server no longer answers. With --json, each is one line.
 func (a *adminCommand) follow(c console, request admincmd.Request, cursor *admincmd.Cursor) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

@@ -159,7 +159,7 @@ func (c *call) reload() (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	r := result{data: report, rows: [][]any{{"changed", report.NewMatch}}}
+	r := result{data: report}
 	for line := range strings.Lines(report.String()) {
 		r.rows = append(r.rows, []any{strings.TrimSuffix(line, "\n")})
 	}

@@ -117,7 +117,7 @@ var (
 	errPlain      = failure(http.StatusUnauthorized, "plain HTTP is only for loopback")
 )
 
-// loginHTTP tries the owner's token first if that is random, as it then needs neither the disk nor the limit on guesses.
+// loginHTTP tries the owner's token first if that is random, as it then needs no disk and no limit on guesses.
 func (s *Service) loginHTTP(w http.ResponseWriter, r *http.Request) (Caller, error) {
 	from, _ := netip.ParseAddrPort(r.RemoteAddr)
 	from = netip.AddrPortFrom(from.Addr().Unmap(), from.Port())

@@ -17,7 +17,7 @@ import (
 // maxReadingsShown is how many readings the error for an ambiguous target lists.
 const maxReadingsShown = 5
 
-// A target is whom or what an admin means. With no ID, the player is not here, and only their Name and Identity are set.
+// A target is whom or what an admin means. With no ID, the player is away, and has only a Name and an Identity.
 // With addresses, it is those, and no player.
 type target struct {
 	Player

@@ -84,8 +84,8 @@ type Conn struct {
 }
 
 // Open starts to connect to HOST:PORT over UDP, at whichever of the name's addresses answers, in either family. Commas
-// may separate several HOST:PORT of one server. It blocks only to resolve names; how the attempt ends is an event of the
-// session.
+// may separate several HOST:PORT of one server. It blocks only to resolve names; how the attempt ends is an event of
+// the session.
 func Open(ctx context.Context, address string, options Options) (*Conn, error) {
 	if err := options.Link.Validate(); err != nil {
 		return nil, err

@@ -53,7 +53,8 @@ func (info Info) Encode() []byte {
 	return appendTexts(out, strings.Join(info.Keywords, ","))
 }
 
-// counts fits the counts into a byte each. A server that has room never looks full, and bots are left out before people.
+// counts fits the counts into a byte each. A server that has room never looks full, and bots are left out before
+// people.
 func (info Info) counts() (players, slots, bots byte) {
 	shown := min(info.Players, maxCount)
 	if info.Players < info.Slots {

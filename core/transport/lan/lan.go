@@ -24,7 +24,8 @@ const (
 	probeBytes = transport.MaxDatagram
 )
 
-// A nonce ties replies to a scan. A serverID is random, and tells a server that was found at two addresses from two servers.
+// A nonce ties replies to a scan. A serverID is random, and tells a server that was found at two addresses from
+// two servers.
 type (
 	nonce    [8]byte
 	serverID [8]byte

@@ -1,10 +1,12 @@
 package udp
 
 import (
+	"net"
 	"net/netip"
 	"os"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netnstest"
@@ -140,4 +142,31 @@ func TestAMachineWithNoIPv6ListensOnIPv4(t *testing.T) {
 	if _, err := listen(onlyIPv4, "[::1]:0"); err == nil || server.Addr().Addr() != netip.IPv4Unspecified() {
 		t.Errorf("the server is at %v, and one on IPv6's loopback gave %v", server.Addr(), err)
 	}
+}
+
+func TestABroadcastCanBeAnswered(t *testing.T) {
+	if !netnstest.Enter(t) {
+		return
+	}
+	machine := netnstest.NewLAN(t, "192.0.2.1/24", "fe80::1/64").Machine("192.0.2.2/24", "fe80::2/64")
+	eachKind(t, func(t *testing.T, open opener) {
+		server, buf := listenEverywhere(t, open), make([]byte, 16)
+		for _, everyone := range []string{"192.0.2.255", "ff02::1"} {
+			var client *net.UDPConn
+			var err error
+			machine.Do(func() {
+				client, err = net.ListenUDP("udp", nil)
+				if err == nil {
+					_, err = client.WriteToUDPAddrPort(nil, netip.AddrPortFrom(netip.MustParseAddr(everyone), server.Addr().Port()))
+				}
+			})
+			check(t, err)
+			defer client.Close()
+			_, from := await(t, server, buf)
+			server.SendBatch(0, []transport.Datagram{{From: server.LocalIP(), To: from, Data: []byte("here")}})
+			check(t, client.SetDeadline(time.Now().Add(10*time.Second)))
+			_, err = client.Read(buf)
+			check(t, err)
+		}
+	})
 }

@@ -283,6 +283,11 @@ func (s *rawSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
 			s.writes++
 			count, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(s.fd),
 				uintptr(unsafe.Pointer(&s.writeHeaders[done])), uintptr(len(part)-done), 0, 0, 0)
+			if header := &s.writeHeaders[done].header; header.Controllen > 0 && (errno == unix.ENETUNREACH || errno == unix.EINVAL) {
+				// From may be a broadcast address, which can receive a query but cannot be a reply's source.
+				header.SetControllen(0)
+				continue
+			}
 			// The kernel stops at the first datagram that it cannot send. Skip that one, and send the rest.
 			if errno != 0 || count == 0 {
 				s.recoverFrom(errno)

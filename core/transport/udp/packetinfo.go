@@ -9,7 +9,7 @@ import (
 // learn which address a datagram came to, and to choose which one a reply leaves from. Their layouts, packetInfo4
 // and packetInfo6, differ by system.
 
-// A packetInfo has room for both messages, as Linux gives a dual-stack socket both for an IPv4 datagram.
+// A packetInfo has room for either message.
 type packetInfo struct {
 	six  packetInfo6
 	four packetInfo4
@@ -19,23 +19,15 @@ func bytesOf[T any](value *T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
 }
 
-// localIPOf returns the address to reply from, given a received datagram's control messages. It is zero if they
-// have none.
+// localIPOf returns the destination address from a received datagram's control message, if it has one.
 func localIPOf(control []byte) netip.Addr {
 	var p packetInfo
-	rest := control[copy(bytesOf(&p.six), control):]
-	six := p.six.destination()
-	if six.IsValid() {
-		control = rest
+	copy(bytesOf(&p.six), control)
+	if six := p.six.destination(); six.IsValid() {
+		return six.Unmap()
 	}
 	copy(bytesOf(&p.four), control)
-	if four := p.four.destination(); four.IsValid() {
-		return four
-	}
-	if six.IsMulticast() {
-		return netip.Addr{}
-	}
-	return six.Unmap()
+	return p.four.destination()
 }
 
 // sendFrom returns the control message that sets a datagram's source address, or nil for a zero address. A

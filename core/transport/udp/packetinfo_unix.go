@@ -21,12 +21,11 @@ type packetInfo6 struct {
 }
 
 func enablePacketInfo(socket uintptr, dualStack bool) error {
-	err := unix.SetsockoptInt(int(socket), unix.IPPROTO_IP, unix.IP_PKTINFO, 1)
-	if dualStack {
-		// macOS refuses IPv4's option here, and reports IPv4's addresses through this one.
-		err = unix.SetsockoptInt(int(socket), unix.IPPROTO_IPV6, unix.IPV6_RECVPKTINFO, 1)
+	level, option := unix.IPPROTO_IP, unix.IP_PKTINFO
+	if dualStack { // this one reports IPv4's addresses too
+		level, option = unix.IPPROTO_IPV6, unix.IPV6_RECVPKTINFO
 	}
-	return os.NewSyscallError("setsockopt", err)
+	return os.NewSyscallError("setsockopt", unix.SetsockoptInt(int(socket), level, option, 1))
 }
 
 func (p *packetInfo4) destination() netip.Addr {

@@ -37,9 +37,13 @@ async function showStatus() {
 }
 
 async function showVotes() {
-  const { votes, lines } = await run("GET", "votes", { lines: "" });
+  const { votes } = await run("GET", "votes");
   byId("vote").hidden = votes.length === 0;
-  setText(byId("vote"), lines.join(" · "));
+  byId("vote").replaceChildren(...votes.map((/** @type {any} */ vote) => {
+    const ballots = vote.options.map((/** @type {string} */ option, /** @type {number} */ i) => `${option}: ${vote.counts[i]}`);
+    const about = [vote.target_name, vote.reason].filter(Boolean).flatMap((text) => [" ", make("bdi", {}, `“${text}”`)]);
+    return make("div", {}, `A ${vote.kind} vote`, ...about, ` has ${vote.left_s} s left. ${ballots.join(", ")}`);
+  }));
 }
 
 /** @param {any} help the answer of the command "help" */

@@ -1,4 +1,5 @@
-// The live map: the level from above, with the sectors and the players. Drag to move it, and scroll to zoom.
+// The live map: the level from above, with the sectors and the players. Drag to move it, scroll to zoom, and
+// double-click to see all of it.
 
 import { base, repeat, run } from "./api.js";
 import { byId, teamColour } from "./dom.js";
@@ -23,10 +24,20 @@ function toCanvas([x, , z]) {
   return { x: canvas.clientWidth / 2 + (x - view.x) * view.scale, y: canvas.clientHeight / 2 + (z - view.z) * view.scale };
 }
 
-function fit() {
-  const { min, max } = scene.bounds;
+/** Shows a box, which is all of the map by default. @param {{min: number[], max: number[]}} box */
+function fit({ min, max } = scene.bounds) {
   const scale = Math.min(canvas.clientWidth / (max[0] - min[0] + 1), canvas.clientHeight / (max[2] - min[2] + 1));
   view = { x: (min[0] + max[0]) / 2, z: (min[2] + max[2]) / 2, scale };
+}
+
+/** Shows the part of the map where the living are. */
+function fitPlayers() {
+  const marginM = 100;
+  /** @type {number[][]} */
+  const places = scene.players.filter((/** @type {any} */ p) => p.alive).map((/** @type {any} */ p) => p.feet);
+  const min = [0, 1, 2].map((axis) => Math.max(Math.min(...places.map((at) => at[axis])) - marginM, scene.bounds.min[axis]));
+  const max = [0, 1, 2].map((axis) => Math.min(Math.max(...places.map((at) => at[axis])) + marginM, scene.bounds.max[axis]));
+  fit(places.length > 0 ? { min, max } : scene.bounds);
 }
 
 function playerAtPointer() {
@@ -53,13 +64,15 @@ function draw() {
     const to = toCanvas(scene.bounds.max);
     pen.drawImage(picture, from.x, from.y, to.x - from.x, to.y - from.y);
   }
-  for (const sector of scene.sectors) {
+  for (const [i, sector] of scene.sectors.entries()) {
     const at = toCanvas(sector.at);
     pen.strokeStyle = teamColour(sector.owner);
     pen.beginPath();
     pen.arc(at.x, at.y, Math.max(sector.radius_m * view.scale, 4), 0, 2 * Math.PI);
     pen.stroke();
-    label(pen, sector.taker ? `${sector.name} ${sector.percent}%` : sector.name, at.x, at.y - sector.radius_m * view.scale - 4);
+    // Names take turns above and below, so that those of neighbours do not run together.
+    const offset = i % 2 === 0 ? -sector.radius_m * view.scale - 4 : sector.radius_m * view.scale + 14;
+    label(pen, sector.taker ? `${sector.name} ${sector.percent}%` : sector.name, at.x, at.y + offset);
   }
   for (const player of scene.players) {
     drawPlayer(pen, player);
@@ -135,7 +148,7 @@ export function startMap() {
   canvas.onpointerleave = () => {
     pointer = undefined;
   };
-  canvas.ondblclick = fit;
+  canvas.ondblclick = () => fit();
   canvas.onpointerdown = (event) => {
     pointer = { x: event.offsetX, y: event.offsetY };
     const player = playerAtPointer();
@@ -148,7 +161,7 @@ export function startMap() {
     scene = await run("GET", "positions");
     if (scene.map !== former?.map || JSON.stringify(scene.bounds) !== JSON.stringify(former.bounds)) {
       picture.src = `${base}page/map.png?at=${Date.now()}`;
-      fit();
+      fitPlayers();
     }
     draw();
   });

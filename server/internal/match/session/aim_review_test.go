@@ -152,10 +152,11 @@ func TestScriptedCheatsAreFlaggedWithinAMatchAndHonestBotsAreNot(t *testing.T) {
 	}
 
 	for i, e := range flags {
-		if kind := aimreview.Check(e.Action); cheaters[kind].ID() == e.Player.ID {
-			t.Logf("the %s cheat was flagged after %v, for the ticks %v", kind, (flaggedAt[i] - began).Round(time.Second), e.Details["ticks"])
+		after := (flaggedAt[i] - began).Round(time.Second)
+		if at := slices.IndexFunc(aimreview.Checks, func(kind aimreview.Check) bool { return cheaters[kind].ID() == e.Player.ID }); at >= 0 {
+			t.Logf("the %s cheat was flagged for %s after %v, at the ticks %v", aimreview.Checks[at], e.Action, after, e.Details["ticks"])
 		} else {
-			t.Errorf("%s was flagged for %s after %v", e.Player.Name, kind, flaggedAt[i]-began)
+			t.Errorf("the honest %s was flagged for %s after %v", e.Player.Name, e.Action, after)
 		}
 	}
 	t.Logf("%d honest bots and 3 cheats played for %v, with %d kills", *honestBots, (m.now - began).Round(time.Second), kills)

@@ -33,8 +33,8 @@ type cheat func(p *player, view *client.View, nextSeed uint32, c *client.Control
 
 func anglesTo(from, to geom.Vec3) (yaw, pitch geom.Angle) {
 	d := to.Sub(from)
-	x, y, z := float64(d.X), float64(d.Y), float64(d.Z)
-	return geom.Degrees(float32(math.Atan2(-x, -z) * 180 / math.Pi)), geom.Degrees(float32(math.Atan2(y, math.Hypot(x, z)) * 180 / math.Pi))
+	x, z := float64(d.X), float64(d.Z)
+	return geom.Degrees(float32(math.Atan2(-x, -z) * 180 / math.Pi)), geom.Degrees(float32(math.Atan2(float64(d.Y), math.Hypot(x, z)) * 180 / math.Pi))
 }
 
 // nearestEnemy returns the chest of the nearest enemy who is behind the level, or who is not.

@@ -92,7 +92,8 @@ func (s *Stream) Read(ctx context.Context, q Query) (Page, error) {
 	deadline := time.After(q.Wait)
 	for {
 		s.mu.Lock()
-		recent, newest, grown := s.recent, s.next-1, s.grown
+		recent, newest := s.recent, s.next-1
+		grown := s.grown
 		s.mu.Unlock()
 		page, err := s.search(ctx, q, recent, newest)
 		if err != nil || len(page.Records) > 0 || page.Missed || q.Wait == 0 {

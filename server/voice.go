@@ -17,8 +17,8 @@ import (
 	"github.com/salient-net/salient/server/internal/voice/exchange"
 )
 
-// voicePortOffset is added to the game's port for the built-in relay's. Hosts run servers on consecutive ports, so it is
-// far from the next one.
+// voicePortOffset is added to the game's port for the built-in relay's. Hosts run servers on consecutive ports, so it
+// is far from the next one.
 const voicePortOffset = 1000
 
 // VoiceSettings are the settings under [voice]. With the zero value, the server runs a relay of its own.
@@ -77,7 +77,8 @@ func (v *voiceChat) openUplink(config *VoiceSettings, log *slog.Logger) (err err
 	return nil
 }
 
-// listen opens the built-in relay's port. If the host has asked for none and the default is taken, any free one will do.
+// listen opens the built-in relay's port. If the host has asked for none and the default is taken, any free one will
+// do.
 func (v *voiceChat) listen(address string, game netip.AddrPort) (err error) {
 	if address != "" {
 		v.socket, err = udp.Listen(address)

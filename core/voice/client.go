@@ -30,9 +30,9 @@ const (
 
 var errSilent = errors.New("the voice relay does not answer")
 
-// A Client keeps a player's seat at a relay, and takes it again whenever the connection is lost. It is for one goroutine
-// at a time, which need not be that of the game's connection. Each now is the time since any fixed origin, and never
-// goes back.
+// A Client keeps a player's seat at a relay, and takes it again whenever the connection is lost. It is for one
+// goroutine at a time, which need not be that of the game's connection. Each now is the time since any fixed origin,
+// and never goes back.
 type Client struct {
 	options Options
 	grant   Grant

@@ -107,7 +107,8 @@ func (v *Voice) index(name string) int {
 	return slices.IndexFunc(v.Channels(), func(c VoiceChannel) bool { return c.Name == name })
 }
 
-// Channel returns the channel of a name. If there is none, it returns a new one for SetChannel, which has only that name.
+// Channel returns the channel of a name. If there is none, it returns a new one for SetChannel, which has only that
+// name.
 func (v *Voice) Channel(name string) (_ VoiceChannel, found bool) {
 	if i := v.index(name); i >= 0 {
 		return v.Channels()[i], true

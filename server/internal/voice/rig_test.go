@@ -189,14 +189,16 @@ type player struct {
 	phase   time.Duration
 	packet  []byte
 	heard   []chat.Frame
-	// away is set for one whose client is not stepped.
-	away bool
+	// away is set for one whose client is not stepped, and careless for one who keeps nothing in heard.
+	away, careless bool
 }
 
 func (p *player) step(now time.Duration) {
 	for _, f := range p.Step(now) {
-		f.Opus = slices.Clone(f.Opus)
-		p.heard = append(p.heard, f)
+		if !p.careless {
+			f.Opus = slices.Clone(f.Opus)
+			p.heard = append(p.heard, f)
+		}
 	}
 	if p.channel >= 0 && now%chat.FrameInterval == p.phase {
 		_ = p.Send(now, chat.Frame{Channel: uint8(p.channel), Seq: uint16(now / chat.FrameInterval), Opus: p.packet})

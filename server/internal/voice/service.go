@@ -1,5 +1,5 @@
-// Package voice keeps voice chat running beside a match, or by itself. It has the relay that is built into a server, the
-// uplink from a server to a separate relay, and that separate relay, with their settings and metrics.
+// Package voice keeps voice chat running beside a match, or by itself. It has the relay that is built into a server,
+// the uplink from a server to a separate relay, and that separate relay, with their settings and metrics.
 //
 // Each runs on a goroutine of its own, and is started again after any failure. It shares nothing with the match but an
 // exchange.Exchange, so neither its load nor a stall or a panic can hold up a tick.

@@ -198,3 +198,20 @@ func TestPlayersAreToldOnlyAddressesThatTheyCanReach(t *testing.T) {
 		}
 	}
 }
+
+// Garbage would make the collector run in the game's process too.
+func TestForwardingAllocatesNothing(t *testing.T) {
+	r := newRig(t)
+	r.startSeparateRelay(1, 8)
+	m := r.addRemote(8, credential, netsim.Conditions{})
+	r.until("all are connected", 2*time.Second, m.allConnected)
+	for seat, p := range m.players {
+		p.channel = seat % 4
+		p.careless = true
+	}
+	r.run(2 * time.Second)
+	before := r.counters().FramesSent
+	if allocations := testing.AllocsPerRun(3, func() { r.run(time.Second) }); allocations > 0 || r.counters().FramesSent == before {
+		t.Errorf("%v allocations in a second of the relay, its uplink and its clients", allocations)
+	}
+}

@@ -120,7 +120,8 @@ func (v *voiceMatch) run(d time.Duration) {
 }
 
 // whoHears has a player say something new, whether or not they may, from the next tick on. It searches every message
-// that each player has ever had from the relay, and returns those who have any of it. Each of those must have all of it.
+// that each player has ever had from the relay, and returns those who have any of it. Each of those must have all of
+// it.
 func (v *voiceMatch) whoHears(speaker int, channel uint8) (listeners []int) {
 	v.t.Helper()
 	const frames = 5

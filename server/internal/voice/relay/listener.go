@@ -11,8 +11,8 @@ import (
 
 // This file chooses the few speakers that each listener gets.
 
-// A speaker loses a place to another of the same priority only if that one is under half as far away, and no sooner than
-// minTenure after taking it. So two who walk side by side do not take turns.
+// A speaker loses a place to another of the same priority only if that one is under half as far away, and no sooner
+// than minTenure after taking it. So two who walk side by side do not take turns.
 const (
 	nearerFactorSquared = 4
 	minTenure           = time.Second

@@ -9,7 +9,8 @@ import (
 )
 
 // This file bundles a listener's frames. A datagram costs more bandwidth than a frame, and most of the relay's time. So
-// each frame of the leading speaker goes out at once, and takes along those of the others that have come since the last.
+// each frame of the leading speaker goes out at once, and takes along those of the others that have come since the
+// last.
 
 const (
 	// maxHold is how long a frame waits for one of the leading speaker's, which may have been lost.

@@ -13,8 +13,8 @@ import (
 )
 
 // This file counts the frames of voice that each bot should have heard, and those that it did. What is due follows from
-// what the talkers sent and from the channels that the game server gave each bot. The relay has no say in it, so a relay
-// that is down or sends too little shows as frames that went unheard.
+// what the talkers sent and from the channels that the game server gave each bot. The relay has no say in it, so a
+// relay that is down or sends too little shows as frames that went unheard.
 
 const (
 	// ringFrames is how many frames back the bots remember, which bounds the delay before one is judged.

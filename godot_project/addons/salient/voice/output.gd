@@ -2,7 +2,7 @@ extends Node
 ## Plays a voice's streams: the first half in the world, and the rest on the radio's bus. They play through the whole
 ## match, mostly silence, so that no first word waits for a player node to start.
 
-const Channels := preload("channels.gd")
+const _Channels := preload("channels.gd")
 const Mixer := preload("../effects/mixer.gd")
 const Stream := preload("stream.gd")
 
@@ -47,7 +47,7 @@ func _exit_tree() -> void:
 
 
 ## Takes the speaker and the channel of each stream. The client may be null.
-func update(client: NetClient, channels: Channels, ids: PackedInt64Array, channel_ids: PackedInt32Array) -> void:
+func update(client: NetClient, channels: _Channels, ids: PackedInt64Array, channel_ids: PackedInt32Array) -> void:
 	# What was said just before the connection ended still plays out.
 	_set_playing(channels.state != SalientVoice.STATE_OFF or ids.count(0) < ids.size())
 	if not _is_playing:

@@ -1,12 +1,12 @@
 ## Decides in each frame whether the microphone is open, and on which channel it sends.
 
-const Channels := preload("channels.gd")
-const Microphone := preload("microphone.gd")
+const _Channels := preload("channels.gd")
+const _Microphone := preload("microphone.gd")
 
 ## People let go of the key just before the end of their last word, and the microphone's sound comes a little late.
 const RELEASE_MSEC: int = 200
 
-var microphone: Microphone
+var microphone: _Microphone
 ## The channel of NetVoice.start_talking, or nothing.
 var scripted: StringName = &""
 
@@ -21,11 +21,11 @@ var _last_problem: String = ""
 func _init(settings: NetVoice, voice: SalientVoice) -> void:
 	_settings = settings
 	_voice = voice
-	microphone = Microphone.new(voice)
+	microphone = _Microphone.new(voice)
 
 
 ## Takes the channel whose key is down. Returns why the player cannot talk, in the first frame in which that is so.
-func update(key: StringName, channels: Channels) -> String:
+func update(key: StringName, channels: _Channels) -> String:
 	var is_activated: bool = _settings.mode == NetVoice.Mode.VOICE_ACTIVATION
 	var toggles: bool = is_activated and key == _settings.activation_channel
 	if toggles and key != _last_key:
@@ -46,7 +46,7 @@ func update(key: StringName, channels: Channels) -> String:
 		_settings.input_gain_db, _settings.activation_threshold_db,
 	)
 	var is_kept_open: bool = _settings.keep_microphone_open and channels.state != SalientVoice.STATE_OFF
-	var is_pause: bool = not _pushed and _settings.get_input_level_db() < Microphone.PAUSE_DB
+	var is_pause: bool = not _pushed and _settings.get_input_level_db() < _Microphone.PAUSE_DB
 	microphone.update(sends or is_kept_open or _settings.testing_microphone, _settings.input_device, is_pause)
 	if not problem and (sends or _settings.testing_microphone):
 		problem = microphone.problem

@@ -1,6 +1,6 @@
 ## Each other player's volume and mute. They are kept by name, since ids change with each match.
 
-const Volumes := preload("volumes.gd")
+const _Volumes := preload("volumes.gd")
 
 var _volumes: Dictionary[String, float] = {}
 var _muted: Dictionary[String, bool] = {}
@@ -25,7 +25,7 @@ func unfollow() -> void:
 		_client.player_joined.disconnect(_on_player_joined)
 
 
-func copy(from: Volumes) -> void:
+func copy(from: _Volumes) -> void:
 	_volumes = from._volumes.duplicate()
 	_muted = from._muted.duplicate()
 	_is_stale = true

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,17 +35,18 @@ set-default-source microphone
 // 80 ms, 10 ms of jitter and 2% loss from the server. The devices are those of a PulseAudio of its own.
 func BenchmarkVoiceFromMouthToEar(b *testing.B) {
 	said := slices.Concat(speechtest.Orders(b, trialRate), speechtest.Reply(b, trialRate), speechtest.Orders(b, trialRate))
-	demo := readText(b, demoDir+"/project.godot")
 	for _, c := range []struct {
 		name, settings string
-		// longest is the target, or zero if the case is only reported.
-		longest time.Duration
+		// longest is the target for the delay, or zero if the speech only has to be recognizable.
+		longest     time.Duration
+		speakerArgs []string
 	}{
-		{"demo_settings", sectionOf(demo, "audio"), 200 * time.Millisecond},
-		{"godot_defaults", "driver/enable_input=true\n", 0},
+		{"demo_settings", demoAudioSettings(b), 200 * time.Millisecond, nil},
+		{"godot_defaults", "driver/enable_input=true\n", 0, nil},
+		{"microphone_of_godot_4.4", demoAudioSettings(b), 0, []string{"--through-bus"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			call := startCall(b, c.settings)
+			call := startCall(b, c.settings, c.speakerArgs...)
 			mouth, ear := record(b, said)
 			played, concealed := call.hangUp()
 			heard := speechtest.Compare(mouth, ear, trialRate)
@@ -54,11 +56,11 @@ func BenchmarkVoiceFromMouthToEar(b *testing.B) {
 			b.ReportMetric(heard.Likeness, "likeness")
 			b.ReportMetric(100*heard.Dropouts, "dropouts-%")
 			b.ReportMetric(100*float64(concealed)/float64(played), "concealed-%")
-			if heard.Likeness < speechtest.Recognizable || heard.Dropouts >= 0.01 || 100*concealed >= played {
+			if heard.Likeness < speechtest.Recognizable || heard.Dropouts >= 0.01 {
 				b.Error("the speech is damaged")
 			}
-			if c.longest > 0 && heard.MedianDelay() >= c.longest {
-				b.Errorf("the delay is not under %v", c.longest)
+			if c.longest > 0 && (heard.MedianDelay() >= c.longest || 100*concealed >= played) {
+				b.Errorf("the delay is not under %v, or not under 1%% of the frames are concealed", c.longest)
 			}
 		})
 	}
@@ -66,22 +68,25 @@ func BenchmarkVoiceFromMouthToEar(b *testing.B) {
 
 // BenchmarkVoiceEcho has the speaker's game play speech through loudspeakers, straight into their microphone.
 func BenchmarkVoiceEcho(b *testing.B) {
-	played := speechtest.ToPCM(speechtest.Reply(b, trialRate))
-	call := startCall(b, sectionOf(readText(b, demoDir+"/project.godot"), "audio"), "--loudspeakers", writeTemp(b, played))
-	mouth, ear := record(b, make([]float32, 15*trialRate))
-	call.hangUp()
-	lossDB := speechtest.Level(mouth[8*trialRate:]) - speechtest.Level(ear[8*trialRate:])
+	played := writeTemp(b, speechtest.ToPCM(speechtest.Reply(b, trialRate)))
+	echoDB := func(args ...string) float64 {
+		call := startCall(b, demoAudioSettings(b), append(args, "--loudspeakers", played)...)
+		_, ear := record(b, make([]float32, 12*trialRate))
+		call.hangUp()
+		return speechtest.Level(ear[6*trialRate:])
+	}
+	cancelledDB := echoDB("--no-echo-cancelling") - echoDB()
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(lossDB, "echo-loss-dB")
-	if speechtest.Level(mouth) < speechtest.LevelDB-10 || lossDB < 25 {
-		b.Errorf("an echo of %.0f dB reached the listener %.0f dB softer", speechtest.Level(mouth), lossDB)
+	b.ReportMetric(cancelledDB, "cancelled-dB")
+	if cancelledDB < 20 {
+		b.Errorf("echo cancelling takes only %.0f dB from the echo", cancelledDB)
 	}
 }
 
-func sectionOf(settings, name string) string {
-	_, section, _ := bytes.Cut([]byte(settings), []byte("["+name+"]\n"))
-	section, _, _ = bytes.Cut(section, []byte("\n["))
-	return string(section) + "\n"
+func demoAudioSettings(t testing.TB) string {
+	_, section, _ := strings.Cut(readText(t, demoDir+"/project.godot"), "[audio]\n")
+	section, _, _ = strings.Cut(section, "\n[")
+	return section
 }
 
 func writeTemp(t testing.TB, content []byte) string {

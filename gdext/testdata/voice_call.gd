@@ -11,6 +11,9 @@ func _play() -> void:
 	client.simulated_jitter_ms = 10
 	client.simulated_loss_percent = 2.0
 	var voice := NetVoice.new()
+	voice.echo_cancelling = "--no-echo-cancelling" not in arguments
+	if "--through-bus" in arguments:
+		NetVoice._Microphone.reads_bus = true
 	voice.talking_failed.connect(func(reason: String) -> void: push_error(reason))
 	client.add_child(voice)
 	await join_and_spawn(client)

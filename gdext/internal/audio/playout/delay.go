@@ -19,7 +19,7 @@ const (
 	onTimePercent = 99
 	guard         = audio.Rate * 3 / 1000
 	// earlyPercent must come a frame sooner while packets are being lost, since each repairs the one before it.
-	earlyPercent = 93
+	earlyPercent = 96
 	// lossMemoryFrames is how long that lasts after a loss: 10 s.
 	lossMemoryFrames = 500
 

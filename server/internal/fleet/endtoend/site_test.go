@@ -115,6 +115,8 @@ type player struct {
 	mu sync.Mutex
 	// conn is nil once they have left.
 	conn *dial.Conn
+	// now is the time of their last step.
+	now time.Duration
 }
 
 func (s *site) connect(p lobby.Placement) *player {
@@ -138,6 +140,7 @@ func (s *site) play(conn *dial.Conn) *player {
 func (p *player) step(now time.Duration) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.now = now
 	if p.conn != nil {
 		p.conn.Step(now)
 	}

@@ -55,7 +55,7 @@ func describeGame(g wire.GameID) string {
 // decide accepts, queues or refuses a client that has sent all its credentials. A refusal does not spend its ticket.
 // Queueing does, so that the ticket may expire while its holder waits.
 func (ac *Controller) decide(at time.Duration, c *roster.Client, m *wire.Hello) Verdict {
-	who, refused := ac.identities.identify(at, c, m)
+	who, refused := ac.identities.identify(at, c, m, &ac.waitlist)
 	if !refused.isSet() {
 		who.setTurn(ac.waitlist.turnOf(at, who.identity.LastingID))
 		refused = ac.screen(at, c, &who)
@@ -76,11 +76,14 @@ func (ac *Controller) decide(at time.Duration, c *roster.Client, m *wire.Hello) 
 		if displaced != nil {
 			v = ac.refuse(at, displaced.client, &displaced.who.identity, tooManyWaiting)
 		}
+		if who.Account() != "" {
+			who.turn.clientKey = m.Key.Identity(ac.joins.Of(c).handshakeHash)
+		}
 		ac.enqueue(at, c, &who, vip)
 	}
 
 	ac.waitlist.forgetTurn(who.identity.LastingID)
-	if who.claims != nil {
+	if who.claims != nil && !who.resumed {
 		ac.identities.tickets.spend(who.claims)
 	}
 	if older := who.olderConnection(); older != nil {

@@ -31,6 +31,8 @@ type Applicant struct {
 	identity roster.Identity
 	// claims are those of a valid ticket.
 	claims *ticket.Claims
+	// resumed is set if that ticket was spent when they joined the queue, to which they are coming back.
+	resumed bool
 	// previous is the same player's older connection. returning is set for a player who is rejoining, and so has a team
 	// already.
 	previous  *roster.Client
@@ -76,7 +78,7 @@ func (a *Applicant) olderConnection() *roster.Client {
 
 // identify uses a valid ticket, or else a rejoin key, or else the client's own key. So a client that reconnects may
 // send its redeemed ticket again.
-func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hello) (Applicant, refusal) {
+func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hello, queue *waitlist) (Applicant, refusal) {
 	ids.forgetLapsed(at)
 	var refused refusal
 	switch {
@@ -84,13 +86,18 @@ func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hell
 	case m.Ticket != "":
 		var claims ticket.Claims
 		claims, refused = ids.tickets.check(at, m.Ticket)
-		if !refused.isSet() {
-			lastingID := credential.AccountIdentity(claims.Player)
+		lastingID := credential.AccountIdentity(claims.Player)
+		// One who waits has no rejoin key yet, and the lobby gives no new ticket for a queue that is full. So their old
+		// ticket still holds, with the key of the client that showed it.
+		stale := refused.reason == schema.ReasonTicketUsed || refused.reason == schema.ReasonTicketExpired
+		resumed := stale && ids.ownsTurn(at, c, m, queue, lastingID)
+		if !refused.isSet() || resumed {
 			who := ids.findByLastingID(lastingID)
 			who.setIdentity(roster.Identity{
 				ChosenName: names.Repair(claims.Name), Cosmetics: claims.Cosmetics, Account: claims.Player, Party: claims.Party, LastingID: lastingID,
 			})
 			who.claims = &claims
+			who.resumed = resumed
 			return who, refusal{}
 		}
 	case ids.policy == RequireTickets:
@@ -115,6 +122,12 @@ func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hell
 	}
 	who.setIdentity(roster.Identity{ChosenName: name, Cosmetics: m.Cosmetics, LastingID: lastingID})
 	return who, refusal{}
+}
+
+// ownsTurn reports whether a client proves the key with which an identity got its place in the queue.
+func (ids *identities) ownsTurn(at time.Duration, c *roster.Client, m *wire.Hello, queue *waitlist, lastingID string) bool {
+	t, _ := queue.turnOf(at, lastingID)
+	return t.clientKey != "" && t.clientKey == m.Key.Identity(ids.joins.Of(c).handshakeHash)
 }
 
 // identityOfKey returns the identity that a client proves. One that proves none gets a new identity, which lasts as

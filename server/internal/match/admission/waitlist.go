@@ -34,6 +34,8 @@ type turn struct {
 	since   time.Duration
 	// passwordVersion is that of the password with which they were let in.
 	passwordVersion uint64
+	// clientKey is the identity of their client's own key, if they have an account and have proved one.
+	clientKey string
 }
 
 type lostTurn struct {

@@ -190,3 +190,31 @@ func TestATicketMayExpireInTheQueueAndWorksOnlyOnce(t *testing.T) {
 		t.Errorf("they are %q", p.Identity())
 	}
 }
+
+func TestAnAccountGetsItsPlaceBackWithNoNewTicket(t *testing.T) {
+	m := lobbyMatch(t, admission.RequireTickets, setup{maxPlayers: 1, configure: func(c *session.Config) { c.Admission.QueueLength = 2 }})
+	seated := m.join(typical, holding(m.issue("ann")))
+	ticket := holding(m.issue("bob"))
+	p, behind := m.wait(ticket, keyed(1)), m.wait(holding(m.issue("cy")))
+	m.refuses(client.TicketUsed, "used", ticket, keyed(2))
+	p = m.wait(ticket, keyed(1)) // before the server has missed the older connection
+	m.requireQueue(p, behind)
+
+	m.run(2 * ticketLife)
+	p.frozen = true
+	m.run(20 * time.Second)
+	later := m.wait(holding(m.issue("di")))
+	m.refuses(client.TicketExpired, "expired", ticket, keyed(2))
+	p = m.wait(ticket, keyed(1))
+	m.requireQueue(p, behind, later)
+	if redeemed := m.server.TakeCensus(m.now).Redeemed; len(redeemed) != 4 {
+		t.Errorf("the redeemed tickets are %q", redeemed)
+	}
+
+	seated.Leave()
+	m.awaitEntry(p)
+	if p.Identity() != "account:bob" {
+		t.Errorf("they are %q", p.Identity())
+	}
+	m.refuses(client.TicketExpired, "expired", ticket, keyed(1))
+}

@@ -67,6 +67,9 @@ type List struct {
 	stop           context.CancelFunc
 	syncing        sync.WaitGroup
 	saving         sync.WaitGroup
+	// closed is set once those have been stopped. Then lastSaves lets one goroutine at a time use the disk.
+	closed    atomic.Bool
+	lastSaves sync.Mutex
 
 	// mu guards the rest, and is never held during I/O.
 	mu   sync.Mutex
@@ -235,7 +238,14 @@ func (l *List) enqueue(s lobbyclient.Sanction) error {
 	if err := s.Check(); err != nil {
 		return err
 	}
-	q := &queued{Change: lobbyclient.Change{ID: lobbyclient.NewID(), Server: l.config.ServerName(), Sanction: s}}
+	err := l.push(&queued{Change: lobbyclient.Change{ID: lobbyclient.NewID(), Server: l.config.ServerName(), Sanction: s}})
+	if err == nil && l.closed.Load() { // admins are still served while a server that stops sends its results
+		l.saveForExit()
+	}
+	return err
+}
+
+func (l *List) push(q *queued) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.queue) >= MaxQueued {

@@ -257,6 +257,17 @@ func TestAChangeThatCanBeNeitherSentNorSavedIsLoggedAtTheEnd(t *testing.T) {
 }
 
 // Never change the samples: every later version must open them.
+func TestABanThatIsGivenWhileTheServerStopsIsKept(t *testing.T) {
+	play(t, func(f *fixture) {
+		stopping := f.start("one")
+		stopping.Close()
+		f.ban(stopping, ann)
+		f.expect(f.start("one"), ann)
+		f.folder = ""
+		f.expect(f.start("one"), ann)
+	})
+}
+
 func TestTheFilesOfVersion1AreRead(t *testing.T) {
 	play(t, func(f *fixture) {
 		if err := os.CopyFS(f.folder, os.DirFS("testdata/version1")); err != nil {

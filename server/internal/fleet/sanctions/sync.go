@@ -43,7 +43,8 @@ func (l *List) Heard(version string) {
 	}
 }
 
-// Close tries once more to send and to save. It logs each change that is then neither at the lobby nor on disk.
+// Close tries once more to send and to save. It logs each change that is then neither at the lobby nor on disk. A later
+// change is saved before Add or Lift returns, and sent by the next server that starts.
 func (l *List) Close() {
 	l.stop()
 	l.syncing.Wait()
@@ -52,10 +53,17 @@ func (l *List) Close() {
 	if l.Counters().Queued > 0 {
 		_ = l.sync(ctx) // what is not sent stays on disk
 	}
+	l.closed.Store(true)
+	l.saveForExit()
+}
+
+func (l *List) saveForExit() {
 	saved := make(chan struct{})
 	go func() {
 		defer close(saved)
 		l.saving.Wait()
+		l.lastSaves.Lock()
+		defer l.lastSaves.Unlock()
 		_ = l.save(true) // what is not saved is logged below
 	}()
 	select {
@@ -148,7 +156,7 @@ func (l *List) send(ctx context.Context) error {
 			switch outcome {
 			case lobbyclient.Done, lobbyclient.Repeat, lobbyclient.NotListed:
 			case lobbyclient.Superseded:
-				l.config.Log.Info("the lobby has a newer change than this one, which was delayed", batch[i].attributes()...)
+				l.config.Log.Info("the lobby keeps another change, which is newer or longer than this one", batch[i].attributes()...)
 			default:
 				l.config.Log.Error("the lobby refuses a change of the fleet's bans, so it is undone", append(batch[i].attributes(), "outcome", outcome)...)
 			}

@@ -101,11 +101,11 @@ func (p *process) queueVisitor(who evidence.Person) {
 	}
 }
 
-// listBan puts one of the server's own bans in force. It never shortens one that the player has already.
+// listBan puts one of the server's own bans in force. It takes nothing from one that the player has already.
 func (p *process) listBan(ban moderation.Ban) {
 	now := time.Now()
 	entry := bans.Entry{
-		Kind: bans.Ban, Identity: ban.Who.Identity, Name: bans.ShortenName(ban.Who.Name), Reason: ban.Reason, By: "the server",
+		Kind: bans.Ban, Identity: ban.Who.Identity, Name: bans.ShortenName(ban.Who.Name), Reason: ban.Reason, By: bans.ByServer,
 		Since: now.UTC().Truncate(time.Second),
 	}
 	details := map[string]any{}
@@ -113,15 +113,11 @@ func (p *process) listBan(ban moderation.Ban) {
 		entry.Until = entry.Since.Add(ban.For)
 		details["until"] = entry.Until
 	}
-	if earlier, ok := p.bans.Find(bans.Ban, entry.Identity, now); ok && !entry.Outlasts(earlier) {
-		return
-	}
-	add := p.bans.Add
-	if ban.Local {
-		add = p.bans.AddHere
-	}
-	if err := add(entry, now); err != nil {
+	added, err := p.bans.AddAutomatic(entry, ban.Local, now)
+	if err != nil {
 		p.log.Error("a ban could not be listed", "identity", entry.Identity, "reason", entry.Reason, "error", err)
+	}
+	if !added {
 		return
 	}
 	p.log.Info("the server banned a player", "name", entry.Name, "identity", entry.Identity, "notice", entry.Notice())

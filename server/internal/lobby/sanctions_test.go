@@ -197,6 +197,21 @@ func TestADelayedChangeLosesToANewerOneWhateverItsServersClockSays(t *testing.T)
 	})
 }
 
+func TestAServersOwnBanDoesNotShortenAnAdminsButAnAdminsDoes(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		v, p := s.server(8), s.player()
+		timed := func(by string) lobbyclient.Change {
+			change := ban(p)
+			change.By = by
+			change.Until = s.now().Add(day)
+			return change
+		}
+		same(s, "the server's own", s.change(v, ban(p), timed(bans.ByServer)), "[done superseded]")
+		same(s, "the end", must(s.store().Sanctions(ctx, ban(p).Identity))[0].Until, time.Time{})
+		same(s, "an admin's", s.change(v, timed("sam")), "[done]")
+	})
+}
+
 func TestABadChangeHoldsUpNoOtherAndChangesAreLimitedInRate(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v, p := s.server(8), s.player()

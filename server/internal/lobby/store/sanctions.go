@@ -94,14 +94,17 @@ func (s *Store) applyChange(t *tx, credentialName string, c lobbyclient.Change, 
 	if t.row(`SELECT 1 FROM sanction_history WHERE source = $1 AND id = $2`, args{c.Source, c.ID}, new(int)) {
 		return lobbyclient.Repeat
 	}
-	var changedMs int64
+	var changedMs, untilMs int64
 	var listed bool
-	t.row(`SELECT since_ms, `+inForce+` FROM sanctions WHERE identity = $2 AND kind = $3 AND source = $4`,
-		args{s.dateMs(), c.Identity, string(c.Kind), c.Source}, &changedMs, &listed)
+	t.row(`SELECT since_ms, until_ms, `+inForce+` FROM sanctions WHERE identity = $2 AND kind = $3 AND source = $4`,
+		args{s.dateMs(), c.Identity, string(c.Kind), c.Source}, &changedMs, &untilMs, &listed)
 	revision := s.nextRevision(t)
 	outcome := lobbyclient.Done
 	switch {
 	case changedMs-c.Since.UnixMilli() > orderSlack.Milliseconds() && changedMs <= s.dateMs() && credentialName != "":
+		outcome = lobbyclient.Superseded
+	// A server may decide on a ban before it has heard of a longer one, which an admin has given on another.
+	case c.By == bans.ByServer && !c.Lifted && listed && endMs(c.Until) < untilMs:
 		outcome = lobbyclient.Superseded
 	case c.Lifted && !listed:
 		outcome = lobbyclient.NotListed

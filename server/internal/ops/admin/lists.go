@@ -86,6 +86,7 @@ func (c *call) ban(a *admincmd.Ban) (result, error) {
 		ban = bans.BanOf(t.Identity, t.Name, netip.Addr{})
 	default:
 		ban = bans.BanOf(t.Identity, t.Name, c.addressOf(t.Identity))
+		ban.Address = cmp.Or(ban.Address, c.bannedAddressOf(t.Identity))
 	}
 	if err = cmp.Or(err, c.spareHigherAdmins(ban.Address)); err != nil {
 		return result{}, err
@@ -111,6 +112,16 @@ func (c *call) addressOf(identity string) netip.Addr {
 		}
 	}
 	return netip.Addr{}
+}
+
+// bannedAddressOf returns the address in an identity's ban, if any, so that a change of its terms does not lift that.
+func (c *call) bannedAddressOf(identity string) netip.Prefix {
+	for _, e := range c.entriesOf(bans.Ban, identity, netip.Prefix{}) {
+		if e.Identity == identity && e.Address.IsValid() {
+			return e.Address
+		}
+	}
+	return netip.Prefix{}
 }
 
 func (c *call) spareHigherAdmins(addresses netip.Prefix) error {

@@ -25,6 +25,9 @@ const (
 	MaxTextBytes = 128
 )
 
+// ByServer is the By of a ban that a server has decided on by itself. No admin can have that name.
+const ByServer = "the server"
+
 // Errors of a change that come from the request, and not from the disk.
 var (
 	ErrNotListed = errors.New("there is no entry for exactly that identity, address or range")

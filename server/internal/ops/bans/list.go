@@ -132,8 +132,37 @@ func (l *List) Add(e Entry, now time.Time) error {
 			return err
 		}
 		e.Address = netip.Prefix{}
+		return l.fleet.Add(e)
 	}
-	return l.fleet.Add(e)
+	if err := l.fleet.Add(e); err != nil {
+		return err
+	}
+	// One that stayed in the file would outlast a shorter replacement.
+	err := l.liftEach(now, func(earlier Entry) bool { return earlier.key() == e.key() })
+	if errors.Is(err, ErrNotListed) {
+		return nil
+	}
+	return err
+}
+
+// AddAutomatic lists a ban by identity that the server has decided on: in the fleet, unless there is none or here is
+// set. It takes nothing away, so it adds none in place of one that lasts as long or has an address.
+func (l *List) AddAutomatic(e Entry, here bool, now time.Time) (added bool, err error) {
+	if err := e.Check(); err != nil {
+		return false, err
+	}
+	if l.fleet == nil || here {
+		if earlier, ok := l.inForce.Load().find(e.key(), now); ok && (earlier.Address.IsValid() || !e.Outlasts(earlier)) {
+			return false, nil
+		}
+		err = l.AddHere(e, now)
+		return err == nil, err
+	}
+	if earlier, ok := l.fleet.Find(e.Kind, e.Identity, now); ok && !e.Outlasts(earlier) {
+		return false, nil
+	}
+	err = l.fleet.Add(e)
+	return err == nil, err
 }
 
 // AddHere is Add to the file alone.

@@ -158,3 +158,47 @@ func FuzzAListThatOpensSurvivesAnEdit(f *testing.F) {
 		}
 	})
 }
+
+func TestTheServersOwnBanTakesNothingFromAnAdmins(t *testing.T) {
+	now := time.Now()
+	address := netip.MustParseAddr("192.0.2.1")
+	admins := BanOf("key:000102030405060708090a0b0c0d0e0f", "", address)
+	admins.Until = now.Add(time.Hour)
+	automatic := Entry{Kind: Ban, Identity: admins.Identity, By: ByServer, Until: now.Add(24 * time.Hour)}
+	for _, inFleet := range []bool{false, true} {
+		l, _ := Open("", nil)
+		if inFleet {
+			l.SetFleet(mapFleet{})
+		}
+		err := l.Add(admins, now)
+		added, laterErr := l.AddAutomatic(automatic, false, now)
+		if _, covered := l.FindBan("", address, now); !covered || added != inFleet || err != nil || laterErr != nil {
+			t.Errorf("in a fleet: %v; the address is covered: %v; added: %v; %v, %v", inFleet, covered, added, err, laterErr)
+		}
+	}
+}
+
+func TestABanOnOneServerDoesNotKeepTheServersOwnFromTheFleet(t *testing.T) {
+	now := time.Now()
+	l, _ := Open("", nil)
+	fleet := mapFleet{}
+	l.SetFleet(fleet)
+	err := l.AddHere(Entry{Kind: Ban, Identity: "account:a"}, now)
+	added, laterErr := l.AddAutomatic(Entry{Kind: Ban, Identity: "account:a", Until: now.Add(time.Hour)}, false, now)
+	if ban, _ := l.Find(Ban, "account:a", now); !added || len(fleet) != 1 || !ban.Until.IsZero() || err != nil || laterErr != nil {
+		t.Errorf("the fleet has %v, and this server %+v; %v, %v", fleet, ban, err, laterErr)
+	}
+}
+
+func TestAnEntryForTheFleetReplacesTheFiles(t *testing.T) {
+	now := time.Now()
+	for _, kind := range Kinds {
+		l, _ := Open("", nil)
+		l.SetFleet(mapFleet{})
+		err := l.AddHere(Entry{Kind: kind, Identity: "account:a"}, now)
+		laterErr := l.Add(Entry{Kind: kind, Identity: "account:a", Until: now.Add(time.Hour)}, now)
+		if e, ok := l.Find(kind, "account:a", now); !ok || e.Until.IsZero() || err != nil || laterErr != nil {
+			t.Errorf("the %s is %+v; %v, %v", kind, e, err, laterErr)
+		}
+	}
+}

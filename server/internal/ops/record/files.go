@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/salient-net/salient/core/recording/replay"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
 const (
@@ -53,7 +54,7 @@ type fileWriter struct {
 func newFileWriter(path string, limits Limits, log *slog.Logger) (*fileWriter, error) {
 	f := &fileWriter{
 		log: log, queue: make(chan chunk, maxQueuedChunks), done: make(chan struct{}),
-		series: series{path: path, log: log, space: diskSpace},
+		series: series{path: path, log: log, space: statefile.DiskSpace},
 	}
 	f.series.limits.Store(&limits)
 	info, err := os.Stat(path)

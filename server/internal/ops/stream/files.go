@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
 const (
@@ -27,13 +29,19 @@ const (
 	maxFileAge   = 24 * time.Hour
 	// blockBytes is the least that a file takes of a disk.
 	blockBytes = 4096
+	// The evidence leaves the end of a disk to bans and results: a twentieth of it, up to maxFloorBytes. That is less
+	// than replays leave, so it goes on after they have stopped.
+	floorShare    = 20
+	maxFloorBytes = 32 << 20
 	// maxNeighbours is how many servers may ask for one folder at a time.
 	maxNeighbours = 1024
 )
 
 // A segment is one file, which is named for the cursor of its first record.
 type segment struct {
-	first    uint64
+	first uint64
+	// end is the cursor that follows its last record, or zero if that is not known.
+	end      uint64
 	bytes    int64
 	modified time.Time
 }
@@ -42,6 +50,7 @@ type segment struct {
 type files struct {
 	folder string
 	lock   *flock.Flock
+	space  func(folder string) (free, total int64, err error)
 	// open is the last segment's file, or nil if the next record starts a new one.
 	open     *os.File
 	openedAt time.Time
@@ -52,7 +61,7 @@ type files struct {
 
 // openFiles locks a folder, and returns it with the cursor that follows its last record.
 func openFiles(folder string) (_ *files, next uint64, err error) {
-	f := &files{}
+	f := &files{space: statefile.DiskSpace}
 	if err := f.claim(folder); err != nil {
 		return nil, 0, fmt.Errorf("cannot keep evidence: %w", err)
 	}
@@ -87,7 +96,7 @@ func (f *files) scan() (next uint64, err error) {
 	for _, entry := range entries {
 		first, _ := strconv.ParseUint(strings.TrimSuffix(entry.Name(), extension), 10, 53)
 		if info, err := entry.Info(); err == nil && first > 0 && entry.Name() == fileName(first) {
-			f.segments = append(f.segments, segment{first, info.Size(), info.ModTime()})
+			f.segments = append(f.segments, segment{first: first, bytes: info.Size(), modified: info.ModTime()})
 		}
 	}
 	if len(f.segments) == 0 {
@@ -98,7 +107,8 @@ func (f *files) scan() (next uint64, err error) {
 	if err != nil || len(records) == 0 {
 		return last.first, err
 	}
-	return max(last.first, records[len(records)-1].Cursor) + 1, nil
+	f.last().end = max(last.first, records[len(records)-1].Cursor) + 1
+	return f.last().end, nil
 }
 
 func fileName(first uint64) string { return fmt.Sprintf("%016d%s", first, extension) }
@@ -138,23 +148,44 @@ func (f *files) read(s segment, mayMatch func(line []byte) bool) ([]Record, erro
 
 // append writes records, and returns how many it has written whole.
 func (f *files) append(records []Record, limits Limits, now time.Time) (saved int, err error) {
+	if len(records) == 0 {
+		return 0, nil
+	}
+	// What is written to a file that someone has deleted or moved would never be read.
+	if f.open != nil {
+		if _, err := os.Stat(f.path(*f.last())); err != nil {
+			f.closeFile()
+		}
+	}
+	if err := f.checkSpace(); err != nil {
+		return 0, err
+	}
 	fileBytes := min(limits.MaxBytes/filesInLimit, maxFileBytes)
 	for i := range records {
-		if f.open == nil || f.last().bytes >= fileBytes || now.Sub(f.openedAt) >= maxFileAge {
+		if f.open == nil || f.last().end != records[i].Cursor || f.last().bytes >= fileBytes || now.Sub(f.openedAt) >= maxFileAge {
 			if err := f.start(records[i].Cursor, now); err != nil {
 				return i, err
 			}
 		}
-		if err := f.write(records[i].line(), now); err != nil {
+		if err := f.write(records[i].line(), records[i].Cursor+1, now); err != nil {
 			return i, err
 		}
 	}
 	return len(records), nil
 }
 
+// checkSpace lets a disk that cannot be measured be written, which then tells what is wrong with it.
+func (f *files) checkSpace() error {
+	if free, total, err := f.space(f.folder); err == nil && free < min(total/floorShare, maxFloorBytes) {
+		return fmt.Errorf("the disk of %s has only %d MiB free, which is left to bans and results", f.folder, free>>20)
+	}
+	return nil
+}
+
 func (f *files) last() *segment { return &f.segments[len(f.segments)-1] }
 
-// start begins the file of the records from a cursor on. One of that name has no whole record, and is replaced.
+// start begins the file of the records from a cursor on. One of that name has no whole record, and is replaced. So is a
+// last one that got no record, as a disk that takes files and refuses writes would collect one for each try.
 func (f *files) start(first uint64, now time.Time) error {
 	f.closeFile()
 	if err := os.MkdirAll(f.folder, 0o700); err != nil {
@@ -166,18 +197,27 @@ func (f *files) start(first uint64, now time.Time) error {
 	}
 	f.open = file
 	f.openedAt = now
+	replaced := first
+	if len(f.segments) > 0 && f.last().end == f.last().first && f.last().first != first && os.Remove(f.path(*f.last())) == nil {
+		replaced = f.last().first
+	}
 	f.mu.Lock()
-	f.segments = append(slices.DeleteFunc(f.segments, func(s segment) bool { return s.first == first }), segment{first: first})
+	f.segments = slices.DeleteFunc(f.segments, func(s segment) bool { return s.first == first || s.first == replaced })
+	f.segments = append(f.segments, segment{first: first, end: first})
 	f.mu.Unlock()
-	return f.write([]byte(header), now)
+	return f.write([]byte(header), first, now)
 }
 
-// write ends the file if it fails, so that nothing follows half a line.
-func (f *files) write(line []byte, now time.Time) error {
+// write adds a line, after which the next record has the cursor end. It ends the file if it fails, so that nothing
+// follows half a line.
+func (f *files) write(line []byte, end uint64, now time.Time) error {
 	written, err := f.open.Write(line)
 	f.mu.Lock()
 	f.last().bytes += int64(written)
 	f.last().modified = now
+	if err == nil {
+		f.last().end = end
+	}
 	f.mu.Unlock()
 	if err != nil {
 		f.closeFile()
@@ -185,7 +225,8 @@ func (f *files) write(line []byte, now time.Time) error {
 	return err
 }
 
-// prune deletes the oldest files that are beyond the limits. One always stays, if only to name the next cursor.
+// prune deletes the oldest files that are beyond the limits. One always stays, if only to name the next cursor. A
+// MaxBytes of zero deletes none by size, as a host may have taken it for no limit.
 func (f *files) prune(limits Limits, now time.Time, next uint64) error {
 	expired := func(s segment) bool { return limits.MaxAge > 0 && now.Sub(s.modified) > limits.MaxAge }
 	if len(f.segments) > 0 && expired(*f.last()) && f.last().first != next {
@@ -197,7 +238,7 @@ func (f *files) prune(limits Limits, now time.Time, next uint64) error {
 	for _, s := range f.segments {
 		total += max(s.bytes, blockBytes)
 	}
-	for len(f.segments) > 1 && (total > limits.MaxBytes || expired(f.segments[0])) {
+	for len(f.segments) > 1 && (limits.MaxBytes > 0 && total > limits.MaxBytes || expired(f.segments[0])) {
 		if err := os.Remove(f.path(f.segments[0])); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

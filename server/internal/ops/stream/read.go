@@ -38,7 +38,8 @@ type Query struct {
 type Page struct {
 	Records []Record `json:"events"`
 	Next    uint64   `json:"next"`
-	// Missed is set if records that followed the query's cursor have been deleted, or the stream has started anew.
+	// Missed is set if records that followed the query's cursor have been deleted or were never saved, or the stream has
+	// started anew.
 	Missed bool `json:"missed"`
 }
 
@@ -155,7 +156,22 @@ func (s *Stream) search(ctx context.Context, q Query, recent []Record, newest ui
 	} else if len(page.Records) == q.Limit {
 		page.Next = page.Records[q.Limit-1].Cursor
 	}
+	page.Missed = page.Missed || q.After != 0 && hasGap(segments, firstRecent, q.After+1, page.Next)
 	return page, nil
+}
+
+// hasGap reports whether any record from one cursor to another left the memory between two files, or after the last.
+func hasGap(segments []segment, firstRecent, from, to uint64) bool {
+	for i, file := range segments {
+		following := firstRecent
+		if i+1 < len(segments) {
+			following = min(following, segments[i+1].first)
+		}
+		if file.end != 0 && max(file.end, from) < min(following, to+1) {
+			return true
+		}
+	}
+	return false
 }
 
 // add takes the matching records, newest first if the query is for the last, and reports whether the page is full.

@@ -32,8 +32,8 @@ const (
 	refusalBurst      = 200
 )
 
-// Limits bound what the evidence takes of a disk. With a MaxBytes of zero it is kept only in memory, and with a MaxAge
-// of zero it does not expire.
+// Limits bound what the evidence takes of a disk. With a MaxBytes of zero what is new is kept only in memory, and with
+// a MaxAge of zero nothing expires.
 type Limits struct {
 	MaxBytes int64
 	MaxAge   time.Duration

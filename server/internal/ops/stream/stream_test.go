@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -167,6 +168,84 @@ func TestWhatTheDiskRefusesIsSavedOnceItWorks(t *testing.T) {
 		s = open(t, folder, roomy)
 		defer s.Close()
 		if got := cursors(read(t, s, Query{})); len(got) != 5 {
+			t.Errorf("the disk has %v", got)
+		}
+	})
+}
+
+func TestANearlyFullDiskIsLeftToBansAndAReaderHearsOfWhatWasNeverSaved(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		folder := t.TempDir()
+		s := open(t, folder, roomy)
+		defer s.Close()
+		var free atomic.Int64
+		free.Store(maxFloorBytes)
+		s.files.space = func(string) (int64, int64, error) { return free.Load(), 1 << 40, nil }
+		chat(s, 10)
+		before := folderBytes(t, folder)
+		free.Add(-1)
+		chat(s, recentRecords+5)
+		if got := s.Counters(); !got.Failing || got.Lost != 5 || folderBytes(t, folder) != before {
+			t.Errorf("%+v, and the folder grew from %d bytes to %d", got, before, folderBytes(t, folder))
+		}
+		for _, when := range []string{"while the disk is full", "afterwards"} {
+			for after, want := range map[uint64]bool{5: false, 9: true, 14: true, 15: false} {
+				if page := read(t, s, Query{After: after, Limit: 2}); page.Missed != want {
+					t.Errorf("%s, %d is followed by %v, and missed is %t", when, after, cursors(page), page.Missed)
+				}
+			}
+			free.Add(1)
+			time.Sleep(2 * upkeepInterval)
+			chat(s, 100)
+		}
+	})
+}
+
+func TestFilesThatGotNoRecordDoNotPileUp(t *testing.T) {
+	folder := t.TempDir()
+	f, _, err := openFiles(folder)
+	must(t, err)
+	defer f.close()
+	_, err = f.append([]Record{{Cursor: 1}}, roomy, time.Now())
+	must(t, err)
+	for first := range uint64(5) {
+		must(t, f.start(2+first, time.Now()))
+	}
+	left, _ := filepath.Glob(filepath.Join(folder, "*"+extension))
+	if want := []string{filepath.Join(folder, fileName(1)), filepath.Join(folder, fileName(6))}; !slices.Equal(left, want) || len(f.list()) != 2 {
+		t.Errorf("the folder has %v, and the list %v", left, f.list())
+	}
+}
+
+func TestFilesStillExpireOnceNoMoreAreWritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		folder := t.TempDir()
+		s := open(t, folder, roomy)
+		defer s.Close()
+		chat(s, 10)
+		before := folderBytes(t, folder)
+		s.SetLimits(Limits{MaxAge: time.Hour})
+		chat(s, 10)
+		time.Sleep(59 * time.Minute)
+		kept := folderBytes(t, folder)
+		time.Sleep(2 * time.Minute)
+		if left := folderBytes(t, folder); kept != before || left != int64(len(header)) {
+			t.Errorf("of %d bytes, %d are kept for the hour, and %d after it", before, kept, left)
+		}
+	})
+}
+
+func TestEventsAreSavedAfterAHostHasDeletedTheFiles(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		folder := t.TempDir()
+		s := open(t, folder, roomy)
+		chat(s, 3)
+		must(t, os.RemoveAll(folder))
+		chat(s, 2)
+		s.Close()
+		s = open(t, folder, roomy)
+		defer s.Close()
+		if got := cursors(read(t, s, Query{})); !slices.Equal(got, []uint64{4, 5}) {
 			t.Errorf("the disk has %v", got)
 		}
 	})

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -70,7 +71,7 @@ func (s *Stream) number(batch []queued) []Record {
 // write saves some records and then shows them to readers, so that a crash takes back no cursor that was read.
 func (s *Stream) write(records []Record) {
 	waiting := slices.Concat(s.recent[len(s.recent)-s.unsaved:], records)
-	saved, err := s.save(waiting)
+	saved, err := s.save(waiting, s.next-uint64(s.unsaved))
 	if failing := err != nil; failing && !s.counters.Failing {
 		s.log.Error("the evidence cannot be saved, and waits in memory", "error", err)
 	} else if !failing && s.counters.Failing {
@@ -99,15 +100,16 @@ func (s *Stream) write(records []Record) {
 	}
 }
 
-// save returns how many of the records need not be tried again.
-func (s *Stream) save(records []Record) (int, error) {
+// save takes the records from the cursor first on, and returns how many need not be tried again. Old files expire
+// whether or not new ones are written.
+func (s *Stream) save(records []Record, first uint64) (saved int, err error) {
 	limits, now := *s.limits.Load(), time.Now()
-	if s.files == nil || limits.MaxBytes == 0 {
-		return len(records), nil
+	saved = len(records)
+	if s.files == nil {
+		return saved, nil
 	}
-	saved, err := s.files.append(records, limits, now)
-	if err != nil {
-		return saved, err
+	if limits.MaxBytes > 0 {
+		saved, err = s.files.append(records, limits, now)
 	}
-	return saved, s.files.prune(limits, now, s.next+uint64(len(records)-s.unsaved))
+	return saved, cmp.Or(err, s.files.prune(limits, now, first+uint64(saved)))
 }

@@ -1,9 +1,9 @@
-package record
+package statefile
 
 import "golang.org/x/sys/windows"
 
-// diskSpace returns the bytes that this user may still write on a folder's disk, and the disk's size.
-func diskSpace(folder string) (free, total int64, err error) {
+// DiskSpace returns the bytes that this user may still write on a folder's disk, and the disk's size.
+func DiskSpace(folder string) (free, total int64, err error) {
 	name, err := windows.UTF16PtrFromString(folder)
 	if err != nil {
 		return 0, 0, err

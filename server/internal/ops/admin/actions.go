@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"net/http"
 	"path"
@@ -61,8 +62,10 @@ func (c *call) takeReason(reason admincmd.Text) (string, error) {
 	return c.event.Text, nil
 }
 
-// reportSanction reports what the call has done to its target.
-func (c *call) reportSanction(action string, details map[string]any) {
+// reportSanction reports what the call has done to its target, with the details that it has so far.
+func (c *call) reportSanction(action string) {
+	details := maps.Clone(c.event.Details)
+	delete(details, "via")
 	c.Stream.Report(evidence.Event{
 		Kind: evidence.Sanction, Action: action, Admin: c.admin.Name, Target: c.event.Target, Text: c.event.Text, Details: details,
 	})
@@ -95,7 +98,7 @@ func (c *call) kick(a *admincmd.Kick) (result, error) {
 	if err := c.Match.Kick(t.ID, cmp.Or(reason, "kicked by an admin")); err != nil {
 		return result{}, err
 	}
-	c.reportSanction("kick", nil)
+	c.reportSanction("kick")
 	return result{data: object{"kicked": c.shown(t.Player)}, rows: [][]any{{"kicked", t.ID, t.Name}}}, nil
 }
 

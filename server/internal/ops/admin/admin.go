@@ -91,7 +91,8 @@ func (s *Service) run(ctx context.Context, caller Caller, request admincmd.Reque
 	if err != nil {
 		return result{}, err
 	}
-	defer release()
+	reported := false
+	defer func() { release(reported) }()
 	// The wait for the quota may have outlasted the admin.
 	admin, ok = caller.current()
 	if !ok {
@@ -107,8 +108,10 @@ func (s *Service) run(ctx context.Context, caller Caller, request admincmd.Reque
 	if statusOf(err) == http.StatusForbidden {
 		c.event.Details["forbidden"] = true
 		c.Stream.Report(c.event)
+		reported = true
 	} else if command.Method == http.MethodPost && (err == nil || r.data != nil) {
 		c.record(request)
+		reported = true
 	}
 	return r, err
 }

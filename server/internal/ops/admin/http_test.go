@@ -25,7 +25,7 @@ func (s *fixture) listen() (address string) {
 func TestAStrangerGetsNoMoreThanTheySent(t *testing.T) {
 	address := newScene(t, "").listen()
 	for padding := 0; padding < 200; padding += 3 {
-		request := "GET /v1/help HTTP/1.1\nHost:a\nAuthorization:x" + strings.Repeat("x", padding) + "\n\n"
+		request := []string{"GET /v1/help", "OPTIONS *"}[padding%2] + " HTTP/1.1\nHost:a\nAuthorization:x" + strings.Repeat("x", padding) + "\n\n"
 		conn, err := net.Dial("tcp", address)
 		check(t, err)
 		_, err = io.WriteString(conn, request)

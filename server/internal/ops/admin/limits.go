@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -31,6 +32,9 @@ const (
 
 	// An admin's commands beyond commandsPerSecond wait.
 	commandsPerSecond, commandBurst = 100, 200
+	// A viewer or a moderator who adds more than eventsPerSecond to the evidence waits. Otherwise their commands, even
+	// forbidden ones, could push all the rest off the disk in hours.
+	eventsPerSecond, eventBurst = 2, 200
 	// maxRunning is how many commands an admin may have running or waiting. It does not hold for an owner.
 	maxRunning = 16
 )
@@ -101,25 +105,28 @@ type quotas struct {
 }
 
 type quota struct {
-	commands *rate.Limiter
-	running  int
+	commands, events *rate.Limiter
+	running          int
 }
 
-// take waits until an admin may run a command.
-func (q *quotas) take(ctx context.Context, admin admins.Admin) (release func(), err error) {
+// take waits until an admin may run a command. release is told whether that was reported as evidence.
+func (q *quotas) take(ctx context.Context, admin admins.Admin) (release func(reported bool), err error) {
 	q.mu.Lock()
 	if q.byName == nil || len(q.byName) > 2*admins.MaxAdmins { // most are then of admins who have been removed
 		q.byName = map[string]*quota{}
 	}
 	own := q.byName[admin.Name]
 	if own == nil {
-		own = &quota{commands: rate.NewLimiter(commandsPerSecond, commandBurst)}
+		own = &quota{commands: rate.NewLimiter(commandsPerSecond, commandBurst), events: rate.NewLimiter(eventsPerSecond, eventBurst)}
 		q.byName[admin.Name] = own
 	}
 	own.running++
 	tooMany := own.running > maxRunning && admin.Role < admincmd.Owner
 	q.mu.Unlock()
-	release = func() {
+	release = func(reported bool) {
+		if reported && admin.Role < admincmd.Admin {
+			own.events.Reserve() // it may go into debt, which later commands wait for
+		}
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		own.running--
@@ -127,10 +134,10 @@ func (q *quotas) take(ctx context.Context, admin admins.Admin) (release func(), 
 	if tooMany {
 		err = failure(http.StatusTooManyRequests, "you have %d commands running already", maxRunning)
 	} else {
-		err = own.commands.Wait(ctx)
+		err = cmp.Or(own.commands.Wait(ctx), own.events.WaitN(ctx, 0))
 	}
 	if err != nil {
-		release()
+		release(false)
 	}
 	return release, err
 }

@@ -140,11 +140,16 @@ func (c *call) entriesOf(kind bans.Kind, identity string, addresses netip.Prefix
 	})
 }
 
-// mayUndo refuses to lift or replace what a higher admin has given.
+// mayUndo refuses to lift or replace what a higher admin has given. Someone who is no admin here counts as having the
+// role admin: one of another server of the fleet, or the host with an editor.
 func (c *call) mayUndo(entries []bans.Entry) error {
 	for _, e := range entries {
-		if role := c.roleOf(e.By); role > c.admin.Role {
+		isOfAnotherHost := e.Source != "" && e.By == "" // no command changes those
+		switch role := c.roleOf(e.By); {
+		case role > c.admin.Role:
 			return failure(http.StatusForbidden, "that %s is by %s, whose role is above yours", e.Kind, e.By)
+		case role == 0 && e.By != bans.ByServer && !isOfAnotherHost && c.admin.Role < admincmd.Admin:
+			return failure(http.StatusForbidden, "that %s is not by one of this server's admins, so changing it needs the role admin", e.Kind)
 		}
 	}
 	return nil
@@ -174,7 +179,7 @@ func (c *call) add(e bans.Entry, terms admincmd.Terms) (r result, err error) {
 	}
 	c.event.Details["until"] = until(e)
 	if e.Kind != bans.VIP {
-		c.reportSanction(string(e.Kind), map[string]any{"until": until(e)})
+		c.reportSanction(string(e.Kind))
 	}
 	e = c.shownEntry(e)
 	row := []any{added[e.Kind], e.Identity, until(e), e.Name}
@@ -238,7 +243,7 @@ func (c *call) lift(kind bans.Kind, given admincmd.Target, by admincmd.By) (resu
 		return result{}, err
 	}
 	if kind != bans.VIP {
-		c.reportSanction("un"+string(kind), nil)
+		c.reportSanction("un" + string(kind))
 	}
 	c.Match.EnforceLists()
 	return c.save("un"+string(kind), result{data: object{}})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/common/admincmd"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/server/internal/ops/bans"
 	"github.com/salient-net/salient/server/internal/ops/stream"
 )
@@ -215,14 +216,20 @@ func (c *call) events(ctx context.Context, kinds []string, cursor admincmd.Curso
 		r.rows = append(r.rows, []any{record.Cursor, page.Records[i]})
 	}
 	if page.Missed {
-		r.warning = "some events after that cursor have been deleted"
+		r.warning = "some events after that cursor are no longer kept, or it is from another stream"
 	}
 	r.data = page
 	return r, nil
 }
 
 func streamQuery(kinds []string, cursor admincmd.Cursor) (q stream.Query, err error) {
-	q = stream.Query{Last: cursor.After == nil, Limit: cursor.Limit, Identity: cursor.Identity}
+	q = stream.Query{Last: cursor.After == nil, Limit: cursor.Limit}
+	if cursor.Identity != "" { // a name or a typo would find nothing, which reads as a clean record
+		q.Identity, err = credential.ParseIdentity(cursor.Identity)
+		if err != nil {
+			return q, fmt.Errorf("%w: see recent", err)
+		}
+	}
 	if cursor.After != nil {
 		q.After = *cursor.After
 	}

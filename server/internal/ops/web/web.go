@@ -40,6 +40,7 @@ func serve(listener net.Listener, handler http.Handler, log *slog.Logger) (stop 
 	server := &http.Server{
 		Handler: handler, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), ConnContext: securehttp.ConnContext,
+		DisableGeneralOptionsHandler: true, // it would answer "OPTIONS *" before any check of a token
 	}
 	done := make(chan struct{})
 	go func() {

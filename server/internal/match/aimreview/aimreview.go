@@ -38,7 +38,7 @@ const (
 
 // ParseChecks reads the names of checks. "off" alone is none.
 func ParseChecks(names []string) ([]Check, error) {
-	if slices.Equal(names, []string{"off"}) {
+	if len(names) == 1 && strings.EqualFold(names[0], "off") {
 		return nil, nil
 	}
 	var checks []Check

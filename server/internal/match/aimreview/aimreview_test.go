@@ -62,3 +62,11 @@ func TestNoWayOfAimingBlindRaisesTheSuspicionOfSpread(t *testing.T) {
 		t.Errorf("it reached %v, and %v raises a flag", highest, spreadFlagFrom)
 	}
 }
+
+func TestChecksAreNamedInAnyCase(t *testing.T) {
+	for name, want := range map[string]int{"Snap": 1, "off": 0, "Off": 0} {
+		if checks, err := ParseChecks([]string{name}); err != nil || len(checks) != want {
+			t.Errorf("%s gives %v, %v", name, checks, err)
+		}
+	}
+}

@@ -8,9 +8,11 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/server/internal/match/evidence"
@@ -32,6 +34,9 @@ func (c *Config) Check() error {
 	address, err := url.Parse(c.URL)
 	if err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http" {
 		return textfile.Errorf("url", "must be an address that starts with https:// or http://")
+	}
+	if strings.ContainsFunc(c.URL, unicode.IsSpace) { // it would be posted as a part of the token
+		return textfile.Errorf("url", "has a space in it, or at its end")
 	}
 	if _, err := stream.ParseKinds(c.Events); err != nil {
 		return textfile.Errorf("events", "is wrong: %v", err)

@@ -196,6 +196,7 @@ func TestAReloadKeepsAnUnchangedWebhookAndAStopPostsTheLastEvents(t *testing.T) 
 func TestAWrongWebhookIsRefusedWithoutShowingItsURL(t *testing.T) {
 	for want, config := range map[string]Config{
 		"https://":                 {URL: "hooks.invalid/secret"},
+		"has a space":              {URL: address + "\u00a0"},
 		`"kills" is not a kind of`: {URL: address, Events: []string{"kills"}},
 	} {
 		if err := config.Check(); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {

@@ -84,6 +84,9 @@ var sameSettings = cmp.Options{
 	cmp.Exporter(func(reflect.Type) bool { return true }),
 	cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".origins" }, cmp.Ignore()),
 	cmpopts.IgnoreTypes(mode.Kind{}),
+	// An entry of the rotation is compared by its Own, as its Settings also have the secrets.
+	cmpopts.IgnoreFields(settings.Entry{}, "Settings"),
+	cmpopts.IgnoreFields(settings.Settings{}, "ownSettings"),
 	cmpopts.EquateEmpty(),
 	cmp.Transformer("values", func(table reflect.Value) any {
 		if !table.IsValid() {

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// maxDelay is the limit on Latency and on Jitter; no connection survives more.
+// maxDelay is the limit on Latency, Jitter and Queue; no connection survives more.
 const maxDelay = 10 * time.Second
 
 // Conditions describe a link. The zero value is a perfect one.
@@ -23,9 +23,11 @@ type Conditions struct {
 	// Loss, Duplicate and Reorder are the chances, each way, that a datagram is dropped, comes
 	// twice, or is held 20 to 60 ms longer so that later ones overtake it.
 	Loss, Duplicate, Reorder float64
-	// DownKbps limits what the socket receives, headers included; zero is no limit. What exceeds it
-	// waits, as in a router, and is dropped once it would wait for half a second.
-	DownKbps int
+	// DownKbps limits what the socket receives and UpKbps what it sends, headers included; zero is no limit. What
+	// exceeds it waits, as in a router, and is dropped once it would wait for longer than Queue.
+	DownKbps, UpKbps int
+	// Queue is half a second if zero.
+	Queue time.Duration
 }
 
 // Validate names the first field that is out of range.
@@ -33,7 +35,7 @@ func (c Conditions) Validate() error {
 	for _, field := range [...]struct {
 		name  string
 		delay time.Duration
-	}{{"latency", c.Latency}, {"jitter", c.Jitter}} {
+	}{{"latency", c.Latency}, {"jitter", c.Jitter}, {"the queue", c.Queue}} {
 		if field.delay < 0 || field.delay > maxDelay {
 			return fmt.Errorf("%s is %v: use 0 to %v", field.name, field.delay, maxDelay)
 		}
@@ -47,8 +49,8 @@ func (c Conditions) Validate() error {
 			return fmt.Errorf("%s is %v: use a fraction from 0 to 1", field.name, field.chance)
 		}
 	}
-	if c.DownKbps < 0 {
-		return fmt.Errorf("the bandwidth is %d kbps: use 0 for no limit, or more", c.DownKbps)
+	if kbps := min(c.DownKbps, c.UpKbps); kbps < 0 {
+		return fmt.Errorf("the bandwidth is %d kbps: use 0 for no limit, or more", kbps)
 	}
 	return nil
 }

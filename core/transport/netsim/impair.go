@@ -1,6 +1,7 @@
 package netsim
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"net/netip"
@@ -15,7 +16,7 @@ const (
 	maxReorderHold = 60 * time.Millisecond
 )
 
-const maxBacklog = 500 * time.Millisecond
+const defaultQueue = 500 * time.Millisecond
 
 // Impaired is a socket behind a simulated bad link. It has no timer: delayed datagrams are released during
 // later calls to Send, Receive and Move, so delays are only as precise as the polling.
@@ -27,9 +28,7 @@ type Impaired struct {
 	// drained is set when inner was already read to its end at now. It saves a real socket one empty read for
 	// each datagram delivered.
 	drained bool
-	// busyUntil is when the bandwidth limit will have let through all that is queued.
-	busyUntil time.Duration
-	scratch   [transport.MaxDatagram]byte
+	scratch [transport.MaxDatagram]byte
 }
 
 // Each direction has its own random stream, so that traffic one way does not change the fate of
@@ -37,6 +36,8 @@ type Impaired struct {
 type direction struct {
 	queue
 	random *rand.Rand
+	// busyUntil is when the bandwidth limit will have let through all that is queued.
+	busyUntil time.Duration
 }
 
 // Impair applies c to what inner sends and receives, and takes over closing it. It panics if c
@@ -61,7 +62,9 @@ func (s *Impaired) SetConditions(c Conditions) {
 func (s *Impaired) Send(now time.Duration, to netip.AddrPort, data []byte) {
 	s.now = now
 	s.drained = false
-	s.out.admit(s.conditions, now, to, data)
+	if carried, ok := s.out.carry(s.conditions.UpKbps, s.conditions.Queue, now, len(data)+transport.HeaderBytes(to.Addr())); ok {
+		s.out.admit(s.conditions, carried, to, data)
+	}
 	s.release(now)
 }
 
@@ -84,7 +87,7 @@ func (s *Impaired) Move(now time.Duration) (waiting bool) {
 		if !ok {
 			break
 		}
-		if carried, ok := s.carry(now, size+transport.HeaderBytes(sender.Addr())); ok {
+		if carried, ok := s.in.carry(s.conditions.DownKbps, s.conditions.Queue, now, size+transport.HeaderBytes(sender.Addr())); ok {
 			s.in.admit(s.conditions, carried, sender, s.scratch[:size])
 		}
 	}
@@ -92,15 +95,15 @@ func (s *Impaired) Move(now time.Duration) (waiting bool) {
 }
 
 // carry returns when a datagram gets through the bandwidth limit. ok is false if the queue is full and drops it.
-func (s *Impaired) carry(now time.Duration, bytesWithHeaders int) (_ time.Duration, ok bool) {
-	if s.conditions.DownKbps == 0 {
+func (d *direction) carry(kbps int, maxWait, now time.Duration, bytesWithHeaders int) (_ time.Duration, ok bool) {
+	if kbps == 0 {
 		return now, true
 	}
-	if s.busyUntil-now > maxBacklog {
+	if d.busyUntil-now > cmp.Or(maxWait, defaultQueue) {
 		return 0, false
 	}
-	s.busyUntil = max(s.busyUntil, now) + time.Duration(8*bytesWithHeaders)*time.Millisecond/time.Duration(s.conditions.DownKbps)
-	return s.busyUntil, true
+	d.busyUntil = max(d.busyUntil, now) + time.Duration(8*bytesWithHeaders)*time.Millisecond/time.Duration(kbps)
+	return d.busyUntil, true
 }
 
 // Close sends the delayed datagrams at once, so that a disconnect gets out, and closes the inner socket.

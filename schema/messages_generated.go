@@ -1490,29 +1490,7 @@ func HeartbeatEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 }
 
 type Inputs struct {
-	_tab flatbuffers.Table
-}
-
-func GetRootAsInputs(buf []byte, offset flatbuffers.UOffsetT) *Inputs {
-	n := flatbuffers.GetUOffsetT(buf[offset:])
-	x := &Inputs{}
-	x.Init(buf, n+offset)
-	return x
-}
-
-func FinishInputsBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
-	builder.Finish(offset)
-}
-
-func GetSizePrefixedRootAsInputs(buf []byte, offset flatbuffers.UOffsetT) *Inputs {
-	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
-	x := &Inputs{}
-	x.Init(buf, n+offset+flatbuffers.SizeUint32)
-	return x
-}
-
-func FinishSizePrefixedInputsBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
-	builder.FinishSizePrefixed(offset)
+	_tab flatbuffers.Struct
 }
 
 func (rcv *Inputs) Init(buf []byte, i flatbuffers.UOffsetT) {
@@ -1521,69 +1499,20 @@ func (rcv *Inputs) Init(buf []byte, i flatbuffers.UOffsetT) {
 }
 
 func (rcv *Inputs) Table() flatbuffers.Table {
-	return rcv._tab
+	return rcv._tab.Table
 }
 
 func (rcv *Inputs) Tick() uint32 {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
-	if o != 0 {
-		return rcv._tab.GetUint32(o + rcv._tab.Pos)
-	}
-	return 0
+	return rcv._tab.GetUint32(rcv._tab.Pos + flatbuffers.UOffsetT(0))
 }
-
 func (rcv *Inputs) MutateTick(n uint32) bool {
-	return rcv._tab.MutateUint32Slot(4, n)
+	return rcv._tab.MutateUint32(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
 }
 
-func (rcv *Inputs) Inputs(j int) byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		a := rcv._tab.Vector(o)
-		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
-	}
-	return 0
-}
-
-func (rcv *Inputs) InputsLength() int {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		return rcv._tab.VectorLen(o)
-	}
-	return 0
-}
-
-func (rcv *Inputs) InputsBytes() []byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		return rcv._tab.ByteVector(o + rcv._tab.Pos)
-	}
-	return nil
-}
-
-func (rcv *Inputs) MutateInputs(j int, n byte) bool {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		a := rcv._tab.Vector(o)
-		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
-	}
-	return false
-}
-
-func InputsStart(builder *flatbuffers.Builder) {
-	builder.StartObject(2)
-}
-func InputsAddTick(builder *flatbuffers.Builder, tick uint32) {
-	builder.PrependUint32Slot(0, tick, 0)
-}
-func InputsAddInputs(builder *flatbuffers.Builder, inputs flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(inputs), 0)
-}
-func InputsStartInputsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
-	return builder.StartVector(1, numElems, 1)
-}
-func InputsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
-	return builder.EndObject()
+func CreateInputs(builder *flatbuffers.Builder, tick uint32) flatbuffers.UOffsetT {
+	builder.Prep(4, 4)
+	builder.PrependUint32(tick)
+	return builder.Offset()
 }
 
 type Relay struct {
@@ -1683,96 +1612,8 @@ func RelayEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
-type SnapshotStamp struct {
-	_tab flatbuffers.Struct
-}
-
-func (rcv *SnapshotStamp) Init(buf []byte, i flatbuffers.UOffsetT) {
-	rcv._tab.Bytes = buf
-	rcv._tab.Pos = i
-}
-
-func (rcv *SnapshotStamp) Table() flatbuffers.Table {
-	return rcv._tab.Table
-}
-
-func (rcv *SnapshotStamp) Tick() uint32 {
-	return rcv._tab.GetUint32(rcv._tab.Pos + flatbuffers.UOffsetT(0))
-}
-func (rcv *SnapshotStamp) MutateTick(n uint32) bool {
-	return rcv._tab.MutateUint32(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
-}
-
-func (rcv *SnapshotStamp) InputTick() uint16 {
-	return rcv._tab.GetUint16(rcv._tab.Pos + flatbuffers.UOffsetT(4))
-}
-func (rcv *SnapshotStamp) MutateInputTick(n uint16) bool {
-	return rcv._tab.MutateUint16(rcv._tab.Pos+flatbuffers.UOffsetT(4), n)
-}
-
-func (rcv *SnapshotStamp) InputEarly() int16 {
-	return rcv._tab.GetInt16(rcv._tab.Pos + flatbuffers.UOffsetT(6))
-}
-func (rcv *SnapshotStamp) MutateInputEarly(n int16) bool {
-	return rcv._tab.MutateInt16(rcv._tab.Pos+flatbuffers.UOffsetT(6), n)
-}
-
-func (rcv *SnapshotStamp) BaselineAge() byte {
-	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(8))
-}
-func (rcv *SnapshotStamp) MutateBaselineAge(n byte) bool {
-	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(8), n)
-}
-
-func (rcv *SnapshotStamp) InputsHeld() byte {
-	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(9))
-}
-func (rcv *SnapshotStamp) MutateInputsHeld(n byte) bool {
-	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(9), n)
-}
-
-func (rcv *SnapshotStamp) EventsSent() uint16 {
-	return rcv._tab.GetUint16(rcv._tab.Pos + flatbuffers.UOffsetT(10))
-}
-func (rcv *SnapshotStamp) MutateEventsSent(n uint16) bool {
-	return rcv._tab.MutateUint16(rcv._tab.Pos+flatbuffers.UOffsetT(10), n)
-}
-
-func CreateSnapshotStamp(builder *flatbuffers.Builder, tick uint32, inputTick uint16, inputEarly int16, baselineAge byte, inputsHeld byte, eventsSent uint16) flatbuffers.UOffsetT {
-	builder.Prep(4, 12)
-	builder.PrependUint16(eventsSent)
-	builder.PrependByte(inputsHeld)
-	builder.PrependByte(baselineAge)
-	builder.PrependInt16(inputEarly)
-	builder.PrependUint16(inputTick)
-	builder.PrependUint32(tick)
-	return builder.Offset()
-}
-
 type Snapshot struct {
-	_tab flatbuffers.Table
-}
-
-func GetRootAsSnapshot(buf []byte, offset flatbuffers.UOffsetT) *Snapshot {
-	n := flatbuffers.GetUOffsetT(buf[offset:])
-	x := &Snapshot{}
-	x.Init(buf, n+offset)
-	return x
-}
-
-func FinishSnapshotBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
-	builder.Finish(offset)
-}
-
-func GetSizePrefixedRootAsSnapshot(buf []byte, offset flatbuffers.UOffsetT) *Snapshot {
-	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
-	x := &Snapshot{}
-	x.Init(buf, n+offset+flatbuffers.SizeUint32)
-	return x
-}
-
-func FinishSizePrefixedSnapshotBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
-	builder.FinishSizePrefixed(offset)
+	_tab flatbuffers.Struct
 }
 
 func (rcv *Snapshot) Init(buf []byte, i flatbuffers.UOffsetT) {
@@ -1781,110 +1622,68 @@ func (rcv *Snapshot) Init(buf []byte, i flatbuffers.UOffsetT) {
 }
 
 func (rcv *Snapshot) Table() flatbuffers.Table {
-	return rcv._tab
+	return rcv._tab.Table
 }
 
-func (rcv *Snapshot) Stamp(obj *SnapshotStamp) *SnapshotStamp {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
-	if o != 0 {
-		x := o + rcv._tab.Pos
-		if obj == nil {
-			obj = new(SnapshotStamp)
-		}
-		obj.Init(rcv._tab.Bytes, x)
-		return obj
-	}
-	return nil
+func (rcv *Snapshot) Tick() uint32 {
+	return rcv._tab.GetUint32(rcv._tab.Pos + flatbuffers.UOffsetT(0))
+}
+func (rcv *Snapshot) MutateTick(n uint32) bool {
+	return rcv._tab.MutateUint32(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
 }
 
-func (rcv *Snapshot) Entities(j int) byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		a := rcv._tab.Vector(o)
-		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
-	}
-	return 0
+func (rcv *Snapshot) EventsSent() uint16 {
+	return rcv._tab.GetUint16(rcv._tab.Pos + flatbuffers.UOffsetT(4))
+}
+func (rcv *Snapshot) MutateEventsSent(n uint16) bool {
+	return rcv._tab.MutateUint16(rcv._tab.Pos+flatbuffers.UOffsetT(4), n)
 }
 
-func (rcv *Snapshot) EntitiesLength() int {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		return rcv._tab.VectorLen(o)
-	}
-	return 0
+func (rcv *Snapshot) InputEarly() int16 {
+	return rcv._tab.GetInt16(rcv._tab.Pos + flatbuffers.UOffsetT(6))
+}
+func (rcv *Snapshot) MutateInputEarly(n int16) bool {
+	return rcv._tab.MutateInt16(rcv._tab.Pos+flatbuffers.UOffsetT(6), n)
 }
 
-func (rcv *Snapshot) EntitiesBytes() []byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		return rcv._tab.ByteVector(o + rcv._tab.Pos)
-	}
-	return nil
+func (rcv *Snapshot) InputAhead() int8 {
+	return rcv._tab.GetInt8(rcv._tab.Pos + flatbuffers.UOffsetT(8))
+}
+func (rcv *Snapshot) MutateInputAhead(n int8) bool {
+	return rcv._tab.MutateInt8(rcv._tab.Pos+flatbuffers.UOffsetT(8), n)
 }
 
-func (rcv *Snapshot) MutateEntities(j int, n byte) bool {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
-	if o != 0 {
-		a := rcv._tab.Vector(o)
-		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
-	}
-	return false
+func (rcv *Snapshot) InputsHeld() byte {
+	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(9))
+}
+func (rcv *Snapshot) MutateInputsHeld(n byte) bool {
+	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(9), n)
 }
 
-func (rcv *Snapshot) Sounds(j int) byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
-	if o != 0 {
-		a := rcv._tab.Vector(o)
-		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
-	}
-	return 0
+func (rcv *Snapshot) BaselineAge() byte {
+	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(10))
+}
+func (rcv *Snapshot) MutateBaselineAge(n byte) bool {
+	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(10), n)
 }
 
-func (rcv *Snapshot) SoundsLength() int {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
-	if o != 0 {
-		return rcv._tab.VectorLen(o)
-	}
-	return 0
+func (rcv *Snapshot) Sounds() byte {
+	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(11))
+}
+func (rcv *Snapshot) MutateSounds(n byte) bool {
+	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(11), n)
 }
 
-func (rcv *Snapshot) SoundsBytes() []byte {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
-	if o != 0 {
-		return rcv._tab.ByteVector(o + rcv._tab.Pos)
-	}
-	return nil
-}
-
-func (rcv *Snapshot) MutateSounds(j int, n byte) bool {
-	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
-	if o != 0 {
-		a := rcv._tab.Vector(o)
-		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
-	}
-	return false
-}
-
-func SnapshotStart(builder *flatbuffers.Builder) {
-	builder.StartObject(3)
-}
-func SnapshotAddStamp(builder *flatbuffers.Builder, stamp flatbuffers.UOffsetT) {
-	builder.PrependStructSlot(0, flatbuffers.UOffsetT(stamp), 0)
-}
-func SnapshotAddEntities(builder *flatbuffers.Builder, entities flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(entities), 0)
-}
-func SnapshotStartEntitiesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
-	return builder.StartVector(1, numElems, 1)
-}
-func SnapshotAddSounds(builder *flatbuffers.Builder, sounds flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(sounds), 0)
-}
-func SnapshotStartSoundsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
-	return builder.StartVector(1, numElems, 1)
-}
-func SnapshotEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
-	return builder.EndObject()
+func CreateSnapshot(builder *flatbuffers.Builder, tick uint32, eventsSent uint16, inputEarly int16, inputAhead int8, inputsHeld byte, baselineAge byte, sounds byte) flatbuffers.UOffsetT {
+	builder.Prep(4, 12)
+	builder.PrependByte(sounds)
+	builder.PrependByte(baselineAge)
+	builder.PrependByte(inputsHeld)
+	builder.PrependInt8(inputAhead)
+	builder.PrependInt16(inputEarly)
+	builder.PrependUint16(eventsSent)
+	builder.PrependUint32(tick)
+	return builder.Offset()
 }
 
 type KillCam struct {

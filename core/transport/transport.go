@@ -140,7 +140,7 @@ type Event struct {
 	Kind    EventKind
 	Channel Channel // Received only
 	Cause   Cause   // Disconnected only
-	// Duplicate is set by the host below the encryption, for an unreliable message that looks like a network
+	// Duplicate is set by the host below the encryption, for an unreliable message that may be a network
 	// duplicate. Only the encryption layer can tell for sure.
 	Duplicate bool
 	Peer      Peer

@@ -125,7 +125,14 @@ func TestACutOrFlippedMessageIsRefusedOrValid(t *testing.T) {
 		_, data := new(Encoder).Encode(whole)
 		for at := range data {
 			// Only the loss of padding, or of a string's terminator, may go undetected.
-			if got := e.check(t, data[:at]); got != nil && !same(reflect.ValueOf(got).Elem(), reflect.ValueOf(whole).Elem()) {
+			// A snapshot's entities run to its end, and are for package snapshot to check.
+			want := whole
+			if s, ok := whole.(*Snapshot); ok && len(data)-at <= len(s.Entities) {
+				shorter := *s
+				shorter.Entities = s.Entities[:len(s.Entities)-(len(data)-at)]
+				want = &shorter
+			}
+			if got := e.check(t, data[:at]); got != nil && !same(reflect.ValueOf(got).Elem(), reflect.ValueOf(want).Elem()) {
 				t.Errorf("%T cut to %d of %d bytes gave %+v", whole, at, len(data), got)
 			}
 			// The rest of a long message is more of the same list or text.

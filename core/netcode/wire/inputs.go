@@ -3,8 +3,6 @@ package wire
 import (
 	"math/bits"
 
-	flatbuffers "github.com/google/flatbuffers/go"
-
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
@@ -16,6 +14,9 @@ import (
 const MaxInputs = 1 << countBits
 
 const (
+	// inputsStructBytes is the size of a schema.Inputs.
+	inputsStructBytes = 4
+
 	countBits = 4
 	ageBits   = 6
 	spanBits  = 4
@@ -37,6 +38,9 @@ type Inputs struct {
 	// Ack is the newest snapshot that the client has decoded, if HasAck.
 	Ack    sim.Tick
 	HasAck bool
+	// AcksPrevious says that the client has decoded the snapshot before that one too. The server would otherwise
+	// count that as lost whenever the client sends fewer messages than it gets snapshots.
+	AcksPrevious bool
 	// Relay asks the server to pass on the inputs of other players.
 	Relay bool
 }
@@ -45,10 +49,11 @@ func (*Inputs) header() (schema.Kind, transport.Channel) {
 	return schema.KindInputs, transport.Unreliable
 }
 
-func (m *Inputs) build(e *Encoder) flatbuffers.UOffsetT {
+func (m *Inputs) appendTo(out []byte, e *Encoder) []byte {
 	e.bits.Reset()
 	if e.bits.Bool(m.HasAck) {
 		e.bits.Int(int32(m.Tick.Since(m.Ack)), ackOrder)
+		e.bits.Bool(m.AcksPrevious)
 	}
 	e.bits.Bool(m.Relay)
 	e.bits.Bits(uint32(len(m.Inputs)-1), countBits)
@@ -59,22 +64,24 @@ func (m *Inputs) build(e *Encoder) flatbuffers.UOffsetT {
 		previous = in
 	}
 	writeExtension(&e.bits, m.Inputs)
-	b := e.builder
-	packed := b.CreateByteVector(e.bits.Bytes())
-	schema.InputsStart(b)
-	schema.InputsAddTick(b, uint32(m.Tick))
-	schema.InputsAddInputs(b, packed)
-	return schema.InputsEnd(b)
+	var t schema.Inputs
+	t.Init(appendStruct(out, inputsStructBytes))
+	t.MutateTick(uint32(m.Tick))
+	return append(t.Table().Bytes, e.bits.Bytes()...)
 }
 
 func (m *Inputs) read(body []byte) error {
+	if len(body) < inputsStructBytes {
+		return errCutShort
+	}
 	var t schema.Inputs
-	t.Init(schema.Root(body))
+	t.Init(body, 0)
 	*m = Inputs{Tick: sim.Tick(t.Tick()), Inputs: m.Inputs[:0]}
-	r := bitio.NewReader(t.InputsBytes())
+	r := bitio.NewReader(body[inputsStructBytes:])
 	m.HasAck = r.Bool()
 	if m.HasAck {
 		m.Ack = m.Tick.Add(-int(r.Int(ackOrder)))
+		m.AcksPrevious = r.Bool()
 	}
 	m.Relay = r.Bool()
 	var in sim.Input

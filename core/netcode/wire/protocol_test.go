@@ -61,7 +61,7 @@ func TestTheProtocolPageShowsWhatTheEncoderWrites(t *testing.T) {
 	var e Encoder
 	_, data := e.Encode(&Inputs{Tick: 1000, HasAck: true, Ack: 993, Inputs: []sim.Input{walk, shot}})
 	for _, want := range []string{
-		fmt.Sprintf("```\n% x\n% x\n```", data[:29], data[29:]),
+		fmt.Sprintf("```\n% x\n```", data),
 		fmt.Sprintf("`buttons` has %d bits", buttonBits),
 		fmt.Sprintf("version %d of the protocol", Protocol),
 	} {

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"errors"
 	"math"
 	"time"
 
@@ -12,13 +11,16 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// SnapshotOverheadBytes is the most that a Snapshot adds to its entities.
-const SnapshotOverheadBytes = 44
+// SnapshotOverheadBytes is what a Snapshot adds to its entities and sounds.
+const SnapshotOverheadBytes = 1 + snapshotStructBytes
 
 // MaxEntityBytes keeps a Snapshot within one datagram.
 const MaxEntityBytes = transport.MaxUnreliable - SnapshotOverheadBytes
 
 const (
+	// snapshotStructBytes is the size of a schema.Snapshot.
+	snapshotStructBytes = 12
+
 	earlyUnit = 100 * time.Microsecond
 	noArrival = math.MinInt16
 )
@@ -34,7 +36,8 @@ type Arrival struct {
 type Snapshot struct {
 	Tick        sim.Tick
 	BaselineAge int
-	// Tightest is the input that arrived with the least time to spare since the last snapshot.
+	// Tightest is the input that arrived with the least time to spare since the last snapshot. It is left out if
+	// its tick is over 127 from Tick, as no client keeps an input for that long.
 	Tightest Arrival
 	// InputsHeld is how many ticks after Tick the newest input in the server's buffer is.
 	InputsHeld int
@@ -50,51 +53,49 @@ func (*Snapshot) header() (schema.Kind, transport.Channel) {
 	return schema.KindSnapshot, transport.Unreliable
 }
 
-func (m *Snapshot) build(e *Encoder) flatbuffers.UOffsetT {
-	early := int16(noArrival)
-	if m.Tightest.Valid {
-		early = int16(min(max(m.Tightest.Early/earlyUnit, noArrival+1), math.MaxInt16))
+func (m *Snapshot) appendTo(out []byte, _ *Encoder) []byte {
+	var t schema.Snapshot
+	t.Init(appendStruct(out, snapshotStructBytes))
+	t.MutateTick(uint32(m.Tick))
+	t.MutateEventsSent(m.EventsSent)
+	t.MutateInputEarly(noArrival)
+	if ahead := m.Tightest.Tick.Since(m.Tick); m.Tightest.Valid && max(ahead, -ahead) <= math.MaxInt8 {
+		t.MutateInputEarly(int16(min(max(m.Tightest.Early/earlyUnit, noArrival+1), math.MaxInt16)))
+		t.MutateInputAhead(int8(ahead))
 	}
-	b := e.builder
-	entities := b.CreateByteVector(m.Entities)
-	var sounds flatbuffers.UOffsetT // zero leaves the field out
-	if len(m.Sounds) > 0 {
-		packed := make([]byte, 0, MaxSounds*soundBytes)
-		for _, sound := range m.Sounds {
-			packed = appendSound(packed, sound)
-		}
-		sounds = b.CreateByteVector(packed)
+	t.MutateInputsHeld(byte(m.InputsHeld))
+	t.MutateBaselineAge(byte(m.BaselineAge))
+	t.MutateSounds(byte(len(m.Sounds)))
+	out = t.Table().Bytes
+	for _, sound := range m.Sounds {
+		out = appendSound(out, sound)
 	}
-	schema.SnapshotStart(b)
-	schema.SnapshotAddStamp(b, schema.CreateSnapshotStamp(b,
-		uint32(m.Tick), uint16(m.Tightest.Tick), early, byte(m.BaselineAge), byte(m.InputsHeld), m.EventsSent))
-	schema.SnapshotAddEntities(b, entities)
-	schema.SnapshotAddSounds(b, sounds)
-	return schema.SnapshotEnd(b)
+	return append(out, m.Entities...)
 }
 
 func (m *Snapshot) read(body []byte) error {
-	var t schema.Snapshot
-	var stamp schema.SnapshotStamp
-	t.Init(schema.Root(body))
-	if t.Stamp(&stamp) == nil {
-		return errors.New("no stamp")
+	if len(body) < snapshotStructBytes {
+		return errCutShort
 	}
-	sounds, err := readSounds(m.Sounds[:0], t.SoundsBytes())
-	if err != nil {
+	var t schema.Snapshot
+	t.Init(body, 0)
+	soundsEnd := snapshotStructBytes + soundBytes*int(t.Sounds())
+	if len(body) < soundsEnd {
+		return errCutShort
+	}
+	if err := checkLimit("sounds", int(t.Sounds()), MaxSounds); err != nil {
 		return err
 	}
 	*m = Snapshot{
-		Tick:        sim.Tick(stamp.Tick()),
-		BaselineAge: int(stamp.BaselineAge()),
-		InputsHeld:  int(stamp.InputsHeld()),
-		EventsSent:  stamp.EventsSent(),
-		Entities:    append(m.Entities[:0], t.EntitiesBytes()...),
-		Sounds:      sounds,
+		Tick:        sim.Tick(t.Tick()),
+		BaselineAge: int(t.BaselineAge()),
+		InputsHeld:  int(t.InputsHeld()),
+		EventsSent:  t.EventsSent(),
+		Entities:    append(m.Entities[:0], body[soundsEnd:]...),
+		Sounds:      readSounds(m.Sounds[:0], body[snapshotStructBytes:soundsEnd]),
 	}
-	if early := stamp.InputEarly(); early != noArrival {
-		ahead := int16(stamp.InputTick() - uint16(m.Tick))
-		m.Tightest = Arrival{true, m.Tick.Add(int(ahead)), time.Duration(early) * earlyUnit}
+	if early := t.InputEarly(); early != noArrival {
+		m.Tightest = Arrival{true, m.Tick.Add(int(t.InputAhead())), time.Duration(early) * earlyUnit}
 	}
 	return checkLimit("bytes of entities", len(m.Entities), MaxEntityBytes)
 }

@@ -1,10 +1,6 @@
 package wire
 
-import (
-	"errors"
-
-	"github.com/salient-net/salient/core/geom"
-)
+import "github.com/salient-net/salient/core/geom"
 
 const (
 	// MaxSounds is how many distant sounds one Snapshot holds.
@@ -17,8 +13,6 @@ const (
 	MaxSoundSize = 1<<6 - 1
 
 	soundBytes = 3
-	// soundsOverheadBytes is the most that a list of sounds adds to a Snapshot, beyond the sounds.
-	soundsOverheadBytes = 16
 	// soundBearingBits is how many of a bearing's bits are sent.
 	soundBearingBits = 6
 	// The distances that can be sent start at nearestSoundM, and each is soundStep times the one before.
@@ -56,13 +50,8 @@ func (s Sound) DistanceM() float32 {
 	return distanceM
 }
 
-// SoundsBytes returns the most that some sounds add to a Snapshot.
-func SoundsBytes(sounds []Sound) int {
-	if len(sounds) == 0 {
-		return 0
-	}
-	return soundsOverheadBytes + soundBytes*len(sounds)
-}
+// SoundsBytes returns what some sounds add to a Snapshot.
+func SoundsBytes(sounds []Sound) int { return soundBytes * len(sounds) }
 
 func appendSound(to []byte, s Sound) []byte {
 	const dropped = 16 - soundBearingBits
@@ -75,13 +64,7 @@ func appendSound(to []byte, s Sound) []byte {
 	return append(to, byte(bits), byte(bits>>8), byte(bits>>16))
 }
 
-func readSounds(to []Sound, data []byte) ([]Sound, error) {
-	if len(data)%soundBytes != 0 {
-		return nil, errors.New("a sound is cut short")
-	}
-	if err := checkLimit("sounds", len(data)/soundBytes, MaxSounds); err != nil {
-		return nil, err
-	}
+func readSounds(to []Sound, data []byte) []Sound {
 	for ; len(data) > 0; data = data[soundBytes:] {
 		bits := uint32(data[0]) | uint32(data[1])<<8 | uint32(data[2])<<16
 		to = append(to, Sound{
@@ -89,5 +72,5 @@ func readSounds(to []Sound, data []byte) ([]Sound, error) {
 			Rounds: uint8(bits>>16%MaxSoundRounds) + 1, DelayTicks: uint8(bits >> 19 % 16), Explosion: bits>>23 != 0,
 		})
 	}
-	return to, nil
+	return to
 }

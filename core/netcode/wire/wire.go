@@ -23,8 +23,17 @@ const Protocol = uint16(schema.ProtocolVersionCurrent)
 // schema/messages.fbs.
 type Message interface {
 	header() (schema.Kind, transport.Channel)
-	build(e *Encoder) flatbuffers.UOffsetT
 	read(body []byte) error
+}
+
+// A tableMessage is sent as a FlatBuffer with a table at its root. Most messages are.
+type tableMessage interface {
+	build(e *Encoder) flatbuffers.UOffsetT
+}
+
+// A structMessage is sent as a FlatBuffers struct, followed by bytes of its own.
+type structMessage interface {
+	appendTo(out []byte, e *Encoder) []byte
 }
 
 // An Encoder reuses its memory from one message to the next. The zero value is ready.
@@ -37,14 +46,29 @@ type Encoder struct {
 
 // Encode returns a message's channel and bytes, which are valid until the next call.
 func (e *Encoder) Encode(m Message) (transport.Channel, []byte) {
+	kind, channel := m.header()
+	e.out = append(e.out[:0], byte(kind))
+	switch m := m.(type) {
+	case structMessage:
+		e.out = m.appendTo(e.out, e)
+	case tableMessage:
+		e.out = append(e.out, e.table(m)...)
+	}
+	return channel, e.out
+}
+
+func (e *Encoder) table(m tableMessage) []byte {
 	if e.builder == nil {
 		e.builder = flatbuffers.NewBuilder(transport.MaxDatagram)
 	}
 	e.builder.Reset()
 	e.builder.Finish(m.build(e))
-	kind, channel := m.header()
-	e.out = append(append(e.out[:0], byte(kind)), e.builder.FinishedBytes()...)
-	return channel, e.out
+	return e.builder.FinishedBytes()
+}
+
+// appendStruct appends a struct of zeros, and returns it with its offset, for a generated Init method.
+func appendStruct(out []byte, size int) ([]byte, flatbuffers.UOffsetT) {
+	return append(out, make([]byte, size)...), flatbuffers.UOffsetT(len(out))
 }
 
 // Send encodes and sends a message, and returns its size.
@@ -80,7 +104,10 @@ func newDecoder(messages ...Message) Decoder {
 	return d
 }
 
-var errEmpty = errors.New("an empty message")
+var (
+	errEmpty    = errors.New("an empty message")
+	errCutShort = errors.New("the message is cut short")
+)
 
 // Decode returns a message that is valid until the next call.
 func (d Decoder) Decode(channel transport.Channel, data []byte) (Message, error) {

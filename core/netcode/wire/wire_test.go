@@ -61,7 +61,7 @@ func samples() []Message {
 			VoiceRelay{netip.MustParseAddr("192.0.2.1"), netip.MustParseAddr("2001:db8::1"), 8777, [32]byte{1}, 2}, 3, VoiceToken{4}, true,
 			[]VoiceChannel{{0, "proximity", 1, true, false, 25, 15}, {15, "crew", 1025, true, true, 0, 0}},
 		},
-		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
+		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, AcksPrevious: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
 		&Inputs{Tick: 9, Inputs: slices.Repeat([]sim.Input{
 			{Buttons: math.MaxUint32, Axes: [4]int8{-127, 5, 0, 127}, ViewTime: wild[0].ViewTime},
 			{Buttons: 1 << 31, Axes: [4]int8{3, -5, 9, 1}, ViewTime: wild[0].ViewTime}, {Buttons: 1 << 31, Axes: [4]int8{3, -5, 9, 1}}, {},

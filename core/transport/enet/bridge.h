@@ -40,7 +40,10 @@ enum { CAUSE_CLOSED = 1, CAUSE_NO_ANSWER, CAUSE_TIMED_OUT, CAUSE_OVERFLOWED, CAU
 	CAUSE_STOPPED, CAUSE_FLOODED };
 enum { TRAILER_BYTES = 18, MAX_DATAGRAM_BYTES = 1200, MAX_UNRELIABLE_BYTES = 1150 + 18, MAX_RELIABLE_BYTES = 16384 + 18 };
 
-// An EVENT_RECEIVED of a message that looks like a duplicate.
+// The byte that stands for ENet's command in a short datagram; see short.go.
+enum { SHORT_COMMAND = 15 };
+
+// An EVENT_RECEIVED of a message that may be a duplicate.
 enum { EVENT_DUPLICATE = 255 };
 
 enum { COMMAND_SEND = 1, COMMAND_DISCONNECT, COMMAND_ABORT, COMMAND_REQUIRE_VALIDATION, COMMAND_VALIDATED, COMMAND_KEYED };

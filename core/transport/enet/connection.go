@@ -16,8 +16,9 @@ import (
 
 const (
 	// The first 16 bits of a datagram are ENet's header: flags, a session number, and the receiver's slot.
-	// trailerFlag reuses ENet's flag for compression, which we never turn on.
+	// trailerFlag reuses ENet's flag for compression, which we never turn on. With timeFlag the header is longer.
 	headerBytes = 2
+	timeFlag    = 0x8000
 	trailerFlag = 0x4000
 	slotMask    = 0x0fff
 
@@ -136,6 +137,9 @@ func (h *Host) migrate(c *connection, to path) {
 // sendKeyed sends one of ENet's datagrams on a connection that has keys, with a trailer if it needs one.
 func (h *Host) sendKeyed(c *connection, datagram []byte, needsTrailer bool) {
 	c.remoteSlot = binary.BigEndian.Uint16(datagram) & slotMask
+	if c.peerSendsTrailers && !needsTrailer {
+		datagram = shorten(datagram)
+	}
 	mayHaveMoved := !h.listening && (h.now-c.trailerSentAt >= trailerInterval || h.now-h.receivedAt > silenceLimit)
 	if c.peerSendsTrailers && (needsTrailer || mayHaveMoved) {
 		h.sendAuthenticated(c, c.path, datagram)
@@ -170,7 +174,6 @@ func (h *Host) sendProbe(c *connection, via path, token uint64) {
 }
 
 func readProbe(datagram []byte) (token uint64, ok bool) {
-	const timeFlag = 0x8000 // this flag means that the header is longer
 	if len(datagram) != probeBytes || binary.BigEndian.Uint16(datagram)&timeFlag != 0 || datagram[headerBytes] != probeCommand {
 		return 0, false
 	}

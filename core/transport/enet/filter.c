@@ -135,7 +135,12 @@ size_t filter_datagram(bridge *b, const bridge_path *from, bool authentic, const
 
 	command commands[ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS];
 	size_t count = 0;
-	for (size_t at = header_bytes; at < length; at += commands[count++].length) {
+	bool is_short = header_bytes == SHORT_HEADER_BYTES && data[header_bytes] == SHORT_COMMAND;
+	if (is_short) {
+		commands[count++] = (command){.type = ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED, .message_bytes = length - header_bytes - 1};
+		if (commands[0].message_bytes > MAX_UNRELIABLE_BYTES) return reject(b);
+	}
+	for (size_t at = header_bytes; !is_short && at < length; at += commands[count++].length) {
 		if (count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS || !parse(data + at, length - at, &commands[count])) return reject(b);
 	}
 
@@ -176,6 +181,12 @@ size_t filter_datagram(bridge *b, const bridge_path *from, bool authentic, const
 	// An unreliable message bypasses ENet, which would allocate three times for it, unless it would then
 	// overtake an event that ENet has yet to report.
 	bool direct = state->connected && peer->state == ENET_PEER_STATE_CONNECTED;
+	if (is_short) {
+		// It has no sequence number, so only the encryption can tell whether it is a duplicate.
+		if (!state->keyed) return reject(b);
+		if (direct) peer_deliver(b, peer, EVENT_DUPLICATE, CHANNEL_UNRELIABLE, data + 1, commands[0].message_bytes);
+		return 0;
+	}
 	for (const command *c = commands; c < commands + count; data += c->length, c++) {
 		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
 			// A forged sequence number could move this window past the genuine messages. So once there are

@@ -46,6 +46,7 @@ var (
 	_ [transport.Bulk][transport.Channels]byte              = [C.CHANNEL_BULK][C.CHANNEL_COUNT]byte{}
 	_ [transport.Disconnected][transport.Flooded]byte       = [C.EVENT_DISCONNECTED][C.CAUSE_FLOODED]byte{}
 	_ [transport.TrailerBytes]byte                          = [C.TRAILER_BYTES]byte{}
+	_ [shortCommand]byte                                    = [C.SHORT_COMMAND]byte{}
 )
 
 // A Host is a transport.Host. Its size limits are transport.MaxOverhead above the channels' own.

@@ -163,7 +163,7 @@ func TestAClientThatSendsOnlyInputsIsFollowedWithinASecond(t *testing.T) {
 }
 
 func TestTrailersAddLessThanTwoKbpsToInputs(t *testing.T) {
-	const ticks, inputBytes = 625, 50 + 56 // ten seconds
+	const ticks, inputBytes = 625, 50 + 49 // ten seconds
 	p := newPair(t, netsim.Conditions{Latency: 80 * ms, Jitter: 10 * ms, Loss: 0.02}, 1)
 	before := p.client.Counters().BytesSent
 	for range ticks {

@@ -44,7 +44,7 @@ func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 				continue
 			}
 			if s, ok := message.(*wire.Snapshot); ok {
-				sent[i] += len(s.Entities) + 96
+				sent[i] += len(s.Entities) + wire.SnapshotOverheadBytes + 49
 			} else {
 				_, data := encoder.Encode(message)
 				sent[i] += len(data)
@@ -60,7 +60,7 @@ func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 		}
 		return rates
 	}
-	narrow.link.SetConditions(netsim.Conditions{Latency: 80 * ms, DownKbps: 60})
+	narrow.link.SetConditions(netsim.Conditions{Latency: 80 * ms, DownKbps: 52})
 	lossy.link.SetConditions(netsim.Conditions{Latency: 80 * ms, Jitter: 40 * ms, Loss: 0.1})
 	rerouted.link.SetConditions(netsim.Conditions{Latency: 230 * ms})
 	m.run(5 * time.Second)
@@ -76,7 +76,7 @@ func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	}
 	rates := kbps(10 * time.Second)
 	t.Logf("%.0f kbps wanted, and %.0f sent; RTT at most %v; %.2f%% drawn", wanted, rates, worstRTT, 100*drawn/others)
-	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstRTT > 200*ms || drawn < 0.99*others {
+	if got := narrow.Stats().Snapshots - before; wanted < 57 || rates[0] > 52 || rates[0] < 39 || got < 197 || worstRTT > 200*ms || drawn < 0.99*others {
 		t.Errorf("the narrow link got %d snapshots", got)
 	}
 	if min(rates[1], rates[2]) < 0.9*wanted {

@@ -89,7 +89,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 				sum.MovingEntityBits += s.MovingEntityBits
 			}
 			t.Logf("down %.1f, worst %.1f, up %.1f kbps; %+v, so %.4f drawn true; %+v", down, worst, up, seen, seen.share(), sum)
-			if down > test.downKbps || worst > 190 || up > 56 || sum.MovingEntityBits > 6*8*sum.MovingEntities {
+			if down > test.downKbps || worst > 190 || up > 40 || sum.MovingEntityBits > 6*8*sum.MovingEntities {
 				t.Error("it costs too much")
 			}
 			if sum.HitsSeen < 300 || float64(sum.HitsConfirmed) < 0.999*float64(sum.HitsSeen) {

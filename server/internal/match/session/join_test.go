@@ -140,7 +140,7 @@ func TestMalformedMessagesAreCountedAndTheMatchGoesOn(t *testing.T) {
 		sent++
 	}
 	channel, whole := raw.encoder.Encode(&wire.Inputs{Tick: 1, Inputs: make([]sim.Input, 9)})
-	for length := range len(whole) - 3 { // up to three bytes are padding
+	for length := range len(whole) {
 		send(channel, whole[:length])
 	}
 	send(transport.Reliable, whole)
@@ -156,7 +156,9 @@ func TestMalformedMessagesAreCountedAndTheMatchGoesOn(t *testing.T) {
 		send(channel, junk)
 	}
 	raw.run(100 * ms)
-	if counters := m.server.Counters(); counters.Malformed != sent || counters.Players != 2 || raw.closed {
+	// Random bits are now and then valid inputs, for a random tick.
+	if counters := m.server.Counters(); counters.Malformed+counters.UntimelyInputs != sent || counters.UntimelyInputs > 5 ||
+		counters.Players != 2 || raw.closed {
 		t.Errorf("sent %d; %+v", sent, counters)
 	}
 	m.settle(p)

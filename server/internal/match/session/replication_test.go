@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -179,7 +180,7 @@ func TestTheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 	if kbps := float64(p.conn.Counters().BytesReceived-bytesBefore) * 8 / 2000; kbps > 190 || kbps < 160 {
 		t.Errorf("full snapshots took %v kbps", kbps)
 	}
-	if largestSnapshot < wire.MaxEntityBytes-64 || largestDatagram > transport.MaxDatagram {
+	if largestSnapshot < snapshot.MaxBytes-50 || largestDatagram > transport.MaxDatagram {
 		t.Errorf("the largest snapshot had %d bytes, and the largest datagram %d", largestSnapshot, largestDatagram)
 	}
 }

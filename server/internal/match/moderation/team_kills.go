@@ -136,6 +136,22 @@ func isLastHitBy(events []sim.Event, i int) bool {
 	return true
 }
 
+// lostOldTeamsEntity reports whether the newest tick has removed something that a player threw or placed while they
+// were in another team. Its blast is then of that team, and was meant for those who are now their teammates.
+func lostOldTeamsEntity(history *sim.History, c *roster.Client) bool {
+	frame := history.Newest()
+	before := history.At(frame.Tick - 1)
+	if before == nil {
+		return false
+	}
+	for i := range before.Entities {
+		if e := &before.Entities[i]; e.Owner == c.ID && e.Team != c.Team && frame.Entity(e.ID) == nil {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *Moderator) countTeamKill(e *sim.Event, halves int) {
 	t := &m.teamKills
 	if !e.Actor.IsPlayer() || e.Actor == e.Target {
@@ -143,6 +159,9 @@ func (m *Moderator) countTeamKill(e *sim.Event, halves int) {
 	}
 	killer, killed := t.lastInSlot[e.Actor.Slot()], m.Roster.Player(e.Target)
 	if killer == nil || killer.ID != e.Actor || killed == nil || !killer.Team.Allied(killed.Team) || killed.Bot && !m.settings.TeamKillBots {
+		return
+	}
+	if e.Cause == sim.ByBlast && lostOldTeamsEntity(m.History, killer) {
 		return
 	}
 	r := t.records[killer.LastingID]

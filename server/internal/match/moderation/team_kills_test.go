@@ -123,6 +123,37 @@ func TestWhatCountsAsATeamKill(t *testing.T) {
 	}
 }
 
+func TestAGrenadeThatWasThrownForTheOtherTeamIsNoTeamKill(t *testing.T) {
+	for thrownFor, want := range map[sim.Team]float64{sim.TeamA: 0, sim.TeamB: 1} {
+		s := newScene(t, nil)
+		thrower, victim := s.join("k", thrownFor), s.join("v", sim.TeamB)
+		inputs := make([]sim.Input, matchtest.Slots)
+		step := func(commands ...sim.Command) {
+			next, current := s.Fixture.History.Push()
+			s.tick(s.World.Advance(next, current, inputs, commands)...)
+		}
+		frame := s.Fixture.History.Newest
+		throw := &inputs[thrower.ID.Slot()]
+		for s.World.WeaponIn(frame().Player(thrower.ID), int(throw.Slot)).Launches != "grenade" {
+			throw.Slot++
+		}
+		for range sim.TickRate {
+			step()
+		}
+		throw.Buttons = sim.Fire
+		step()
+		throw.Buttons = 0
+		thrower.Team = sim.TeamB
+		step(sim.Command{Kind: sim.Enlist, Player: thrower.ID, Team: thrower.Team})
+		for len(frame().Entities) > 0 {
+			step(sim.Command{Kind: sim.Teleport, Player: victim.ID, Feet: frame().Entities[0].Position})
+		}
+		if frame().Player(victim.ID).Alive() || s.kills(thrower) != want {
+			t.Errorf("one of team %d counts %v, and the victim has %d health", thrownFor, s.kills(thrower), frame().Player(victim.ID).Health)
+		}
+	}
+}
+
 func TestDowningATeammateCountsAtOnceAndOnlyOnce(t *testing.T) {
 	const strike = `extends SalientMechanic
 func _after_weapons(player: SalientPlayer, _delta: float) -> void:

@@ -31,7 +31,7 @@ func _play() -> void:
 	await check_keys(mouth)
 	await check_listening(ann, mouth, ear)
 	await check_activation(mouth)
-	# Neither a freed client nor quitting in mid-sentence may crash.
+	# A voice may outlive its client, and be in the tree as the game quits.
 	ann.queue_free()
 	bob.free()
 	await until(func() -> bool: return ear.get_channels().is_empty())
@@ -51,7 +51,9 @@ func check_keys(voice: NetVoice) -> void:
 	await frames(2)
 	await press(KEY_B)
 	expect(failures.size() == 1 and "enable_input" in failures[0], "to be told of the setting, and not %s" % [failures])
+	expect("Enable Input" in voice._get_configuration_warnings()[0], "the editor to warn of it")
 	ProjectSettings.set_setting("audio/driver/enable_input", true)
+	expect(voice._get_configuration_warnings().is_empty(), "no warning with the setting on")
 	await press(KEY_B)
 	expect(failures[-1].begins_with("No microphone") and not voice.is_microphone_open(), "to be told that there is no microphone")
 	var shown: Array[Node] = voice.find_children("*", "Label", true, false)

@@ -48,6 +48,10 @@ func _process(delta: float) -> void:
 	if is_visible_in_tree() and is_instance_valid(voice):
 		_meter.value = maxf(voice.get_input_level_db(), _meter.value - _METER_FALL_DB_PER_S * delta)
 		_meter.modulate = Color.GREEN if _meter.value >= voice.activation_threshold_db else Color.WHITE
+		_mode.select(voice.mode)
+		for property: StringName in _controls:
+			var control: Control = _controls[property]
+			control.call(&"set_value_no_signal" if control is Range else &"set_pressed_no_signal", voice.get(property))
 		_players.update()
 
 
@@ -120,14 +124,11 @@ func _refresh() -> void:
 	if not is_visible_in_tree():
 		voice.testing_microphone = false
 		return
-	for property: StringName in _controls:
-		_controls[property].set(&"value" if _controls[property] is Range else &"button_pressed", voice.get(property))
 	var devices: PackedStringArray = voice.get_input_devices()
 	_devices.clear()
 	for device: String in devices:
 		_devices.add_item(device)
 	_devices.select(maxi(devices.find(voice.input_device), 0))
-	_mode.select(voice.mode)
 	_show_problem(voice.get_microphone_problem())
 	_describe_keys()
 

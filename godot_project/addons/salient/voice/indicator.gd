@@ -19,6 +19,8 @@ var _shown: Array[Array] = []
 func _init(voice: NetVoice) -> void:
 	name = "Indicator"
 	_voice = voice
+	# Under the game's own menus.
+	layer = -1
 	_rows.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	_rows.anchor_left = 1.0
 	_rows.anchor_right = 1.0

@@ -80,7 +80,8 @@ var input_device: String = "Default"
 ## In [constant Mode.VOICE_ACTIVATION], whether the microphone is open. Set it only when the player asks.
 var microphone_on: bool = false
 ## Keeps the microphone open through a match, and still sends only while the player talks. It suits a headset that is
-## slow to open, and loudspeakers, whose echo otherwise has to be learnt at each key press. Set it only when the player asks.
+## slow to open, and loudspeakers, whose echo otherwise has to be learnt at each key press. Set it only when the player
+## asks.
 var keep_microphone_open: bool = false
 ## Opens the microphone for [method get_input_level_db], also outside a match. It sends nothing by itself.
 var testing_microphone: bool = false
@@ -212,8 +213,8 @@ func is_microphone_open() -> bool:
 	return _talker != null and _talker.microphone.is_open()
 
 
-## Returns a line for the player on why there is no microphone to open, or nothing. It asks the system, so do not call it
-## in every frame.
+## Returns a line for the player on why there is no microphone to open, or nothing. It asks the system, so do not call
+## it in every frame.
 func get_microphone_problem() -> String:
 	return _Microphone.find_problem()
 

@@ -1,8 +1,8 @@
 @icon("client/icon.svg")
 class_name NetVoicePanel
 extends VBoxContainer
-## The player's settings for a [NetVoice], for a menu: the microphone with a level meter, how to talk, the keys, and each
-## other player's volume and mute. It takes the project's theme.
+## The player's settings for a [NetVoice], for a menu: the microphone with a level meter, how to talk, the keys, and
+## each other player's volume and mute. It takes the project's theme.
 
 const _Players := preload("voice/player_rows.gd")
 

@@ -19,7 +19,8 @@ static int set_option(void *encoder, int request, opus_int32 value) {
 	return opus_encoder_ctl(encoder, request, value);
 }
 
-// The garbage collector ignores a pointer to an incomplete C type, and would free the state. So Go holds a void pointer.
+// The garbage collector ignores a pointer to an incomplete C type, and would free the state. So Go holds a void
+// pointer.
 static int init_encoder(void *encoder, opus_int32 rate) {
 	return opus_encoder_init(encoder, rate, 1, OPUS_APPLICATION_VOIP);
 }
@@ -132,7 +133,8 @@ func isOneFrame(packet []byte) bool {
 	return len(packet) > 0 && C.opus_packet_get_nb_samples((*C.uchar)(&packet[0]), C.opus_int32(len(packet)), audio.Rate) == audio.FrameSamples
 }
 
-// hasCopy takes only packets of one coded frame with some data. opus_packet_has_lbrr reads past the end of an empty frame.
+// hasCopy takes only packets of one coded frame with some data. opus_packet_has_lbrr reads past the end of an empty
+// frame.
 func hasCopy(packet []byte) bool {
 	const frameCountBits = 3
 	return len(packet) > 1 && packet[0]&frameCountBits == 0 && C.opus_packet_has_lbrr((*C.uchar)(&packet[0]), C.opus_int32(len(packet))) == 1

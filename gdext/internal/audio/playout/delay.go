@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// historyPackets is how far back the delay is judged: 3 s. A shorter history forgets rare late packets, and a longer
-	// one keeps the delay up for longer after a stall.
+	// historyPackets is how far back the delay is judged: 3 s. A shorter history forgets rare late packets, and a
+	// longer one keeps the delay up for longer after a stall.
 	historyPackets = 150
 	// settledPackets are enough to judge by. Until then the margin of the last talk spurt holds.
 	settledPackets = 40

@@ -1,4 +1,5 @@
-// Package speexdsp binds speexdsp's resampler, echo canceller and preprocessor. The garbage collector frees their state.
+// Package speexdsp binds speexdsp's resampler, echo canceller and preprocessor. The garbage collector frees their
+// state.
 package speexdsp
 
 /*

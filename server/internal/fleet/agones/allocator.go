@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet/backoff"
+	"github.com/salient-net/salient/server/internal/ops/backoff"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/salient-net/salient/server/internal/fleet/backoff"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/ops/backoff"
 )
 
 const (

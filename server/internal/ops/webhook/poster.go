@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/salient-net/salient/server/internal/fleet/backoff"
+	"github.com/salient-net/salient/server/internal/ops/backoff"
 	"github.com/salient-net/salient/server/internal/ops/stream"
 )
 

@@ -7,8 +7,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -72,16 +70,15 @@ func (listCredentials) Run(env *environment) error {
 		if err != nil {
 			return err
 		}
-		table := tabwriter.NewWriter(env.stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "NAME\tROLE\tCREATED\tREVOKED\tSOURCE\tTRUSTED")
+		var rows [][]string
 		for _, c := range list {
-			source, trusted := "-", "-"
+			var source, trusted string
 			if c.Role == store.ServerRole {
 				source, trusted = c.Source, strconv.FormatBool(c.Trusted)
 			}
-			fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\t%s\n", c.Name, c.Role, c.Created.Format(time.RFC3339), c.Revoked, source, trusted)
+			rows = append(rows, []string{c.Name, string(c.Role), showTime(c.Created), strconv.FormatBool(c.Revoked), source, trusted})
 		}
-		return table.Flush()
+		return printTable(env.stdout, "NAME ROLE CREATED REVOKED SOURCE TRUSTED", rows)
 	})
 }
 

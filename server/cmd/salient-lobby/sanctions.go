@@ -2,18 +2,15 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os/user"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/core/netcode/credential"
-	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 	"github.com/salient-net/salient/server/internal/ops/bans"
 )
@@ -129,42 +126,6 @@ func (c *listSanctions) Run(env *environment) (err error) {
 		list, err := s.Sanctions(env.ctx, identity)
 		return printList(env.stdout, list, err, c.JSON, printSanctions)
 	})
-}
-
-func printList[T any](out io.Writer, list []T, err error, asJSON bool, printTable func(io.Writer, []T) error) error {
-	switch {
-	case err != nil:
-		return err
-	case asJSON:
-		return printJSON(out, map[string][]T{"items": append([]T{}, list...)})
-	}
-	return printTable(out, list)
-}
-
-func printJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-// printTable prints rows under a heading. Users' text cannot move the cursor or start a line.
-func printTable(out io.Writer, heading string, rows [][]string) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.ReplaceAll(heading, " ", "\t"))
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = cmp.Or(wire.Printable(cell), "-")
-		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
-	}
-	return table.Flush()
-}
-
-func showTime(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.Format(time.RFC3339)
 }
 
 func printSanctions(out io.Writer, list []store.Sanction) error {

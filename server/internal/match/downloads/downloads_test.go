@@ -3,6 +3,7 @@ package downloads
 import (
 	"bytes"
 	"math/rand/v2"
+	"net/netip"
 	"slices"
 	"testing"
 
@@ -75,6 +76,21 @@ func TestAddressesTakeTurnsAndThoseWhoWaitAreToldAndDoNotTimeOut(t *testing.T) {
 	ahead, behind := matchtest.Take[*wire.StreamWait](s.Fixture, other), matchtest.Take[*wire.StreamWait](s.Fixture, sameMachine)
 	if len(ahead) != 1 || len(behind) != 1 || ahead[0].Place != 1 || behind[0].Place != 2 {
 		t.Errorf("the notices are %+v and %+v", ahead, behind)
+	}
+}
+
+func TestTheAddressesOfOneIPv6NetworkShareATurn(t *testing.T) {
+	s := newScene(t, nil)
+	var last *roster.Client
+	for _, from := range []string{"[2001:db8:0:1::1]:5000", "[2001:db8:0:1::2]:5000", "[2001:db8:0:1::3]:5000", "[2001:db8:0:2::1]:5000"} {
+		last = s.Connect(1)
+		last.Addr = netip.MustParseAddrPort(from)
+		last.Stage = roster.Loading
+		s.Receive(last, &wire.StreamRequest{Start: true})
+	}
+	s.tick()
+	if notices := matchtest.Take[*wire.StreamWait](s.Fixture, last); len(notices) != 1 || notices[0].Place != 1 {
+		t.Errorf("the other network's notices are %+v", notices)
 	}
 }
 

@@ -3,11 +3,12 @@ package downloads
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// A queue orders downloads by arrival, except that addresses take turns: the second download of one
-// address comes after the first of every other. So many connections from one machine delay others no more than one.
+// A queue orders downloads by arrival, except that each transport.Network takes turns: the second download of one
+// network comes after the first of every other. So many connections from one machine delay others no more than one.
 type queue struct {
 	// entries is sorted by turn, and within a turn by arrival.
 	entries []entry
@@ -24,11 +25,12 @@ type entry struct {
 	serial uint64
 }
 
-// add puts a client's download in the next turn in which its address has none.
+// add puts a client's download in the next turn in which its network has none.
 func (q *queue) add(c *roster.Client, d *download) {
 	turn := q.servedTurn + 1
+	network := transport.Network(c.Addr.Addr())
 	for _, e := range q.entries {
-		if e.client != c && e.client.Addr.Addr() == c.Addr.Addr() {
+		if e.client != c && transport.Network(e.client.Addr.Addr()) == network {
 			turn = max(turn, e.turn+1)
 		}
 	}

@@ -34,17 +34,26 @@ type rconHost struct {
 	chat string
 }
 
+// findTool runs one of the scripts that get a tool. Inside a network namespace that works only for one which is there.
+func findTool(t *testing.T, name string) string {
+	path, err := exec.CommandContext(t.Context(), "../tools/scripts/find-"+name).Output()
+	if err != nil {
+		t.Fatalf("no %s: %v", name, err)
+	}
+	return strings.TrimSpace(string(path))
+}
+
 func newRCONHost(t *testing.T, config server.Config, name string) *rconHost {
 	t.Helper()
-	program, err := exec.Command("../tools/scripts/find-rcon").Output()
-	must(t, err)
+	program := findTool(t, "rcon")
 	config.RCON = ":0"
 	config.RCONPassword = "sesame"
 	config.State = t.TempDir()
-	h := &rconHost{Server: start(t, config), t: t, program: strings.TrimSpace(string(program)), password: "sesame", ran: map[string]bool{}}
+	h := &rconHost{Server: start(t, config), t: t, program: program, password: "sesame", ran: map[string]bool{}}
 	if !h.RCONAddr().Addr().IsLoopback() {
 		t.Fatalf("with no host, RCON is at %v", h.RCONAddr())
 	}
+	var err error
 	h.player, err = dial.Open(t.Context(), h.Addr().String(), dial.Options{Name: name})
 	must(t, err)
 	t.Cleanup(func() { h.player.Close() })

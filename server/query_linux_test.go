@@ -21,15 +21,6 @@ import (
 	"github.com/salient-net/salient/server"
 )
 
-// findTool runs one of the scripts that get a tool. Inside a network namespace that works only for one which is there.
-func findTool(t *testing.T, name string) string {
-	path, err := exec.CommandContext(t.Context(), "../tools/scripts/find-"+name).Output()
-	if err != nil {
-		t.Fatalf("no %s: %v", name, err)
-	}
-	return strings.TrimSpace(string(path))
-}
-
 // A crowd is clients that stand still.
 type crowd struct {
 	conns []*dial.Conn

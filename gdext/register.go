@@ -22,6 +22,8 @@ import (
 func Register(g *game.Game) {
 	registerParity(g)
 	registerVoice()
+	registerHosting()
+	registerBrowser(g)
 	godot.Register("SalientLink", "Node", func(godot.Object) *salientLink { return newSalientLink(g) },
 		godot.Flags("Buttons", map[string]sim.Buttons{
 			"BUTTON_FIRE": sim.Fire, "BUTTON_JUMP": sim.Jump, "BUTTON_SPRINT": sim.Sprint, "BUTTON_RELOAD": sim.Reload,

@@ -67,6 +67,9 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 	if r.PrintRules {
 		return printRules(stdout, compiled.game)
 	}
+	if r.PrintChoices {
+		return r.WriteChoices(stdout)
+	}
 	if config.AgonesSidecar == "" {
 		source.config.AgonesSidecar, err = agones.Find(environ)
 		if err != nil {
@@ -95,6 +98,10 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 	}
 	// A log whose reader has gone must not end the match.
 	signal.Ignore(syscall.SIGPIPE)
+	var input io.Reader = os.Stdin
+	if r.Attached {
+		ctx, input = attach(ctx, input)
+	}
 	hangups := watchHangups()
 	defer hangups.close()
 	if err := p.start(); err != nil {
@@ -105,7 +112,7 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 	debug.FreeOSMemory()
 	reading, stopReading := context.WithCancel(context.Background())
 	defer stopReading()
-	go p.serveConsole(reading, os.Stdin, stdout)
+	go p.serveConsole(reading, input, stdout)
 	if stuck := p.superviseUnlessStuck(ctx); stuck != nil {
 		p.abandon()
 		return stuck

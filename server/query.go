@@ -4,6 +4,8 @@ import (
 	"maps"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/lan"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/core/transport/udp"
@@ -63,6 +65,8 @@ func (s *Server) publishStatus() {
 		Bots: status.Bots, Slots: status.Slots, Password: status.Locked, Draining: status.Draining, Roster: make([]query.Player, len(players)),
 		ReservedSlots: status.ReservedSlots, Queued: status.Queued, QueueLength: status.QueueLength, Voice: s.voice.exchange != nil,
 	}
+	answer.Protocol = int(wire.Protocol)
+	answer.Simulation = sim.Version
 	answer.Teams = status.Teams.Count()
 	answer.FreeForAll = answer.Teams == 0
 	for i, p := range players {

@@ -6,6 +6,8 @@ extends Node3D
 
 const Browser := preload("res://ui/browser.gd")
 const Game := preload("res://game/game.gd")
+const Host := preload("res://ui/host.gd")
+const Lan := preload("res://ui/lan.gd")
 const Menu := preload("res://ui/menu.gd")
 
 const BARE_SCENE: String = "res://game/game.tscn"
@@ -31,6 +33,9 @@ func _ready() -> void:
 	_menu.browse_requested.connect(_browse, CONNECT_DEFERRED)
 	_menu.leave_requested.connect(_leave, CONNECT_DEFERRED)
 	_menu.watch_requested.connect(_watch, CONNECT_DEFERRED)
+	_menu.panel_opened.connect(_browser.close)
+	($Ui/Host as Host).join_requested.connect(_join.bind(""), CONNECT_DEFERRED)
+	($Ui/Lan as Lan).join_requested.connect(_join, CONNECT_DEFERRED)
 	_lobby.signed_in.connect(_menu.show_name)
 	_client.connected_to_server.connect(func() -> void: print("Joined the match on ", _client.get_map_name()))
 	_client.connection_failed.connect(func(reason: String) -> void: print("Could not connect: ", reason))
@@ -75,13 +80,18 @@ static func _read_number(words: PackedStringArray, option: String, default: int,
 	return -1
 
 
+# An empty address is that of the server which this game hosts.
 func _join(address: String) -> void:
+	if address:
+		_client.hosting.stop()
 	var game: Game = self if owner == null else _switch_to(BARE_SCENE)
 	game._client.server_address = address
 	game._client.connect_to_server()
 
 
 func _browse(url: String) -> void:
+	_client.hosting.stop()
+	_menu.close_panels()
 	if owner != null:
 		_switch_to(BARE_SCENE)._browse(url)
 		return
@@ -91,6 +101,7 @@ func _browse(url: String) -> void:
 
 # An empty mode is the level's own.
 func _play_locally(mode: String, teams: int) -> void:
+	_client.hosting.stop()
 	var game: Game = self if owner != null else _switch_to(FIRST_LEVEL)
 	game._client.local_mode = mode if mode else game._level_mode
 	game._client.local_teams = teams
@@ -101,6 +112,7 @@ func _play_locally(mode: String, teams: int) -> void:
 # Reloading the scene resets its doors and walls, and stops its local server. A player who came through a
 # lobby goes back to it instead, and keeps their party.
 func _leave() -> void:
+	_client.hosting.stop()
 	if _lobby.url:
 		_client.disconnect_from_server()
 		_menu.reset()
@@ -109,6 +121,7 @@ func _leave() -> void:
 
 
 func _watch(source: String, password: String) -> void:
+	_client.hosting.stop()
 	var viewer: Node = (load(VIEWER) as PackedScene).instantiate()
 	var replay: NetReplay = viewer.get_node(^"NetReplay")
 	replay.read_command_line = false

@@ -28,13 +28,7 @@ var _failure: String = ""
 
 
 func _ready() -> void:
-	for column: int in COLUMNS.size():
-		var title: String = COLUMNS.keys()[column]
-		_servers.set_column_title(column, title)
-		_servers.set_column_title_alignment(column, HORIZONTAL_ALIGNMENT_LEFT)
-		_servers.set_column_custom_minimum_width(column, COLUMNS[title])
-		_servers.set_column_expand(column, column == 0)
-		_servers.set_column_clip_content(column, true)
+	set_columns(_servers, COLUMNS)
 	(%Party as Party).attach(lobby)
 	var account: Account = %Account
 	account.attach(lobby)
@@ -48,7 +42,7 @@ func _ready() -> void:
 	_servers.item_activated.connect(_join_selected)
 	_join.pressed.connect(_join_selected)
 	(%Refresh as Button).pressed.connect(_refresh)
-	(%Close as Button).pressed.connect(_close)
+	(%Close as Button).pressed.connect(close)
 	lobby.failed.connect(func(reason: String) -> void: _failure = reason)
 
 
@@ -82,7 +76,9 @@ func open() -> void:
 	_refresh()
 
 
-func _close() -> void:
+func close() -> void:
+	if not visible:
+		return
 	lobby.cancel()
 	lobby.url = ""
 	find_next_valid_focus().grab_focus()

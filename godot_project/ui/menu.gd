@@ -6,6 +6,8 @@ signal browse_requested(url: String)
 ## An empty mode is the level's own.
 signal local_match_requested(mode: String, teams: int)
 signal leave_requested
+## Host or LAN wants the place beside the menu.
+signal panel_opened
 signal watch_requested(source: String, password: String)
 
 const Menu := preload("res://ui/menu.gd")
@@ -38,6 +40,8 @@ const LOCAL_MATCHES: Dictionary[String, Array] = {
 @onready var _volume: Slider = %Volume
 @onready var _local: Button = %Local
 @onready var _join: Button = %Join
+@onready var _host: Button = %Host
+@onready var _lan: Button = %Lan
 @onready var _resume: Button = %Resume
 @onready var _leave: Button = %Leave
 
@@ -53,8 +57,9 @@ func _ready() -> void:
 	_fine.button_pressed = graphics.sun.shadow_enabled
 	var mouse: Slider = %Mouse
 	mouse.value = client.mouse_sensitivity
-	# Local play is hidden in an exported game, which has no server.
+	# An exported game cannot bake its scene. It plays against bots through Host.
 	(%LocalRow as Control).visible = OS.has_feature("editor")
+	_host.button_pressed = _is_hosting()
 	_open("")
 
 	mouse.value_changed.connect(func(value: float) -> void: client.mouse_sensitivity = value)
@@ -63,6 +68,8 @@ func _ready() -> void:
 	_fine.toggled.connect(graphics.set_fine)
 	_local.pressed.connect(_request_local_match)
 	_join.pressed.connect(_request_join)
+	_host.pressed.connect(panel_opened.emit)
+	_lan.pressed.connect(panel_opened.emit)
 	_server.text_submitted.connect(_request_join.unbind(1))
 	_password.text_submitted.connect(_request_join.unbind(1))
 	_lobby.text_submitted.connect(_request_browse.unbind(1))
@@ -104,8 +111,22 @@ func copy_fields(from: Menu) -> void:
 	_server.text = from._server.text
 	_lobby.text = from._lobby.text
 	_mode.selected = from._mode.selected
+	_lan.button_pressed = from._lan.button_pressed
 	_fine.button_pressed = from._fine.button_pressed
 	_volume.value = from._volume.value
+
+
+func shows_host() -> bool:
+	return _host.button_pressed and _host.is_visible_in_tree()
+
+
+func shows_lan() -> bool:
+	return _lan.button_pressed and _lan.is_visible_in_tree()
+
+
+func close_panels() -> void:
+	_host.button_pressed = false
+	_lan.button_pressed = false
 
 
 func show_lobby(url: String) -> void:
@@ -130,16 +151,24 @@ func _open(status: String, color: Color = Color.WHITE) -> void:
 	_status.modulate = color
 	_progress.hide()
 	(%Start as Control).visible = idle
+	_host.visible = client.hosting.is_available() and (idle or _is_hosting())
+	_lan.visible = idle
 	_resume.visible = is_playing()
 	_team.visible = is_playing() and client.match_state.team_count > 1
 	_game_keys.text = _describe_game_keys()
 	_game_keys.visible = not _game_keys.text.is_empty()
 	_leave.visible = not idle
 	_leave.text = "Leave the match" if is_playing() else "Leave the queue" if client.queue_place > 0 else "Cancel"
+	if _is_hosting() and is_playing():
+		_leave.text = "Stop hosting"
 	show()
 	# A player who was just disconnected may still be pressing keys, and Space must not cancel the reconnect.
 	if idle or is_playing():
 		_first_button().grab_focus()
+
+
+func _is_hosting() -> bool:
+	return client.hosting.get_state() != NetHosting.State.STOPPED
 
 
 # The keys of the buttons and axes that the game declares, and of the voice channels, once their actions are added.

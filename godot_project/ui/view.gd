@@ -154,6 +154,17 @@ static func add_row(list: Node) -> Control:
 	return row
 
 
+## Gives a list its columns, by their titles and widths. The first takes what is left.
+static func set_columns(list: Tree, widths: Dictionary[String, int]) -> void:
+	for column: int in widths.size():
+		var title: String = widths.keys()[column]
+		list.set_column_title(column, title)
+		list.set_column_title_alignment(column, HORIZONTAL_ALIGNMENT_LEFT)
+		list.set_column_custom_minimum_width(column, widths[title])
+		list.set_column_expand(column, column == 0)
+		list.set_column_clip_content(column, true)
+
+
 ## Frees the first children of a list, until it has no more than count.
 static func trim(list: Node, count: int) -> void:
 	while list.get_child_count() > count:

@@ -1,8 +1,7 @@
 extends "res://ui/view.gd"
-## The voice settings, beside the menu. The list of servers has their place while it is open.
+## The voice settings, beside the menu. Any panel of the group side_panels has their place while it is open.
 
 @export var menu: Control
-@export var browser: Control
 
 
 func _ready() -> void:
@@ -10,4 +9,4 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	visible = menu.visible and not browser.visible
+	visible = menu.visible and not get_tree().get_nodes_in_group(&"side_panels").any(func(panel: Control) -> bool: return panel.visible)

@@ -24,6 +24,9 @@ type Status struct {
 	Game        string `json:"game,omitempty"`
 	GameVersion int    `json:"game_version,omitempty"`
 	GameHash    string `json:"game_hash,omitempty"`
+	// Protocol and Simulation are the engine's versions, which a client's must equal too.
+	Protocol   int `json:"protocol,omitempty"`
+	Simulation int `json:"simulation,omitempty"`
 	// Teams is how many the match has, or zero in a FreeForAll.
 	Teams      int  `json:"teams,omitempty"`
 	FreeForAll bool `json:"free_for_all,omitempty"`

@@ -188,8 +188,8 @@ const _PROCESS_PRIORITY: int = -100
 
 @export_group("Server")
 ## A host name or an IP address, with or without [code]:PORT[/code]. An IPv6 address needs brackets
-## before a port. Commas separate several addresses of one server. If empty, a match on this
-## scene is started on this machine, which an exported game cannot do.
+## before a port. Commas separate several addresses of one server. If empty, it joins the server of
+## [member hosting] if that is on. Otherwise it starts a match on this scene, which only the editor's Play can do.
 @export_placeholder("A local match") var server_address: String = "":
 	set(value):
 		server_address = value
@@ -416,6 +416,12 @@ var kill_cam: NetKillCam:
 var moderation: NetModeration:
 	get:
 		return _moderation
+## A server that this game runs for its player and their friends.
+var hosting: NetHosting:
+	get:
+		if _hosting == null and not Engine.is_editor_hint():
+			_hosting = NetHosting.new(self)
+		return _hosting
 ## The player's place in a full server's queue, from 1. It is 0 unless they are waiting.
 var queue_place: int:
 	get:
@@ -447,6 +453,7 @@ var _net_launches := _Launches.new(self)
 var _space := NetSpace.new(self)
 var _kill_cam := NetKillCam.new(self)
 var _moderation := NetModeration.new(self)
+var _hosting: NetHosting
 var _slot: int = 0
 var _frame_usec: int = 0
 

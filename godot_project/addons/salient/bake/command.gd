@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## One run of the [code]salient[/code] command that ships in the addon. Only run blocks. The command's
+## One run of the [code]salient[/code] command that ships in the addon. No call blocks. The command's
 ## standard input closes when this object is freed or Godot exits.
 
 const Collector := preload("collector.gd")
@@ -52,8 +52,8 @@ static func map_path(level: Node) -> String:
 ## Collects [param level], and runs [code]salient VERB COLLECTION -o MAP OPTIONS[/code].
 ## Returns why that failed, or "". [param motion] is what moves in the level, if that is known.
 func start(verb: String, level: Node, options: PackedStringArray = [], motion: _Motion = null) -> String:
-	var failure: String = _collect(level, motion)
-	return failure if failure else start_collected(verb, map_path(level), options)
+	var problem: String = _collect(level, motion)
+	return problem if problem else start_collected(verb, map_path(level), options)
 
 
 ## Returns the path of a new file for what is collected of [param level]. It is deleted with this object.
@@ -65,31 +65,18 @@ func new_collection(level: Node) -> String:
 
 ## As [method start], once the file from [method new_collection] has been written.
 func start_collected(verb: String, map: String, options: PackedStringArray) -> String:
-	var folder: String = _binary_folder()
-	var suffix: String = ".exe" if OS.get_name() == "Windows" else ""
-	for binary: String in ["salient", "salient-server"]:
-		var problem: String = _prepare(folder.path_join(binary + suffix))
-		if not problem.is_empty():
-			return problem
-
-	# Calling is_process_running reaps the processes that have exited.
-	_abandoned.assign(_abandoned.filter(OS.is_process_running))
-	var arguments := PackedStringArray([verb, _collections[-1], "-o", map]) + options
-	var process: Dictionary = OS.execute_with_pipe(folder.path_join("salient" + suffix), arguments, false)
-	if process.is_empty():
-		return "cannot run %s" % folder.path_join("salient" + suffix)
-	_pid = process["pid"]
-	_stdio = process["stdio"]
-	_stderr = process["stderr"]
-	return ""
+	var problem: String = _prepare(program_path("salient-server"))
+	return problem if problem else begin(PackedStringArray([verb, _collections[-1], "-o", map]) + options)
 
 
-## Runs [code]salient ARGUMENTS[/code] to its end. Returns why it failed, or "".
-func run(arguments: PackedStringArray) -> String:
-	var program: String = _binary_folder().path_join("salient.exe" if OS.get_name() == "Windows" else "salient")
+## Starts [code]salient ARGUMENTS[/code]. Returns why that failed, or "".
+func begin(arguments: PackedStringArray) -> String:
+	var program: String = program_path("salient")
 	var problem: String = _prepare(program)
 	if not problem.is_empty():
 		return problem
+	# Calling is_process_running reaps the processes that have exited.
+	_abandoned.assign(_abandoned.filter(OS.is_process_running))
 	# Unlike OS.execute, this passes the arguments through no shell.
 	var process: Dictionary = OS.execute_with_pipe(program, arguments, false)
 	if process.is_empty():
@@ -97,20 +84,28 @@ func run(arguments: PackedStringArray) -> String:
 	_pid = process["pid"]
 	_stdio = process["stdio"]
 	_stderr = process["stderr"]
-	while is_running():
-		read_lines()
-		OS.delay_msec(2)
+	return ""
+
+
+## Passes over the command's output, and returns whether it has ended.
+func has_ended() -> bool:
+	var running: bool = is_running()
 	read_lines()
-	return "" if exit_code() == 0 else errors if errors else "%s has failed" % program
+	return not running
+
+
+## Returns why a command that has ended failed, or "".
+func failure() -> String:
+	return "" if exit_code() == 0 else errors if errors else "%s has failed" % program_path("salient")
 
 
 ## Sends [param request] to the running command, as a line of JSON. Unless [param level] is null, it is
 ## collected first, and the request's "collection" names the file. Returns why that failed, or "".
 func send(request: Dictionary, level: Node, motion: _Motion) -> String:
 	if level != null:
-		var failure: String = _collect(level, motion)
-		if not failure.is_empty():
-			return failure
+		var problem: String = _collect(level, motion)
+		if not problem.is_empty():
+			return problem
 		request = request.merged({"collection": _collections[-1]})
 	_stdio.store_line(JSON.stringify(request, "", false, true))
 	return ""
@@ -162,12 +157,13 @@ static func _drain(pipe: FileAccess) -> PackedByteArray:
 	return bytes
 
 
-func _binary_folder() -> String:
+## Returns where the addon has one of its programs for this machine.
+func program_path(program: String) -> String:
 	var system: String = "darwin" if OS.get_name() == "macOS" else OS.get_name().to_lower()
 	var processor: String = Engine.get_architecture_name().replace("x86_64", "amd64")
 	var script: Script = get_script()
 	var addon: String = script.resource_path.get_base_dir().get_base_dir()
-	return ProjectSettings.globalize_path(addon.path_join("bin/%s-%s" % [system, processor]))
+	return ProjectSettings.globalize_path(addon.path_join("bin/%s-%s/%s%s" % [system, processor, program, ".exe" if system == "windows" else ""]))
 
 
 # Makes a program executable, as Godot's asset installer and some unzip tools drop that permission. Returns

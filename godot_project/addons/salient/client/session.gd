@@ -5,6 +5,7 @@ const Host := preload("host.gd")
 const Leftovers := preload("leftovers.gd")
 const Level := preload("level.gd")
 const _Address := preload("address.gd")
+const _HostedMatch := preload("hosted_match.gd")
 const _Retry := preload("retry.gd")
 
 const DEFAULT_NAME: String = "Player"
@@ -32,6 +33,9 @@ var queue_length: int = 0
 var _client: NetClient
 var _link: SalientLink
 var _host := Host.new()
+var _hosted := _HostedMatch.new()
+## Set if the last address was empty while this game was hosting, so that it stands for that server.
+var _joins_hosted: bool = false
 var _address: String = ""
 var _port: int = 0
 ## Set from the end of one match until the server's next is joined.
@@ -55,6 +59,10 @@ func _init(client: NetClient, link: SalientLink) -> void:
 	_host.started.connect(_open.bind(0))
 	_host.failed.connect(end.bind(SalientLink.FAILURE_FINAL))
 	_host.progressed.connect(_set_status)
+	add_child(_hosted)
+	_hosted.started.connect(_open.bind(0))
+	_hosted.failed.connect(end.bind(SalientLink.FAILURE_FINAL))
+	_hosted.progressed.connect(_set_status)
 
 
 func _process(_delta: float) -> void:
@@ -75,15 +83,17 @@ func _exit_tree() -> void:
 ## Connects in the first frame if auto_connect is set, unless a script has already connected or disconnected.
 func begin_unless_touched() -> void:
 	if untouched and _client.auto_connect:
-		if lobby and lobby.url.strip_edges() and _client.server_address.strip_edges().is_empty():
+		if lobby and lobby.url.strip_edges() and not _HostedMatch.exists() and _client.server_address.strip_edges().is_empty():
 			lobby._play_unless_used()
 		else:
 			_client.connect_to_server()
 	untouched = false
 
 
-func go_to(address: String, port: int) -> void:
+## With [param hosted], an empty address never starts a local match.
+func go_to(address: String, port: int, hosted: bool = false) -> void:
 	_address = address
+	_joins_hosted = hosted or _HostedMatch.exists()
 	_port = port
 	placement = {}
 	if lobby:
@@ -133,6 +143,7 @@ func leave() -> void:
 	if lobby:
 		lobby._stop_rejoin()
 	_host.cancel()
+	_hosted.cancel()
 	_link.close()
 	_client._forget_match()
 
@@ -250,7 +261,10 @@ func _failure_title(was_in_match: bool) -> String:
 
 
 func _connect() -> void:
-	if is_local():
+	if is_hosted():
+		_host.stop()
+		_hosted.start(_link.get_identity())
+	elif is_local():
 		_host.start(Level.root_of(_client), _client.bots, _client.local_mode, _client.local_teams, _client.game)
 	else:
 		_open(_address, _port)
@@ -258,6 +272,11 @@ func _connect() -> void:
 
 func is_local() -> bool:
 	return _address.strip_edges().is_empty()
+
+
+## Whether the last address is that of the server which this game hosts.
+func is_hosted() -> bool:
+	return _joins_hosted and is_local()
 
 
 func _open(address: String, port: int) -> void:
@@ -273,7 +292,8 @@ func _open(address: String, port: int) -> void:
 	var pin: bool = not is_local() and (retry != null or not _client.password.is_empty())
 	var player_name: String = _client.player_name if _client.player_name else DEFAULT_NAME
 	_link.set_wait_in_queue(_client.wait_in_queue)
-	_link.open(_sent_to, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
+	var password: String = _hosted.password if is_hosted() else _client.password
+	_link.open(_sent_to, key, pin, _sent_ticket, password, player_name, _client.cosmetics, _sent_loadout)
 	_set_status(_reconnecting() if retry != null else "Connecting to %s…" % _sent_to)
 
 

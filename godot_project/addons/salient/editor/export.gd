@@ -1,17 +1,18 @@
 @tool
 extends EditorExportPlugin
 ## Leaves the editor's scripts and the source of modes out of an exported game, adds its levels' maps, puts the library's
-## licences beside it, and can write the server's folder. It reports an export for which the addon has no library. Godot
-## copies the library itself, and never sees the server.
+## licences beside it, and can write the server's folder or ship the server. It reports an export for which the addon has
+## no library. Godot copies the library itself.
 
 const _Libraries := preload("libraries.gd")
 const ModeHelpers := preload("mode_helpers.gd")
 const _ModeStub := preload("mode_stub.gd")
+const _Shipment := preload("shipment.gd")
+const Layout := preload("../hosting/layout.gd")
 const Scripts := preload("../design/scripts.gd")
 
 const NOTICE: String = "LICENSE.salient.txt"
 const FOLDER_OPTION: String = "salient/server_folder"
-const SCENE_OPTION: String = "salient/server_scene"
 
 var _addon: String
 ## False when exporting only a pack, which holds no library. A zip counts as a pack, except for macOS.
@@ -21,6 +22,8 @@ var _maps: Dictionary[String, bool] = {}
 var _stubs: _ModeStub
 ## The scripts that only modes use.
 var _helpers := PackedStringArray()
+## Null unless a program is being exported.
+var _shipment: _Shipment
 
 
 func _init() -> void:
@@ -40,7 +43,8 @@ func _supports_platform(_platform: EditorExportPlatform) -> bool:
 func _get_export_options(_platform: EditorExportPlatform) -> Array[Dictionary]:
 	return [
 		{"option": {"name": FOLDER_OPTION, "type": TYPE_STRING, "hint": PROPERTY_HINT_GLOBAL_DIR}, "default_value": ""},
-		{"option": {"name": SCENE_OPTION, "type": TYPE_STRING, "hint": PROPERTY_HINT_FILE, "hint_string": "*.tscn,*.scn"}, "default_value": ""},
+		{"option": {"name": Layout.SHIP_OPTION, "type": TYPE_BOOL}, "default_value": false},
+		{"option": {"name": Layout.SCENE_OPTION, "type": TYPE_STRING, "hint": PROPERTY_HINT_FILE, "hint_string": "*.tscn,*.scn"}, "default_value": ""},
 	]
 
 
@@ -50,11 +54,18 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _
 	_stubs = null
 	_helpers = ModeHelpers.new().find()
 	_write_server_folder(path)
+	_ship_server(features, path)
 	var licences: String = _addon.path_join("bin/LICENSES.txt")
 	if path.get_extension() not in ["pck", "zip"] and FileAccess.file_exists(licences):
 		var target: String = path.get_base_dir().path_join(NOTICE)
 		if DirAccess.copy_absolute(licences, target) != OK:
 			push_warning("Salient: cannot write %s; ship %s with the game" % [target, licences])
+
+
+func _export_end() -> void:
+	if _shipment != null:
+		_shipment.finish()
+	_shipment = null
 
 
 func _export_file(path: String, _type: String, features: PackedStringArray) -> void:
@@ -87,15 +98,33 @@ func _write_server_folder(game_path: String) -> void:
 	if game_folder != _absolute("res://") and (folder + "/").begins_with(game_folder + "/"):
 		_fail("The server's folder is inside the game's, so players would get the source of the modes. Choose one outside %s." % game_folder)
 		return
-	var scene: String = _text_option(SCENE_OPTION)
-	if scene.is_empty():
-		scene = ProjectSettings.get_setting("application/run/main_scene")
-	# That script needs the library, and this one must load without it.
-	var problem: String = load(_addon.path_join("editor/server_folder.gd")).call(&"write", scene, folder)
+	var problem: String = _write_game(folder)
 	if problem.is_empty():
 		print("Salient: wrote the server's folder %s" % folder)
 	else:
 		_fail("The server's folder was not written: %s" % problem)
+
+
+func _ship_server(features: PackedStringArray, game_path: String) -> void:
+	if game_path.get_extension() == "pck":
+		return
+	_shipment = _Shipment.new(_addon, features, _absolute(game_path))
+	_shipment.remove_earlier()
+	if get_option(Layout.SHIP_OPTION) != true:
+		return
+	var problem: String = _shipment.stage(_write_game)
+	if problem:
+		_fail("The server was not shipped: %s" % problem)
+		return
+	for source: String in _shipment.targets:
+		add_shared_object(source, [], _shipment.targets[source])
+
+
+# Writes the game's folder. Returns why that failed, or "".
+func _write_game(folder: String) -> String:
+	var scene: String = Layout.scene_of(_text_option(Layout.SCENE_OPTION))
+	# That script needs the library, and this one must load without it.
+	return load(_addon.path_join("editor/server_folder.gd")).call(&"write", scene, folder)
 
 
 # A preset that lacks the option can give null, and not its default.

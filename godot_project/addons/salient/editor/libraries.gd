@@ -33,8 +33,9 @@ func path_for(features: PackedStringArray, architecture: String) -> String:
 	return ""
 
 
-## Says what to do about a library that is missing. [param path] is what [method path_for] gave.
-func remedy(path: String) -> String:
+## Says what to do about a library that is missing, or else about a [param file] that comes with it. [param path] is what
+## [method path_for] gave.
+func remedy(path: String, file: String = path.get_file()) -> String:
 	if path.is_empty():
 		var platforms: String = ", ".join(PackedStringArray(_paths.keys())).replace(".single.", " on ")
 		return "Salient runs only in single precision, and only on these: %s." % platforms
@@ -43,9 +44,9 @@ func remedy(path: String) -> String:
 	var targets: String = MACOS_TARGETS if for_macos else "%s-%s" % [name_parts[1], name_parts[2]]
 	if _game_name() != BUILT_IN_GAME:
 		return "To get %s, run \"salient build --target %s\" in the game's module%s." % [
-			path.get_file(), targets.replace(" ", " --target "), " on a Mac" if for_macos else ""]
+			file, targets.replace(" ", " --target "), " on a Mac" if for_macos else ""]
 	return "To get %s, run \"./build.sh package dist/more.zip %s\" in Salient's source%s, and unzip that in this project." % [
-		path.get_file(), targets, " on a Mac" if for_macos else ""]
+		file, targets, " on a Mac" if for_macos else ""]
 
 
 # The class is looked up by its name, as this script must also load when the editor's own library is missing.

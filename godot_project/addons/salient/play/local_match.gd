@@ -51,7 +51,7 @@ var _frames_to_settle: int = 0
 var _observer: _MotionObserver
 
 
-## Whether this game can start a match. An exported one cannot, as it has no server.
+## Whether this game can start a match. An exported one cannot bake, and has NetHosting instead.
 static func available() -> bool:
 	return OS.has_feature("editor") and not Engine.is_editor_hint()
 
@@ -136,7 +136,7 @@ func _advance_start() -> String:
 		return ""
 	var level: Node = instance_from_id(_level_id)
 	if not available():
-		return "an exported game has no server of its own"
+		return "an exported game cannot bake its scene"
 	if level == null or not level.is_inside_tree():
 		return "the level is not in the scene tree"
 	# What a match has added to the scene, such as rubble, is no part of the level. So the level is

@@ -25,10 +25,12 @@ Each setting is a flag (--max-players), a variable (SALIENT_MAX_PLAYERS) and a k
 
 // actions are the flags that are not settings.
 type actions struct {
-	Config     *string          `placeholder:"FILE" help:"A TOML file of settings."`
-	Check      bool             `help:"Try all that a start does, leave nothing behind, print the settings, and exit."`
-	PrintRules bool             `help:"Print the default rules, with what each means, and exit."`
-	Version    kong.VersionFlag `help:"Print the version, and exit."`
+	Config       *string          `placeholder:"FILE" help:"A TOML file of settings."`
+	Check        bool             `help:"Try all that a start does, leave nothing behind, print the settings, and exit."`
+	PrintRules   bool             `help:"Print the default rules, with what each means, and exit."`
+	PrintChoices bool             `help:"Print the maps and modes that a host can choose, as JSON, and exit."`
+	Attached     bool             `help:"Stop when standard input ends, as it does with the program that started the server."`
+	Version      kong.VersionFlag `help:"Print the version, and exit."`
 }
 
 var looksSecret = regexp.MustCompile(`(?i)pass|token|credential`)
@@ -62,6 +64,8 @@ func (r *Request) parseFlags(args []string, help io.Writer) (config string, give
 	}
 	r.Check = chosen.Check
 	r.PrintRules = chosen.PrintRules
+	r.PrintChoices = chosen.PrintChoices
+	r.Attached = chosen.Attached
 	given = map[string]*textfile.Node{}
 	for i, f := range fields {
 		value := values.Field(i + 1)

@@ -46,7 +46,7 @@ func (o origin) isFile() bool {
 type Request struct {
 	Settings
 	// Helped means that the help or the version has been printed, and nothing else is set.
-	Helped, Check, PrintRules bool
+	Helped, Check, PrintRules, PrintChoices, Attached bool
 	// Unknown are the SALIENT_ variables that are neither settings nor near misses of any. They cannot be
 	// errors, as other programs have their own, and Kubernetes makes such names from those of services.
 	Unknown []string

@@ -57,7 +57,10 @@ custom_template/debug=%[2]q
 custom_template/release=%[2]q
 %s
 `, platform, template, strings.Join(options, "\n")))
-	path = filepath.Join(e.t.TempDir(), file)
+	path = file
+	if !filepath.IsAbs(file) {
+		path = filepath.Join(e.t.TempDir(), file)
+	}
 	out, err := e.command(e.engine, "--headless", flag, "Game", path).CombinedOutput()
 	return path, string(out), err == nil
 }
@@ -150,17 +153,24 @@ func TestTheStepsForMacOSGiveAnExportBothArchitectures(t *testing.T) {
 
 	e := newExporter(t)
 	template := e.standIn(macOSTemplate(t))
-	export := func() (string, string, bool) {
-		return e.export("--export-release", "macOS", template, "arena.app", `application/bundle_identifier="org.example.arena"`, "codesign/codesign=0")
+	export := func(options ...string) (string, string, bool) {
+		options = append(options, `application/bundle_identifier="org.example.arena"`, "codesign/codesign=0")
+		return e.export("--export-release", "macOS", template, "arena.app", options...)
 	}
 	e.write("addons/salient/bin/libsalient.darwin.arm64.dylib", "stand-in")
-	_, output, _ := export()
+	_, output, _ := export(shipServer...)
+	wantAll(t, output, "the addon has no server for darwin on x86_64", "To get bin/darwin-amd64/salient-server, run")
 	wantAll(t, output, "no library for macOS on x86_64", `darwin-arm64 darwin-amd64" in Salient's source on a Mac`)
 	if strings.Contains(output, "no library for macOS on arm64") {
 		t.Error(output)
 	}
 	e.write("addons/salient/bin/libsalient.darwin.amd64.dylib", "stand-in")
-	app, output, ok := export()
+	e.write("addons/salient/bin/darwin-amd64/salient-server", "for Intel")
+	e.write("addons/salient/bin/darwin-arm64/salient-server", "for Apple")
+	app, output, ok := export(shipServer...)
+	bundle := project{t, app + "/Contents", ""}
+	wantAll(t, bundle.read("MacOS/salient-server-x86_64")+bundle.read("MacOS/salient-server-arm64"), "for Intelfor Apple")
+	wantAll(t, bundle.read("Resources/salient_server/game/server.toml"), "arena")
 	if libraries, _ := filepath.Glob(app + "/Contents/Frameworks/libsalient.*"); !ok || len(libraries) != 2 || strings.Contains(output, "no library") {
 		t.Errorf("the game has %v:\n%s", libraries, output)
 	}

@@ -24,6 +24,7 @@ type lists struct {
 	recent        *bans.Recent
 	automaticBans chan moderation.Ban
 	visitors      chan evidence.Person
+	barred        barredPlayers
 }
 
 // openLists reads the bans, the mutes, the VIPs and the recent players, and has admission ask them.
@@ -48,6 +49,7 @@ const recentNotSaved = "recent players are remembered only until the server stop
 // refuseBanned returns what a player whom a ban covers is told.
 func (p *process) refuseBanned(who Candidate) error {
 	if ban, ok := p.bans.FindBan(who.LastingID, who.Addr, time.Now()); ok {
+		p.barred.add(who.LastingID, who.Addr)
 		return errors.New(ban.Notice())
 	}
 	return nil
@@ -62,6 +64,7 @@ func (s *Server) enforceLists() (kicked []Presence) {
 		ban, ok := s.process.bans.FindBan(player.LastingID, player.Addr.Addr(), now)
 		if ok && s.session.Kick(player.ID, ban.Notice()) == nil {
 			kicked = append(kicked, player)
+			s.process.barred.add(player.LastingID, player.Addr.Addr())
 		}
 	}
 	s.session.RefreshMutes()

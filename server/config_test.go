@@ -49,7 +49,7 @@ func (s *site) everything() Config {
 		},
 		Listen: "127.0.0.1:0", Map: "courtyard", State: s.folder, Log: slog.New(slog.NewTextHandler(s, nil)),
 		Admin: "127.0.0.1:0", AdminToken: adminToken, Metrics: "127.0.0.1:0",
-		Lobby: s.url, LobbyCredential: credential, LobbyCA: filepath.Join(s.folder, "ca.pem"), Region: "eu",
+		Lobby: s.url, LobbyCredential: fleetSecret, LobbyCA: filepath.Join(s.folder, "ca.pem"), Region: "eu",
 	}
 }
 
@@ -192,7 +192,7 @@ func TestStartOpensAndKeepsNothingThatItWasNotAskedFor(t *testing.T) {
 
 func TestStartRefusesWhatTheCommandLineDoes(t *testing.T) {
 	for want, config := range map[string]Config{
-		"lobby_credential needs lobby":  {LobbyCredential: credential},
+		"lobby_credential needs lobby":  {LobbyCredential: fleetSecret},
 		"region is over the limit":      {Region: strings.Repeat("x", 33)},
 		"max_players is 600":            {MaxPlayers: 600},
 		"pprof needs metrics":           {Pprof: true},

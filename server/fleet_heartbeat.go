@@ -43,9 +43,12 @@ func (h heartbeatSource) Heartbeat() lobbyclient.Heartbeat {
 		Teams: census.Teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
 	}
 	beat.OwnVIPs = beat.VIPSeats > 0 && slices.ContainsFunc(h.bans.All(bans.VIP, time.Now()), func(e bans.Entry) bool { return e.Source == "" })
+	beat.Barred = h.barred.accounts(h.bans, time.Now())
 	beat.Address, beat.OtherAddress = h.addresses()
 	return beat
 }
+
+func (h heartbeatSource) HasNews() bool { return h.barred.hasNews() }
 
 // hasVoice reports whether players can reach a relay. In a pod, the built-in one needs a port on the node.
 func (h heartbeatSource) hasVoice() bool {

@@ -34,7 +34,7 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-const credential = "a-secret-credential-of-some-length"
+const fleetSecret = "a-secret-credential-of-some-length"
 
 // A site is a stand-in for a lobby, over TLS and with a clock that is a day slow, and the servers that join it.
 type site struct {
@@ -63,7 +63,7 @@ func newSite(t *testing.T) *site {
 	t.Cleanup(server.Close)
 	s.url = server.URL
 	s.check(os.WriteFile(filepath.Join(s.folder, "ca.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
-	s.check(os.WriteFile(filepath.Join(s.folder, "credential"), []byte(credential+"\n"), 0o600))
+	s.check(os.WriteFile(filepath.Join(s.folder, "credential"), []byte(fleetSecret+"\n"), 0o600))
 	return s
 }
 
@@ -81,11 +81,11 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	var answer any
 	switch in := json.NewDecoder(r.Body); {
-	case s.down.Load() || r.Header.Get("Authorization") != "Bearer "+credential:
+	case s.down.Load() || r.Header.Get("Authorization") != "Bearer "+fleetSecret:
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case r.URL.Path == "/v1/fleet/heartbeat" && in.Decode(&s.beat) == nil:
 		s.redeemed = append(s.redeemed, s.beat.Redeemed...)
-		answer = lobbyclient.Reply{ServerID: lobbyclient.ServerID(credential, s.beat.Instance), Keys: [][]byte{s.key.Public().(ed25519.PublicKey)}, NowMs: s.now().UnixMilli()}
+		answer = lobbyclient.Reply{ServerID: lobbyclient.ServerID(fleetSecret, s.beat.Instance), Keys: [][]byte{s.key.Public().(ed25519.PublicKey)}, NowMs: s.now().UnixMilli()}
 	case r.URL.Path == "/v1/fleet/results":
 		var result lobby.Match
 		_ = in.Decode(&result)
@@ -226,7 +226,7 @@ func TestAMatchOutlastsItsLobbyAndTheNextStartSendsItsResult(t *testing.T) {
 	s.until("it has registered anew, and sent the result", func() bool { return s.beat.Instance != beat.Instance && len(s.stored) > 0 })
 	signal()
 	s.check(wait())
-	if len(s.stored) != 1 || s.left != 1 || strings.Contains(s.log.String(), credential) {
+	if len(s.stored) != 1 || s.left != 1 || strings.Contains(s.log.String(), fleetSecret) {
 		t.Fatalf("%d farewells, %+v, and the log:\n%s", s.left, s.stored, &s.log)
 	}
 	if got := s.stored[0]; got.ID != s.logged(`finished" match=(\w+) lines=1 `) || got.Winner != sim.TeamB || got.Lines[0].PlayerID != "ann" || got.EndedAt.After(s.now()) {
@@ -343,20 +343,20 @@ func TestAWrongLobbySettingIsNamedAndNoSecretIsShown(t *testing.T) {
 	if err := os.WriteFile("hollow", []byte("-----BEGIN secret"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	const good = "--lobby=https://127.0.0.1:1 --lobby-credential=" + credential
+	const good = "--lobby=https://127.0.0.1:1 --lobby-credential=" + fleetSecret
 	for args, want := range map[string]string{
-		"--lobby=http://127.0.0.1:1":                                "--lobby needs lobby_credential",
-		"--lobby-credential=" + credential:                          "--lobby-credential needs lobby",
-		"--lobby=http://me:secret@127.0.0.1:1":                      "--lobby: a lobby's address is",
-		"--lobby=http://127.0.0.1:1 --lobby-credential=secret":      "--lobby-credential must be 16 to 256",
-		"--lobby=http://127.0.0.1:1 --lobby-credential-file=short":  "short: the credential must be",
-		"--lobby=http://192.0.2.1 --lobby-credential=" + credential: "in clear: use https://",
+		"--lobby=http://127.0.0.1:1":                                 "--lobby needs lobby_credential",
+		"--lobby-credential=" + fleetSecret:                          "--lobby-credential needs lobby",
+		"--lobby=http://me:secret@127.0.0.1:1":                       "--lobby: a lobby's address is",
+		"--lobby=http://127.0.0.1:1 --lobby-credential=secret":       "--lobby-credential must be 16 to 256",
+		"--lobby=http://127.0.0.1:1 --lobby-credential-file=short":   "short: the credential must be",
+		"--lobby=http://192.0.2.1 --lobby-credential=" + fleetSecret: "in clear: use https://",
 		good + " secret":                        "belongs to no flag",
 		good + " --lobby-credential-file=short": "keep one",
 		good + " --lobby-ca=short":              "short is not PEM",
 		good + " --lobby-ca=hollow":             "hollow has no certificate",
 		good + " --public-address=host:0":       "--public-address is",
-		good + " --public-address=::":          "--public-address is",
+		good + " --public-address=::":           "--public-address is",
 		good + " --public-address=http://host":  "--public-address is",
 		good + " --max-players=1":               "at least 2",
 	} {
@@ -367,4 +367,21 @@ func TestAWrongLobbySettingIsNamedAndNoSecretIsShown(t *testing.T) {
 	if out, _, err := runStopped(t, nil, strings.Fields("--check "+good)...); err != nil || strings.Contains(out, "secret") {
 		t.Errorf("%v\n%s", err, out)
 	}
+}
+
+func TestHeartbeatsNameThePlayersWhomTheServersOwnBansKeepOut(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	ann, bob := lobbyclient.NewID(), lobbyclient.NewID()
+	file := filepath.Join(s.folder, "bans.toml")
+	s.check(os.WriteFile(file, []byte("version = 2\n[[ban]]\nidentity = 'account:"+ann+"'"), 0o600))
+	signal, wait := s.start(nil)
+	s.listedAs(lobbyclient.Open)
+	s.visit(ann)
+	s.until("the one who was turned away is named", func() bool { return slices.Equal(s.beat.Barred, []string{ann}) })
+	s.visit(bob)
+	s.check(os.WriteFile(file, []byte("version = 2\n[[ban]]\nreason = 'rude'\nidentity = 'account:"+bob+"'"), 0o600))
+	s.until("only the one who was put out is named", func() bool { return slices.Equal(s.beat.Barred, []string{bob}) })
+	signal()
+	s.check(wait())
 }

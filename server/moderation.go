@@ -117,6 +117,7 @@ func (p *process) listBan(ban moderation.Ban) {
 	if err != nil {
 		p.log.Error("a ban could not be listed", "identity", entry.Identity, "reason", entry.Reason, "error", err)
 	}
+	p.barred.add(entry.Identity, ban.Who.Address)
 	if !added {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/match/evidence"
 	"github.com/salient-net/salient/server/internal/match/moderation"
 	"github.com/salient-net/salient/server/internal/ops/bans"
@@ -61,6 +62,18 @@ func TestAVoteChoosesTheNextMapOfTheRotation(t *testing.T) {
 	s.hears("The next map is b")
 	if next := s.playNext(); !strings.HasPrefix(next, "b ") {
 		t.Errorf("the next match is %s", next)
+	}
+}
+
+func TestThoseWhomAVoteBansAreNamedToTheLobbyUntilThatEnds(t *testing.T) {
+	s := startLive(t, "map = 'a.smap'\nstate = 'state'")
+	p, account := s.process, lobbyclient.NewID()
+	p.listBan(moderation.Ban{Who: evidence.Person{Identity: "account:" + account}, Reason: "voted out", For: 30 * time.Minute, Local: true})
+	if !p.barred.hasNews() || !slices.Equal(p.barred.accounts(p.bans, time.Now()), []string{account}) || p.barred.hasNews() {
+		t.Error("they are not named at once")
+	}
+	if later := p.barred.accounts(p.bans, time.Now().Add(31*time.Minute)); later != nil {
+		t.Errorf("%v are still named", later)
 	}
 }
 

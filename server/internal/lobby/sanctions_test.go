@@ -283,3 +283,31 @@ func TestAFullServerGetsItsVIPsAndAsManyOthersAsItsQueueHolds(t *testing.T) {
 		same(s, "the list", [3]int{listed.VIPSeats, listed.Queued, listed.QueueLength}, [3]int{1, 1, 4})
 	})
 }
+
+func TestQuickPlayPlacesAPlayerWhomOneServerKeepsOutOnAnother(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		search := lobby.Search{Version: version}
+		fuller, other := s.server(16, teams(3, 3)), s.server(16)
+		party := s.party(2)
+		placed := func(p *player) string {
+			must(p.Queue(ctx, search))
+			s.matchmake()
+			return p.where()
+		}
+		fuller.Barred = []string{lobbyclient.NewID(), party[1].ID}
+		fuller.beat()
+		same(s, "their party", placed(party[0]), other.ServerID())
+		same(s, "someone else", placed(s.player()), fuller.ServerID())
+
+		must(party[0].Queue(ctx, search))
+		other.Barred = []string{party[0].ID}
+		other.beat()
+		s.matchmake()
+		same(s, "with nowhere left", party[0].where(), string(lobby.Idle))
+		refused(s, errorOf(party[0].Queue(ctx, search)), "forbidden")
+
+		fuller.Barred = nil
+		fuller.beat()
+		same(s, "once the ban is over", placed(party[0]), fuller.ServerID())
+	})
+}

@@ -19,6 +19,8 @@ import (
 const (
 	// pollInterval is how often the server's State is read, so that a change is reported at once.
 	pollInterval = 200 * time.Millisecond
+	// newsInterval is the least time from one heartbeat to one that comes early for its news.
+	newsInterval = time.Second
 	// callTimeout limits a heartbeat, and so also how stale the lobby's time can be when it arrives.
 	callTimeout       = 5 * time.Second
 	deregisterTimeout = 2 * time.Second
@@ -33,6 +35,8 @@ type Server interface {
 	State() lobbyclient.State
 	// Heartbeat describes the server, apart from its State. Redeemed has the tickets used since the last call.
 	Heartbeat() lobbyclient.Heartbeat
+	// HasNews reports whether the next heartbeat should not wait for its turn.
+	HasNews() bool
 	// Families has a way to the lobby for each IP family in which the lobby is to detect the server's address.
 	Families() []*lobby.Endpoint
 	// Trust is given each of the lobby's answers as soon as it comes.
@@ -106,6 +110,9 @@ func (s *Sender) run(ctx context.Context) {
 		for due := time.Now().Add(lobbyclient.HeartbeatInterval); time.Now().Before(due) && s.server.State() == state; {
 			if !backoff.Sleep(ctx, pollInterval) {
 				return
+			}
+			if time.Until(due) <= lobbyclient.HeartbeatInterval-newsInterval && s.server.HasNews() {
+				break
 			}
 		}
 	}

@@ -51,6 +51,8 @@ func (s *fixture) Heartbeat() (beat lobbyclient.Heartbeat) {
 	return beat
 }
 
+func (s *fixture) HasNews() bool { return false }
+
 func (s *fixture) Families() []*lobby.Endpoint { return s.families }
 
 func (s *fixture) Trust(lobbyclient.Reply) { s.do(func() { s.trusted++ }) }

@@ -21,6 +21,8 @@ const (
 	HeartbeatInterval = 5 * time.Second
 	// MaxRedeemed is the limit of Heartbeat.Redeemed.
 	MaxRedeemed = 1024
+	// MaxBarred is the limit of Heartbeat.Barred.
+	MaxBarred = 256
 	// MaxLines is the limit of a result's lines.
 	MaxLines = 2048
 )
@@ -74,6 +76,8 @@ type Heartbeat struct {
 	QueueLength int `json:"queue_length"`
 	// OwnVIPs is set if the server's own file lists VIPs, whom the lobby does not know.
 	OwnVIPs bool `json:"own_vips"`
+	// Barred has the ids of some players whom the server's bans keep out. The queue places them elsewhere.
+	Barred []string `json:"barred,omitempty"`
 
 	// Teams counts the players of each team who have a seat: those in the match, those who
 	// load a map, and those whose seat is kept for their return. Bots that give way do not count.

@@ -48,6 +48,10 @@ func heartbeat(c *call) (any, error) {
 	for i, id := range b.Redeemed[:min(len(b.Redeemed), lobbyclient.MaxRedeemed)] {
 		in.id(fmt.Sprintf("redeemed[%d]", i), id)
 	}
+	in.require(len(b.Barred) <= lobbyclient.MaxBarred, "barred", "has %d ids; the limit is %d", len(b.Barred), lobbyclient.MaxBarred)
+	for i, id := range b.Barred[:min(len(b.Barred), lobbyclient.MaxBarred)] {
+		in.id(fmt.Sprintf("barred[%d]", i), id)
+	}
 	in.between("clock_ms", b.ClockMs, 0, 1<<53)
 	if in.err != nil {
 		return nil, in.err

@@ -530,6 +530,7 @@ components:
         teams: {type: array, items: {type: integer, minimum: 0, maximum: 65535}, maxItems: 16, description: "Seats taken on each team, so empty in a free-for-all."}
         game_name: {$ref: "#/components/schemas/GameName"}
         joining: {type: integer, minimum: 0, maximum: 65535, description: Seats taken on none of those teams.}
+        barred: {type: array, items: {$ref: "#/components/schemas/ID"}, maxItems: 256, description: Players whom its bans keep out. The queue places them elsewhere.}
         redeemed: {type: array, items: {$ref: "#/components/schemas/ID"}, maxItems: 1024, description: Tickets used since the last answer.}
         clock_ms: {type: integer, format: int64, minimum: 0, description: The server refuses every ticket that expired before this time of now_ms.}
     HeartbeatReply:

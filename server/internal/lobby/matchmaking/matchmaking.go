@@ -172,23 +172,25 @@ func (r *Pass) add(search lobby.Search, server *Server) {
 	p.add(server)
 }
 
-// Bans say where a party may not play: on the servers of some sources, or on all.
+// Bans say where a party may not play: on some servers, on those of some sources, or on all.
 type Bans struct {
 	Everywhere bool
 	Sources    []string
+	// Servers has ids.
+	Servers []string
 }
 
 // poolsFor returns the servers that match a search, without those that the party is banned from. It is nil if none
 // match.
 func (r *Pass) poolsFor(search lobby.Search, bans Bans) *[2]pool {
 	all := r.pools[search]
-	if all == nil || !bans.Everywhere && len(bans.Sources) == 0 {
+	if all == nil || !bans.Everywhere && len(bans.Sources)+len(bans.Servers) == 0 {
 		return all
 	}
 	var allowed [2]pool
 	for i := range all {
 		for _, server := range all[i].servers {
-			if !bans.Everywhere && !slices.Contains(bans.Sources, server.Source) {
+			if !bans.Everywhere && !slices.Contains(bans.Sources, server.Source) && !slices.Contains(bans.Servers, server.ID) {
 				allowed[i].add(server)
 			}
 		}

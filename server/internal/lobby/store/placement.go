@@ -102,6 +102,7 @@ func placeQueue(t *tx, pass *matchmaking.Pass, bans map[string]matchmaking.Bans,
 	var entry, ids string
 	var sinceMs int64
 	var search lobby.Search
+	barred := readBarred(t, now)
 	// The queue is read in growing pages, so that a pass which finds room reads little more than it places.
 	for limit, more := MaxBatch, true; more && len(reserved) < MaxBatch; limit *= 4 {
 		read := 0
@@ -110,9 +111,11 @@ func placeQueue(t *tx, pass *matchmaking.Pass, bans map[string]matchmaking.Bans,
 			append(args{&entry, &ids, &sinceMs}, kindFields(&search)...)...) {
 			players := strings.Split(ids, ",")
 			waited := time.Duration(now-sinceMs) * time.Millisecond
-			if pass.Refuses(search, len(players), bans[entry]) {
+			closed := bans[entry]
+			closed.Servers = barred.serversOf(players)
+			if pass.Refuses(search, len(players), closed) {
 				done = append(done, entry) // the party is told why when it queues again
-			} else if server, team := pass.Place(search, len(players), bans[entry], waited); server != nil {
+			} else if server, team := pass.Place(search, len(players), closed, waited); server != nil {
 				reserved.add(server.ID, team, players)
 				done = append(done, entry)
 				for range players {

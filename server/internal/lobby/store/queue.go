@@ -24,6 +24,10 @@ const (
 	MaxUnusedTickets = 4
 )
 
+// suitable ends a query for the servers that suit a search. Its arguments are withKind's, then listedSince.
+const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game, game_hash) = ($3, $4, $5, $6)
+	AND seen_ms >= $7 AND ` + matchable
+
 // beginPlacement checks that a leader may ask for slots, and withdraws the party's earlier offers. It returns
 // the party's key in the queue, and its players.
 func beginPlacement(t *tx, leader string, party lobby.Party, now int64) (entry string, players []string, err error) {
@@ -73,14 +77,15 @@ func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (
 		if err != nil {
 			return err
 		}
-		const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game, game_hash) = ($3, $4, $5, $6)
-			AND seen_ms >= $7 AND ` + matchable
 		banned := s.sanctionsOn(t, bans.Ban, players...)
 		if len(banned) > 0 {
 			sources := t.texts(`SELECT DISTINCT source`+suitable, withKind(search, listedSince(now))...)
 			if err := cmp.Or(s.checkNotBanned(t, leader), refuseParty(t, leader, banned, "these servers", sources...)); err != nil {
 				return err
 			}
+		}
+		if err := checkNotBarred(t, search, players, banned, now); err != nil {
+			return err
 		}
 		if size := len(players); size > 1 {
 			var largest int

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
@@ -98,17 +99,18 @@ func (s *Store) Heartbeat(ctx context.Context, credential string, b Beat) (lobby
 		}
 		if t.exec(`INSERT INTO servers (`+kindColumns+`, id, sequence, seen_ms, state, name, address, public_key, map, locked, capacity, joining, post,
 			game_name, team_count, team_a, team_b, later_teams, later_players,
-			other_address, voice, vip_seats, own_vips, queued, queue_length, source)
+			other_address, voice, vip_seats, own_vips, queued, queue_length, source, barred)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24,
-			$25, $26, $27, $28, $29, $30, COALESCE((SELECT `+sourceOf+` FROM credentials WHERE secret_hash = $31), ''))
+			$25, $26, $27, $28, $29, $30, COALESCE((SELECT `+sourceOf+` FROM credentials WHERE secret_hash = $31), ''), $32)
 			ON CONFLICT (id) DO UPDATE SET `+setKind+`, sequence = $8, seen_ms = $9, state = $10, name = $11, address = $12, public_key = $13,
 			map = $14, locked = $15, capacity = $16, joining = $17, post = $18,
 			game_name = $19, team_count = $20, team_a = $21, team_b = $22, later_teams = $23, later_players = $24,
-			other_address = $25, voice = $26, vip_seats = $27, own_vips = $28, queued = $29, queue_length = $30, source = excluded.source
+			other_address = $25, voice = $26, vip_seats = $27, own_vips = $28, queued = $29, queue_length = $30, source = excluded.source,
+			barred = $32
 			WHERE servers.sequence < $8`,
 			withKind(kind, id, b.Sequence, now, string(b.State), b.Name, address, b.Key, b.Map, b.Locked, b.Capacity, b.Joining, addressKey,
 				b.GameName, teams.count, teams.a, teams.b, teams.later, laterPlayers,
-				other, b.Voice, b.VIPSeats, b.OwnVIPs, b.Queued, b.QueueLength, hash(credential))...) == 0 {
+				other, b.Voice, b.VIPSeats, b.OwnVIPs, b.Queued, b.QueueLength, hash(credential), strings.Join(b.Barred, ","))...) == 0 {
 			return nil
 		}
 		t.exec(`DELETE FROM seats WHERE server_id = $1 AND (expires_ms < $2 OR ticket_id `+t.in("$3")+`)`, id, min(now, b.ClockMs), asJSON(b.Redeemed))

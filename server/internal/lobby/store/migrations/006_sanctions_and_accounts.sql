@@ -84,3 +84,7 @@ ALTER TABLE servers ADD COLUMN vip_seats INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE servers ADD COLUMN own_vips BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE servers ADD COLUMN queued INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE servers ADD COLUMN queue_length INTEGER NOT NULL DEFAULT 0;
+
+-- The ids of the players whom a server's own bans keep out, with commas between.
+ALTER TABLE servers ADD COLUMN barred TEXT NOT NULL DEFAULT '';
+CREATE INDEX servers_that_bar ON servers (id) WHERE barred <> '';

@@ -35,6 +35,10 @@ func _play() -> void:
 	ann.queue_free()
 	bob.free()
 	await until(func() -> bool: return ear.get_channels().is_empty())
+	ear.keys_enabled = true
+	ear.mode = NetVoice.Mode.VOICE_ACTIVATION
+	await press(KEY_B)
+	expect(not ear.microphone_on, "the key not to turn the microphone on outside a match")
 
 
 func check_keys(voice: NetVoice) -> void:
@@ -49,6 +53,17 @@ func check_keys(voice: NetVoice) -> void:
 	expect(failures.is_empty(), "a typed key to do nothing, even once the chat has closed")
 	key(KEY_B, false)
 	await frames(2)
+	var dialog := AcceptDialog.new()
+	for surface: Viewport in [dialog, SubViewport.new()]:
+		var field := LineEdit.new()
+		surface.add_child(field)
+		root.add_child(surface)
+		if surface is AcceptDialog:
+			dialog.popup_centered()
+		field.grab_focus()
+		await press(KEY_B)
+		expect(failures.is_empty(), "a key that is typed in a %s to do nothing" % surface.get_class())
+		surface.free()
 	await press(KEY_B)
 	expect(failures.size() == 1 and "enable_input" in failures[0], "to be told of the setting, and not %s" % [failures])
 	expect("Enable Input" in voice._get_configuration_warnings()[0], "the editor to warn of it")

@@ -34,13 +34,12 @@ func held_channel(voice: NetVoice) -> StringName:
 	# The game's own actions choose their keys first, as a match begins.
 	if _is_stale and voice.keys_enabled and not present.is_empty():
 		_bind(present)
-	var is_typing: bool = _is_typing(voice.get_viewport().gui_get_focus_owner())
 	var down: Array[StringName] = []
 	for channel: StringName in _channels:
 		var action: StringName = PREFIX + channel
 		if not voice.keys_enabled or not InputMap.has_action(action) or not Input.is_action_pressed(action):
 			_typed.erase(channel)
-		elif is_typing and channel not in _typed:
+		elif channel not in _typed and _is_typing(voice.get_tree()):
 			_typed.append(channel)
 		elif channel not in _typed:
 			down.append(channel)
@@ -51,8 +50,14 @@ func held_channel(voice: NetVoice) -> StringName:
 	return _held
 
 
-static func _is_typing(focus: Control) -> bool:
-	return focus is TextEdit or focus is LineEdit and (focus as LineEdit).is_editing()
+# Each dialog and SubViewport has a focus of its own. Godot lists them all only in this group.
+static func _is_typing(tree: SceneTree) -> bool:
+	for viewport: Viewport in tree.get_nodes_in_group(&"_viewports"):
+		var focus: Control = viewport.gui_get_focus_owner()
+		var takes_text: bool = focus is TextEdit or focus is LineEdit and (focus as LineEdit).is_editing()
+		if takes_text and (focus.get_window() == tree.root or focus.get_window().has_focus()):
+			return true
+	return false
 
 
 func _bind(present: Array[StringName]) -> void:

@@ -29,7 +29,8 @@ func update(key: StringName, channels: _Channels) -> String:
 	var is_activated: bool = _settings.mode == NetVoice.Mode.VOICE_ACTIVATION
 	var toggles: bool = is_activated and key == _settings.activation_channel
 	if toggles and key != _last_key:
-		_settings.microphone_on = not _settings.microphone_on
+		# Outside a match nothing would show that it is on, and the microphone would open as the next one begins.
+		_settings.microphone_on = not _settings.microphone_on and channels.state != SalientVoice.STATE_OFF
 	_last_key = key
 	_push(scripted if scripted or toggles else key)
 

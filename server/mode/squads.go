@@ -9,12 +9,25 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
+// transferTicks is the least time between two rounds of transfers. Each round sends everyone the squads again.
+const transferTicks = sim.TickRate / 4
+
 // squads puts each team's players into groups. A squad keeps its number while it is empty.
 type squads struct {
 	teams   [2][][]soldier
 	changed bool
 	// pages is what was last published.
 	pages []match.Squads
+	// requests has each player's latest that waits for the next round of transfers, which is in untilTransfers ticks.
+	requests       []squadRequest
+	untilTransfers int
+}
+
+// A squadRequest has a squad's number as a player sent it.
+type squadRequest struct {
+	from   sim.ID
+	team   sim.Team
+	number string
 }
 
 type soldier struct {
@@ -34,14 +47,11 @@ func (s *squads) find(id sim.ID) (squad []soldier, index int) {
 	return nil, -1
 }
 
-// update follows who has come, gone and asked for another squad, and tells everyone once a second.
+// update follows who has come and gone, once a second. A transfer is published in the tick that makes it, as a squad's
+// voice and chat go by what is published.
 func (s *squads) update(m *Match, size int) {
-	for _, message := range m.Messages {
-		if p := m.Player(message.From); p != nil && message.Name == match.JoinSquadMessage {
-			s.transfer(m, p, string(message.Data), size)
-		}
-	}
-	if m.Frame.Age%sim.TickRate != 1 && !m.Began {
+	transferred := s.grantRequests(m, size)
+	if !transferred && m.Frame.Age%sim.TickRate != 1 && !m.Began {
 		return
 	}
 	s.remove(func(id sim.ID) bool { return m.Frame.Player(id) == nil })
@@ -52,6 +62,28 @@ func (s *squads) update(m *Match, size int) {
 		s.changed = false
 		s.publishPages(m)
 	}
+}
+
+// grantRequests takes the players' new requests, and reports whether it has run a round of transfers.
+func (s *squads) grantRequests(m *Match, size int) bool {
+	for _, message := range m.Messages {
+		if p := m.Player(message.From); p != nil && message.Name == match.JoinSquadMessage {
+			s.requests = slices.DeleteFunc(s.requests, func(r squadRequest) bool { return r.from == p.ID })
+			s.requests = append(s.requests, squadRequest{p.ID, p.Team, string(message.Data)})
+		}
+	}
+	s.untilTransfers = max(s.untilTransfers-1, 0)
+	if len(s.requests) == 0 || s.untilTransfers > 0 {
+		return false
+	}
+	for _, r := range s.requests {
+		if p := m.Player(r.from); p != nil && p.Team == r.team {
+			s.transfer(m, p, r.number, size)
+		}
+	}
+	s.requests = s.requests[:0]
+	s.untilTransfers = transferTicks
+	return true
 }
 
 func (s *squads) remove(gone func(sim.ID) bool) {

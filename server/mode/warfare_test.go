@@ -2,6 +2,7 @@ package mode_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,5 +126,26 @@ func TestTheSquadsOfTheLargestMatchFitTheirMessages(t *testing.T) {
 		if shown := show(players); shown != players || players == sim.DefaultPlayers && len(pages) != 1 {
 			t.Errorf("%d pages show %d of %d players", len(pages), shown, players)
 		}
+	}
+}
+
+func TestAFloodOfRequestsForSquadsPublishesThemFourTimesASecond(t *testing.T) {
+	w, m := warfare(t, "hill")
+	m.Frame.Players = []sim.Player{{Team: sim.TeamA, Generation: 1}}
+	m.Players = []mode.Player{{ID: sim.NewID(0, 1), Team: sim.TeamA}}
+	m.Frame.Age = 1
+	w.Tick(m)
+	var ticks []int
+	for tick := range sim.TickRate - 1 {
+		m.Frame.Age++
+		m.Commands = nil
+		m.Messages = []mode.Message{{From: m.Players[0].ID, Name: match.JoinSquadMessage, Data: []byte{"21"[len(ticks)%2]}}}
+		w.Tick(m)
+		if slices.ContainsFunc(m.Commands, func(c mode.Command) bool { return c.Name == match.SquadsMessage }) {
+			ticks = append(ticks, tick)
+		}
+	}
+	if want := []int{0, 15, 30, 45}; !slices.Equal(ticks, want) {
+		t.Errorf("they are published in the ticks %v, and should be in %v", ticks, want)
 	}
 }

@@ -119,7 +119,9 @@ func TestDebiansRCONClientRunsEveryCommand(t *testing.T) {
 	} {
 		h.run(step[0], step[1])
 	}
-	h.until(func() bool { return strings.Contains(h.chat, `don't "stop"; now`) && strings.Contains(h.chat, "calm down") })
+	h.until(func() bool {
+		return strings.Contains(h.chat, `don't "stop"; now`) && strings.Contains(h.chat, "calm down")
+	})
 
 	id := h.player.Session().ID()
 	other := map[bool]string{true: "b", false: "a"}[h.Frame().Player(id).Team == 1]

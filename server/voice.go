@@ -11,15 +11,12 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/salient-net/salient/core/netcode/voicewire"
 	"github.com/salient-net/salient/core/transport/udp"
 	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/internal/voice"
 	"github.com/salient-net/salient/server/internal/voice/exchange"
 )
-
-// voicePortOffset is added to the game's port for the built-in relay's. Hosts run servers on consecutive ports, so it
-// is far from the next one.
-const voicePortOffset = 1000
 
 // VoiceSettings are the settings under [voice]. With the zero value, the server runs a relay of its own.
 type VoiceSettings = settings.Voice
@@ -84,8 +81,8 @@ func (v *voiceChat) listen(address string, game netip.AddrPort) (err error) {
 		v.socket, err = udp.Listen(address)
 		return err
 	}
-	if game.Port() != 0 && game.Port() <= math.MaxUint16-voicePortOffset {
-		v.socket, v.defaultPortErr = udp.Listen(netip.AddrPortFrom(game.Addr(), game.Port()+voicePortOffset).String())
+	if game.Port() != 0 && game.Port() <= math.MaxUint16-voicewire.PortOffset {
+		v.socket, v.defaultPortErr = udp.Listen(netip.AddrPortFrom(game.Addr(), game.Port()+voicewire.PortOffset).String())
 	}
 	if v.socket == nil {
 		v.socket, err = udp.Listen(netip.AddrPortFrom(game.Addr(), 0).String())

@@ -179,7 +179,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	switch event.Kind {
 	case transport.Connected:
 		s.outbox.server = event.Peer
-		s.voice.server = event.Addr.Addr()
+		s.voice.server = event.Addr
 		s.watchdog.feed(now)
 		s.login.sendHello(now, &s.config, event.Handshake)
 	case transport.Disconnected:

@@ -12,7 +12,7 @@ func (s *Session) Voice() Voice {
 
 // VoiceGrant returns what a voice client connects with. It takes the address at which the game server answered, or zero
 // if that is the one that the transport dialled. A dial.Conn has a method that knows it.
-func (s *Session) VoiceGrant(server netip.Addr) VoiceGrant {
+func (s *Session) VoiceGrant(server netip.AddrPort) VoiceGrant {
 	if s.state == Closed {
 		return VoiceGrant{}
 	}

@@ -41,6 +41,8 @@ type Client struct {
 	// attempts counts the dials, and retryAt is when the next may begin.
 	attempts uint64
 	retryAt  time.Duration
+	// onOtherPort says which of the grant's ports is dialled. They take turns until one has been joined.
+	onOtherPort, hasJoined bool
 	// conn is nil between two attempts.
 	conn *connection
 
@@ -88,6 +90,8 @@ func openUDP(relay netip.AddrPort) (transport.Socket, error) {
 func (c *Client) SetGrant(grant Grant) {
 	if grant != c.grant {
 		c.hangUp(nil)
+		c.onOtherPort = false
+		c.hasJoined = false
 		c.grant = grant
 		c.retryAt = 0
 	}
@@ -163,10 +167,25 @@ func (c *Client) Step(now time.Duration) []Frame {
 		return nil
 	}
 	if err := c.step(now); err != nil {
-		c.hangUp(err)
+		c.hangUp(c.explain(err))
 		c.retryAt = now + retryWait
+		if !c.hasJoined && c.grant.OtherPort != 0 {
+			c.onOtherPort = !c.onOtherPort
+		}
 	}
 	return c.frames
+}
+
+// explain adds what a player can pass on to the host, if the relay has never been reached.
+func (c *Client) explain(err error) error {
+	_, hasAnswered := errors.AsType[voicewire.Refusal](err)
+	switch {
+	case c.hasJoined || hasAnswered:
+		return err
+	case c.grant.Refused.IsValid():
+		return fmt.Errorf("the server's voice relay has the private address %v: the host must set voice.public_address", c.grant.Refused)
+	}
+	return fmt.Errorf("%w: the host may have to open UDP port %d, or set voice.public_address", err, c.grant.Relay.Port())
 }
 
 func (c *Client) step(now time.Duration) error {
@@ -195,13 +214,17 @@ func (c *Client) dial() error {
 	if err := c.options.Link.Validate(); err != nil {
 		return err
 	}
-	socket, err := c.options.Open(c.grant.Relay)
+	relay := c.grant.Relay
+	if c.onOtherPort {
+		relay = netip.AddrPortFrom(relay.Addr(), c.grant.OtherPort)
+	}
+	socket, err := c.options.Open(relay)
 	if err != nil {
 		return err
 	}
 	c.attempts++
 	link := netsim.Impair(socket, c.options.Link, c.options.LinkSeed+c.attempts)
-	host, err := voiceconn.Dial(link, c.grant.Relay, new(secure.PublicKey(c.grant.Key)), c.options.Random)
+	host, err := voiceconn.Dial(link, relay, new(secure.PublicKey(c.grant.Key)), c.options.Random)
 	if err != nil {
 		return err
 	}
@@ -238,6 +261,7 @@ func (c *Client) receive(now time.Duration, event transport.Event) error {
 		return *m
 	case *voicewire.Joined:
 		c.conn.joined = true
+		c.hasJoined = true
 		c.err = nil
 		c.stats.Connections++
 	case *voicewire.Bundle:

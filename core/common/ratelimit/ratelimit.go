@@ -41,3 +41,8 @@ func (l Limiter) Has(now time.Duration, n int) bool {
 
 // IsFull reports whether the limiter is the same as a new one, so that a table of them may drop it.
 func (l Limiter) IsFull(now time.Duration) bool { return l.Has(now, l.bucket.Burst()) }
+
+// SetRate changes how many tokens the bucket gains a second, from now on.
+func (l Limiter) SetRate(now time.Duration, perSecond int) {
+	l.bucket.SetLimitAt(instant(now), rate.Limit(perSecond))
+}

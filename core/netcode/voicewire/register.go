@@ -89,7 +89,7 @@ func (m *Registered) read(body []byte) error {
 	return readArray(m.Proof[:], t.ProofBytes(), "the proof")
 }
 
-// Usage says how much voice each seat of a room has lately been sent.
+// Usage says how much the relay has set aside for the voice of each seat of a room.
 type Usage struct{ Kbps []uint8 }
 
 func (*Usage) header() (voiceschema.Kind, transport.Channel) {

@@ -22,6 +22,10 @@ import (
 // Version is that of the messages.
 const Version = uint16(voiceschema.VersionCurrent)
 
+// PortOffset is added to the game's port for the built-in relay's. Hosts run servers on consecutive ports, so it is far
+// from the next one.
+const PortOffset = 1000
+
 // The limits that a relay, its game servers and their clients share.
 const (
 	// FrameInterval is how much sound a frame holds.

@@ -214,3 +214,18 @@ func TestNothingIsForwardedOnStaleRoutes(t *testing.T) {
 		t.Errorf("dropped %v", r.counters().Dropped)
 	}
 }
+
+func TestSpeakersWhoMarkEveryFrameAsAnEndDoNotShareAPlace(t *testing.T) {
+	r, m := builtIn(t, 7)
+	var taps []*voicetest.Tap
+	for seat := range 6 {
+		taps = append(taps, m.tap(seat))
+	}
+	for _, tap := range taps {
+		tap.Post(&voicewire.Speech{Frame: voicewire.Frame{Channel: team, End: true, Opus: voicetest.Packet("")}})
+	}
+	r.run(100 * ms)
+	if heard := m.players[6].speakers(); len(heard) != chat.MaxSpeakers {
+		t.Errorf("the listener hears %v at once", heard)
+	}
+}

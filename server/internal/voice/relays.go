@@ -11,9 +11,6 @@ import (
 	"github.com/salient-net/salient/server/internal/voice/relay"
 )
 
-// usageInterval is how often the built-in relay tells the match of its clients' bandwidth.
-const usageInterval = 100 * time.Millisecond
-
 // A RelayConfig describes a relay, built in or separate.
 type RelayConfig struct {
 	// Listen returns the socket for each start. The service closes it.
@@ -72,7 +69,6 @@ type builtInRelay struct {
 	relay    *relay.Relay
 	room     *relay.Room
 	exchange *exchange.Exchange
-	usageAt  time.Duration
 }
 
 func (w *builtInRelay) step(now time.Duration) (time.Duration, error) {
@@ -81,9 +77,8 @@ func (w *builtInRelay) step(now time.Duration) (time.Duration, error) {
 		w.room.Update(now, routes)
 	}
 	wait := w.relay.Step(now)
-	if now >= w.usageAt {
-		w.usageAt = now + usageInterval
-		w.exchange.SetKbps(w.room.Kbps())
+	if kbps, due := w.room.TakeReport(); due {
+		w.exchange.SetKbps(kbps)
 	}
 	return wait, nil
 }

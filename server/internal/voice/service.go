@@ -153,18 +153,18 @@ func (s *Service) run() {
 	defer s.closeWorker()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for {
-		select {
-		case <-s.stop:
-			return
-		case <-timer.C:
-		}
+	for { // the first step always runs, as only a worker closes the socket
 		began := time.Since(s.started)
 		wait := s.Step(began)
 		ended := time.Since(s.started)
 		s.totals.Busy += ended - began
 		s.steppedAt.Store(int64(ended))
 		timer.Reset(max(began+wait-ended, 0))
+		select {
+		case <-s.stop:
+			return
+		case <-timer.C:
+		}
 	}
 }
 

@@ -3,7 +3,11 @@
 package voice_test
 
 import (
+	"crypto/rand"
+	"fmt"
+	"log/slog"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +15,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/core/transport/udp"
 	chat "github.com/salient-net/salient/core/voice"
 	"github.com/salient-net/salient/schema/voiceschema"
 	"github.com/salient-net/salient/server/internal/voice"
@@ -213,5 +218,44 @@ func TestForwardingAllocatesNothing(t *testing.T) {
 	before := r.counters().FramesSent
 	if allocations := testing.AllocsPerRun(3, func() { r.run(time.Second) }); allocations > 0 || r.counters().FramesSent == before {
 		t.Errorf("%v allocations in a second of the relay, its uplink and its clients", allocations)
+	}
+}
+
+func TestARelayThatIsClosedAsItStartsFreesItsPort(t *testing.T) {
+	address := "127.0.0.1:0"
+	for range 20 {
+		socket, err := udp.Listen(address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		address = socket.Addr().String()
+		service := voice.NewRelay(voice.RelayConfig{Listen: voice.Reopen(socket), MaxClients: 1, Random: rand.Reader, Log: slog.New(slog.DiscardHandler)})
+		service.Start()
+		service.Close()
+	}
+}
+
+func TestAClientFindsARelayOnItsOtherPortOrSaysWhatTheHostMustDo(t *testing.T) {
+	r, m := builtIn(t, 1)
+	attempt := func(change func(*chat.Grant)) *chat.Client {
+		c := chat.NewClient(chat.Options{Open: func(netip.AddrPort) (transport.Socket, error) { return r.network.Listen(), nil }})
+		t.Cleanup(c.Close)
+		grant := m.grant(0)
+		grant.Relay = netip.AddrPortFrom(grant.Relay.Addr(), 9)
+		change(&grant)
+		c.SetGrant(grant)
+		for end := r.now + 4500*ms; r.now < end && c.State() != chat.Connected; r.step() {
+			c.Step(r.now)
+		}
+		return c
+	}
+	for want, refused := range map[string]netip.Addr{"open UDP port 9": {}, "the private address 10.0.0.2": netip.MustParseAddr("10.0.0.2")} {
+		c := attempt(func(g *chat.Grant) { g.Refused = refused })
+		if c.State() != chat.Connecting || !strings.Contains(fmt.Sprint(c.Err()), want) {
+			t.Errorf("the client says %q, and should say %q", c.Err(), want)
+		}
+	}
+	if c := attempt(func(g *chat.Grant) { g.OtherPort = m.grant(0).Relay.Port() }); c.State() != chat.Connected {
+		t.Errorf("with the right port as the other, the client says %q", c.Err())
 	}
 }

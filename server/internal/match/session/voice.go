@@ -13,7 +13,7 @@ func (s *Session) newVoiceRouter(config *Config) *voice.Router {
 	}
 	return voice.New(voice.Config{
 		Roster: s.roster, History: &s.history, Exchange: config.Voice, Secret: config.Secret,
-		Squads: s.messaging.Squads, Earshot: s.replication.Earshot,
+		Squads: s.messaging.Squads, Earshot: s.replication.Earshot, Log: config.Log,
 	})
 }
 

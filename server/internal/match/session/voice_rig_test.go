@@ -42,7 +42,11 @@ type voiceMatch struct {
 // newVoiceMatch has no relay yet.
 func newVoiceMatch(t *testing.T, s setup) *voiceMatch {
 	v := &voiceMatch{exchange: exchange.New(sim.DefaultPlayers)}
+	configure := s.configure
 	s.configure = func(c *session.Config) {
+		if configure != nil {
+			configure(c)
+		}
 		c.Voice = v.exchange
 		c.Moderation.FindMute = func(identity string) (string, bool) { return "muted", identity == v.muted }
 	}
@@ -68,6 +72,18 @@ func (v *voiceMatch) startRelay(config voice.RelayConfig) *voice.Service {
 	config.Random = v.random
 	config.Log = slog.New(slog.DiscardHandler)
 	return v.keep(voice.NewRelay(config))
+}
+
+const voiceCredential = "a-credential-of-32-bytes-or-so!!"
+
+// startSeparateRelay also starts the uplink to it.
+func (v *voiceMatch) startSeparateRelay(link netsim.Conditions) {
+	dial := func() (voice.Destination, error) {
+		to := v.relaySocket.Addr()
+		return voice.Destination{Socket: netsim.Impair(v.network.Listen(), link, v.random.Uint64()), Addr: to, Public: wire.VoiceRelay{Port: to.Port()}}, nil
+	}
+	v.keep(voice.NewUplink(voice.UplinkConfig{Dial: dial, Credential: voiceCredential, Exchange: v.exchange, Random: v.random, Log: slog.New(slog.DiscardHandler)}))
+	v.startRelay(voice.RelayConfig{Credential: voiceCredential, MaxServers: 1})
 }
 
 // tappedMatch has a built-in relay, and some players who are connected to it. With two teams, the even ones are in the

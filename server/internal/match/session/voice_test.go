@@ -5,7 +5,6 @@ package session_test
 import (
 	"bytes"
 	"errors"
-	"log/slog"
 	"net/netip"
 	"slices"
 	"testing"
@@ -17,7 +16,6 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/netsim"
 	chat "github.com/salient-net/salient/core/voice"
 	"github.com/salient-net/salient/server/internal/voice"
 	"github.com/salient-net/salient/server/internal/voice/voicetest"
@@ -87,12 +85,19 @@ func TestVoiceOfTheDeadReachesOnlyTheirDeadTeammates(t *testing.T) {
 	v.wantHeard(2, chat.Proximity, 3, 5, 6, 7)
 }
 
-func TestVoiceFollowsAChangeOfSquad(t *testing.T) {
+func TestVoiceFollowsAChangeOfSquadInItsTick(t *testing.T) {
 	v := voiceWarfare(t)
-	check(t, v.players[0].Send(state.JoinSquadMessage, []byte("3")))
-	v.run(1100 * ms)
+	ask := func(player int, squad string) {
+		v.run(100 * ms)
+		check(t, v.players[player].Send(state.JoinSquadMessage, []byte(squad)))
+		v.run(20 * ms) // it leaves with the player's next input
+	}
+	ask(0, "3")
 	v.wantHeard(2, chat.Squad)
 	v.wantHeard(0, chat.Command, 2, 4)
+	ask(0, "1") // which another leads by now
+	v.wantHeard(4, chat.Command, 2)
+	v.wantHeard(2, chat.Squad, 0)
 }
 
 func TestVoiceNearbyReachesEnemiesOnlyAsFarAsFootstepsAndNoOneOutsideTheSnapshots(t *testing.T) {
@@ -182,15 +187,9 @@ func TestVoiceChannelsOfAModeTheResultsAndAChangeOfMap(t *testing.T) {
 }
 
 func TestVoiceReturnsSoonAfterAKilledRelayRestartsAndNoPlayerIsDropped(t *testing.T) {
-	const credential = "a-credential-of-32-bytes-or-so!!"
 	for _, downFor := range []time.Duration{0, 2100 * ms, 3900 * ms, 15 * time.Second} {
 		v := newVoiceMatch(t, setup{level: field(t, 10), mode: mode.Builtin()[0], settings: brief()})
-		dial := func() (voice.Destination, error) {
-			to := v.relaySocket.Addr()
-			return voice.Destination{Socket: netsim.Impair(v.network.Listen(), typical, v.random.Uint64()), Addr: to, Public: wire.VoiceRelay{Port: to.Port()}}, nil
-		}
-		v.keep(voice.NewUplink(voice.UplinkConfig{Dial: dial, Credential: credential, Exchange: v.exchange, Random: v.random, Log: slog.New(slog.DiscardHandler)}))
-		v.startRelay(voice.RelayConfig{Credential: credential, MaxServers: 1})
+		v.startSeparateRelay(typical)
 		var clients []*chat.Client
 		for range 4 {
 			v.join(typical)
@@ -227,7 +226,7 @@ func TestVoiceReturnsSoonAfterAKilledRelayRestartsAndNoPlayerIsDropped(t *testin
 		for waiting := true; waiting; {
 			_, _, waiting = v.relaySocket.Receive(v.now, make([]byte, transport.MaxDatagram))
 		}
-		v.startRelay(voice.RelayConfig{Credential: credential, MaxServers: 1})
+		v.startRelay(voice.RelayConfig{Credential: voiceCredential, MaxServers: 1})
 		t.Logf("after %v down, voice returned in %v", downFor, untilAllHear())
 		if !v.allArePlaying() || v.server.Counters().Players != len(clients) {
 			t.Errorf("after %v down, %d players are left", downFor, v.server.Counters().Players)

@@ -3,8 +3,11 @@
 package voice
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"log/slog"
 	"math/rand/v2"
+	"net/netip"
 	"slices"
 
 	"github.com/salient-net/salient/core/netcode/snapshot"
@@ -27,8 +30,9 @@ const (
 	newcomerTicks = sim.TickRate + 1
 	// maxNoticesPerTick spreads the messages that tell everyone of a new relay.
 	maxNoticesPerTick = 16
-	// freeKbps is what voice may take beside a game's whole budget. With the game's 190 it makes 250.
-	freeKbps = 60
+	// sharedKbps is for the game's budget and voice together. The rest of the limit of 250 covers the game's transport,
+	// the bursts of both, and what the game sends before it has learnt that voice needs more.
+	sharedKbps = 225
 )
 
 // A Config is what a Router reads.
@@ -42,6 +46,7 @@ type Config struct {
 	Squads func() *roster.Squads
 	// Earshot sets a bit for the slot of each player whom a playing client may hear nearby.
 	Earshot func(c *roster.Client, slots []uint64)
+	Log     *slog.Logger
 }
 
 // A Router serves one match after another.
@@ -62,6 +67,8 @@ type Router struct {
 	version      uint32
 	untilRefresh int
 	notice       wire.Voice
+	// warned is set once the host has been told that the relay's address is of no use to some player.
+	warned bool
 }
 
 // A seatNumber is one more than the index of a client's seat, or zero if it has none.
@@ -90,10 +97,10 @@ func (r *Router) Begin(world *sim.World) {
 	r.matches++
 }
 
-// GameKbps returns the most that the game may send a client, beside the voice that the relay is sending it.
+// GameKbps returns the most that the game may send a client, beside what the relay has set aside for its voice.
 func (r *Router) GameKbps(c *roster.Client) int {
 	if number := *r.numbers.Of(c); number != 0 {
-		return budget.MaxKbps - max(r.config.Exchange.Kbps(int(number)-1)-freeKbps, 0)
+		return min(sharedKbps-r.config.Exchange.Kbps(int(number)-1), budget.MaxKbps)
 	}
 	return budget.MaxKbps
 }
@@ -213,4 +220,19 @@ func (r *Router) tell(index int) {
 		r.notice.Channels = append(r.notice.Channels, shown)
 	}
 	s.client.Send(&r.notice)
+	r.checkReach(s.client.Addr.Addr())
 }
+
+// checkReach warns of a relay that has only private addresses, when it is first named to a player who has a public one.
+func (r *Router) checkReach(player netip.Addr) {
+	relay := &r.shared.relay
+	named := cmp.Or(relay.IPv4, relay.IPv6)
+	if r.warned || !named.IsValid() || isPublic(relay.IPv4) || isPublic(relay.IPv6) || !isPublic(player) {
+		return
+	}
+	r.warned = true
+	r.config.Log.Warn("the voice relay's address is private, so players from outside look for it at the game's: if it is not there, set voice.public_address",
+		"relay", netip.AddrPortFrom(named, relay.Port))
+}
+
+func isPublic(addr netip.Addr) bool { return addr.IsGlobalUnicast() && !addr.IsPrivate() }

@@ -1,9 +1,12 @@
 package voice_test
 
 import (
+	"log/slog"
+	"net/netip"
+	"slices"
+	"strings"
 	"testing"
 
-	"github.com/salient-net/salient/core/netcode/voicewire"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -25,6 +28,7 @@ type rig struct {
 	voice    mode.Voice
 	// messages counts those to clients.
 	messages int
+	log      strings.Builder
 }
 
 func (r *rig) Send(transport.Peer, transport.Channel, []byte) { r.messages++ }
@@ -35,7 +39,7 @@ func newRig(t testing.TB) *rig {
 	r := &rig{world: f.World, exchange: exchange.New(sim.DefaultPlayers)}
 	r.roster = roster.New(sim.DefaultPlayers, r)
 	r.Router = voice.New(voice.Config{
-		Roster: r.roster, History: f.History, Exchange: r.exchange,
+		Roster: r.roster, History: f.History, Exchange: r.exchange, Log: slog.New(slog.NewTextHandler(&r.log, nil)),
 		Squads: func() *roster.Squads { return &r.squads }, Earshot: func(*roster.Client, []uint64) {},
 	})
 	r.Begin(f.World)
@@ -130,11 +134,31 @@ func TestANewRelayIsAnnouncedToAFewPlayersInEachTick(t *testing.T) {
 func TestTheGameMakesRoomForVoiceWithin250Kbps(t *testing.T) {
 	r := newRig(t)
 	r.exchange.SetKbps([]uint8{0, 60, 110, 255})
-	const transportKbps = 10
-	for slot, voiceKbps := range []int{0, 60, 110, voicewire.MaxKbps} {
-		if got := r.GameKbps(r.roster.Slots()[slot]); got != min(250-transportKbps-voiceKbps, budget.MaxKbps) {
-			t.Errorf("beside %d kbps of voice, the game has %d", voiceKbps, got)
+	for slot, want := range []int{budget.MaxKbps, 165, 115, 100} {
+		if got := r.GameKbps(r.roster.Slots()[slot]); got != want {
+			t.Errorf("beside %d kbps of voice, the game has %d, and should have %d", r.exchange.Kbps(slot), got, want)
 		}
+	}
+}
+
+func TestTheHostIsToldOnceOfARelayThatAPlayerMayNotDial(t *testing.T) {
+	r := newRig(t)
+	warnings := func(player string, relay wire.VoiceRelay) int {
+		for _, c := range r.roster.Connected() {
+			c.Addr = netip.MustParseAddrPort(player)
+		}
+		relay.Port = r.exchange.Relay().Port + 1
+		r.exchange.SetRelay(relay)
+		r.tick(20)
+		return strings.Count(r.log.String(), "voice.public_address")
+	}
+	private, public := netip.MustParseAddr("10.0.0.2"), netip.MustParseAddr("2001:db8::2")
+	got := []int{
+		warnings("192.0.2.1:1", wire.VoiceRelay{}), warnings("192.0.2.1:1", wire.VoiceRelay{IPv4: private, IPv6: public}),
+		warnings("10.0.0.1:1", wire.VoiceRelay{IPv4: private}), warnings("192.0.2.1:1", wire.VoiceRelay{IPv4: private}),
+	}
+	if !slices.Equal(got, []int{0, 0, 0, 1}) {
+		t.Errorf("the counts of warnings are %v:\n%s", got, &r.log)
 	}
 }
 

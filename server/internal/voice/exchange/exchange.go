@@ -73,7 +73,7 @@ func (e *Exchange) Relay() wire.VoiceRelay {
 	return relay
 }
 
-// SetKbps says how much voice the first seats are being sent. The rest are sent none.
+// SetKbps says how much is set aside for the voice of the first seats. The rest are sent none.
 func (e *Exchange) SetKbps(bySeat []uint8) {
 	for seat := range e.kbps {
 		var kbps uint32
@@ -84,5 +84,5 @@ func (e *Exchange) SetKbps(bySeat []uint8) {
 	}
 }
 
-// Kbps returns how much voice a seat is being sent, which is at most voicewire.MaxKbps.
+// Kbps returns how much is set aside for a seat's voice, which is at most voicewire.MaxKbps.
 func (e *Exchange) Kbps(seat int) int { return int(e.kbps[seat].Load()) }

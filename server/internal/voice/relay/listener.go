@@ -52,7 +52,7 @@ func (i importance) isBelow(other importance) bool {
 }
 
 func newListener() listener {
-	return listener{outbox: outbox{budget: ratelimit.New(budgetBytesPerSecond, budgetBurstBytes)}}
+	return listener{outbox: outbox{budget: ratelimit.New(voicewire.MaxKbps*1000/8, budgetBurstBytes)}}
 }
 
 func (l *listener) wants(player sim.ID) bool {
@@ -71,8 +71,22 @@ func (l *listener) setPreferences(m *voicewire.Preferences) {
 	}
 }
 
+// isFree counts a place as held for the length of its last frame, or any number of speakers could share one by marking
+// every frame as an end.
 func (p *place) isFree(now time.Duration) bool {
-	return p.holder == nil || now-p.usedAt >= pauseLimit || p.spurt != p.holder.spurt || !p.holder.isTalking(now)
+	if p.holder == nil || now-p.usedAt >= pauseLimit {
+		return true
+	}
+	return now-p.usedAt >= voicewire.FrameInterval && (p.spurt != p.holder.spurt || !p.holder.isTalking(now))
+}
+
+func (l *listener) countSpeakers(now time.Duration) (count int) {
+	for i := range l.places {
+		if !l.places[i].isFree(now) {
+			count++
+		}
+	}
+	return count
 }
 
 // yieldsTo reports whether the place's holder must give it up for a newcomer.

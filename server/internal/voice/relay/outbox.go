@@ -5,26 +5,14 @@ import (
 
 	"github.com/salient-net/salient/core/common/ratelimit"
 	"github.com/salient-net/salient/core/netcode/voicewire"
-	"github.com/salient-net/salient/core/transport"
 )
 
 // This file bundles a listener's frames. A datagram costs more bandwidth than a frame, and most of the relay's time. So
 // each frame of the leading speaker goes out at once, and takes along those of the others that have come since the
 // last.
 
-const (
-	// maxHold is how long a frame waits for one of the leading speaker's, which may have been lost.
-	maxHold = voicewire.FrameInterval + talkInterval
-
-	// datagramOverheadBytes is what IPv6, UDP, ENet and encryption add to a message.
-	datagramOverheadBytes = 48 + 10 + transport.MaxOverhead
-	// bundleOverheadBytes adds the most that the message's kind and its FlatBuffer do.
-	bundleOverheadBytes = datagramOverheadBytes + 28
-
-	// The budget leaves room, within voicewire.MaxKbps, for the transport's own traffic and for a burst every 5 s.
-	budgetBytesPerSecond = (voicewire.MaxKbps - idleKbps - 2) * 1000 / 8
-	budgetBurstBytes     = transport.MaxDatagram
-)
+// maxHold is how long a frame waits for one of the leading speaker's, which may have been lost.
+const maxHold = voicewire.FrameInterval + talkInterval
 
 // An outbox holds the frames that wait for one listener.
 type outbox struct {
@@ -32,9 +20,9 @@ type outbox struct {
 	// dueAt is when the queued frames are to be sent.
 	dueAt  time.Duration
 	budget ratelimit.Limiter
-	// sentBytes counts from the last upkeep.
-	sentBytes int
-	queue     [voicewire.MaxBundleFrames]queuedFrame
+	// budgetKbps is the reservation that budget's rate is from. neededKbps is the most needed since the last upkeep.
+	budgetKbps, neededKbps uint8
+	queue                  [voicewire.MaxBundleFrames]queuedFrame
 }
 
 // A queuedFrame's Opus is a part of its data.
@@ -89,12 +77,12 @@ func (r *Relay) sendBundle(now time.Duration, to *connection) bool {
 		}
 	}
 	if len(r.bundle.Frames) > 0 {
+		to.room.reserve(now, to)
 		if !to.budget.AllowN(now, size) {
 			return false
 		}
 		r.encoder.Send(r.host, to.peer, &r.bundle)
 		r.counters.FramesSent += uint64(len(r.bundle.Frames))
-		to.sentBytes += size
 	}
 	to.count = 0
 	return true

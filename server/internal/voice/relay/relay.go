@@ -126,6 +126,7 @@ func (r *Relay) Step(now time.Duration) (wait time.Duration) {
 	if now >= r.upkeepAt {
 		r.upkeep(now)
 	}
+	r.sendReports()
 	r.host.Flush(now)
 	r.countTraffic(now)
 	switch {
@@ -143,10 +144,6 @@ func (r *Relay) upkeep(now time.Duration) {
 	r.counters.Speakers = 0
 	for _, room := range r.rooms {
 		room.upkeep(now)
-		if room.server != nil {
-			r.usage.Kbps = room.kbps
-			r.encoder.Send(r.host, room.server.peer, &r.usage)
-		}
 	}
 }
 

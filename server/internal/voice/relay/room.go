@@ -14,11 +14,6 @@ const (
 	staleAfter = time.Second
 	// abandonedAfter is when a stale seat's client is disconnected too.
 	abandonedAfter = 10 * time.Second
-
-	// idleKbps covers what the transport itself sends a client: pings and acks.
-	idleKbps = 3
-	// kbpsDecay is how fast a seat's reported bandwidth may fall, for each upkeep. It then covers short pauses in talk.
-	kbpsDecay = 8
 )
 
 // A Room is one match's part of a relay.
@@ -32,9 +27,9 @@ type Room struct {
 	version uint32
 	seats   []*seat
 	clients []*connection
-	// kbps is by seat, as of measuredAt.
+	// kbps has each seat's reservation. reportsDue is how many more times the game is to be told of them.
 	kbps       []uint8
-	measuredAt time.Duration
+	reportsDue int
 }
 
 // A seat is a member, as the newest routes that list it have it.
@@ -50,9 +45,6 @@ func (s *seat) isFresh(now time.Duration) bool { return now < s.staleAt }
 
 // ID returns what a client's Join names the room by.
 func (room *Room) ID() uint64 { return room.id }
-
-// Kbps returns how much each seat has lately been sent, with IPv6 headers. The caller must not keep it.
-func (room *Room) Kbps() []uint8 { return room.kbps }
 
 // Update takes the routes of some seats. It ignores those for which it has newer ones.
 func (room *Room) Update(now time.Duration, routes *voicewire.Routes) {
@@ -99,17 +91,10 @@ func (room *Room) mayHear(listener, speaker *seat, channel uint8) (distanceSquar
 	return distanceSquared, listener.Earshot.Has(speaker.Player) && distanceSquared <= rangeM*rangeM
 }
 
-// upkeep measures the clients' bandwidth, counts the speakers, and disconnects the abandoned.
+// upkeep releases unused bandwidth, counts the speakers, and disconnects the abandoned.
 func (room *Room) upkeep(now time.Duration) {
-	elapsed := max(now-room.measuredAt, upkeepInterval)
-	room.measuredAt = now
-	for i, kbps := range room.kbps {
-		room.kbps[i] = kbps - min(kbps, kbpsDecay)
-	}
+	room.release()
 	for _, c := range slices.Backward(room.clients) {
-		measured := idleKbps + int(time.Duration(8*c.sentBytes)*time.Millisecond/elapsed)
-		c.sentBytes = 0
-		room.kbps[c.seat.Seat] = max(room.kbps[c.seat.Seat], uint8(min(measured, voicewire.MaxKbps)))
 		if c.isTalking(now) {
 			room.relay.counters.Speakers++
 		}

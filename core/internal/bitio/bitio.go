@@ -28,6 +28,12 @@ func (w *Writer) Reset() {
 // Len returns how many bits have been written.
 func (w *Writer) Len() int { return int(w.bits) }
 
+// Truncate keeps only the first count bits, which must be fewer than have been written.
+func (w *Writer) Truncate(count int) {
+	w.bits = uint(count)
+	w.pending = uint64(w.data[count/8]) & (1<<(count%8) - 1)
+}
+
 // Put writes count bits, up to MaxPut. The value's higher bits must be zero.
 func (w *Writer) Put(value uint64, count uint) {
 	at, held := w.bits/8, w.bits%8

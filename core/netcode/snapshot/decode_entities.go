@@ -3,7 +3,6 @@ package snapshot
 import (
 	"slices"
 
-	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 )
@@ -26,7 +25,7 @@ type Entity struct {
 	state entityState
 }
 
-func (s *Snapshot) readEntityList(r *bitio.Reader, old []Entity) error {
+func (s *Snapshot) readEntityList(r *reader, old []Entity) error {
 	for step := r.Uint(0); step != 0; step = r.Uint(0) {
 		if step > uint32(len(old)) {
 			return errSlot
@@ -50,7 +49,7 @@ func (s *Snapshot) searchEntity(slot int) (int, bool) {
 	return low, low < len(s.Entities) && int(s.Entities[low].slot) == slot
 }
 
-func (s *Snapshot) readEntities(r *bitio.Reader, t *tables, world *sim.World) error {
+func (s *Snapshot) readEntities(r *reader, t *tables, world *sim.World) error {
 	first := uint32(sim.FirstEntitySlot)
 	for start, step := r.Left(), r.Uint(0); step != 0; start, step = r.Left(), r.Uint(0) {
 		if step > sim.FirstEntitySlot+sim.EntitySlots-first {
@@ -67,6 +66,7 @@ func (s *Snapshot) readEntities(r *bitio.Reader, t *tables, world *sim.World) er
 		if err := e.read(r, t, s.Tick); err != nil {
 			return err
 		}
+		r.begin(Lists)
 		e.State.ID |= sim.ID(slot)
 		if !sim.Internal.ValidEntity(world, &e.State) {
 			return errImpossible
@@ -84,7 +84,7 @@ func (s *Snapshot) readEntities(r *bitio.Reader, t *tables, world *sim.World) er
 }
 
 // read applies what DeltaCache.entityDelta wrote.
-func (e *Entity) read(r *bitio.Reader, t *tables, now sim.Tick) error {
+func (e *Entity) read(r *reader, t *tables, now sim.Tick) error {
 	kind := sim.EntityKind(r.Bits(t.kindBits))
 	whole := kind != 0
 	if !whole {
@@ -94,6 +94,7 @@ func (e *Entity) read(r *bitio.Reader, t *tables, now sim.Tick) error {
 	if k.traits == nil {
 		return errImpossible
 	}
+	r.subject = k.traits.Name
 	if whole {
 		e.audience = toAll
 		if k.byAudience && r.Bool() {

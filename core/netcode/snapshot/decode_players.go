@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -26,7 +25,7 @@ func (remote *RemotePlayer) Slot() int { return int(remote.slot) }
 // as an ordinary column.
 const known = 1
 
-func (s *Snapshot) readPlayerList(r *bitio.Reader, old []RemotePlayer) error {
+func (s *Snapshot) readPlayerList(r *reader, old []RemotePlayer) error {
 	first := uint32(0)
 	for range r.Uint(0) {
 		gap := r.Uint(0)
@@ -48,7 +47,7 @@ func (s *Snapshot) readPlayerList(r *bitio.Reader, old []RemotePlayer) error {
 	return nil
 }
 
-func (s *Snapshot) readPlayers(r *bitio.Reader, t *tables, world *sim.World) error {
+func (s *Snapshot) readPlayers(r *reader, t *tables, world *sim.World) error {
 	unchanged := uint32(0)
 	for i := range s.Players {
 		remote, start := &s.Players[i], r.Left()
@@ -82,7 +81,7 @@ func (s *Snapshot) readPlayers(r *bitio.Reader, t *tables, world *sim.World) err
 	return nil
 }
 
-func (s *Snapshot) readPlayer(r *bitio.Reader, t *tables, remote *RemotePlayer) error {
+func (s *Snapshot) readPlayer(r *reader, t *tables, remote *RemotePlayer) error {
 	base := remote.state
 	age := remote.age(s.Tick)
 	if age == 0 {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -23,21 +22,21 @@ type TrackPoint struct {
 // DecodeTrack reads what Tracks.Encode wrote, for a track that ends at a tick. It has at least two points, oldest
 // first.
 func DecodeTrack(world *sim.World, end sim.Tick, data []byte) ([]TrackPoint, error) {
-	r := bitio.NewReader(data)
+	r := newReader(data, nil)
 	count := r.Uint(0)
 	if count < 2 || count > MaxTrackTicks/Interval+2 {
 		return nil, errImpossible
 	}
 	codec := newTables(world.Declaration()).player[toAll]
-	reader := trackReader{world: world, r: &r, codec: &codec, words: slices.Clone(codec.initial)}
+	track := trackReader{world: world, r: &r, codec: &codec, words: slices.Clone(codec.initial)}
 	points := make([]TrackPoint, count)
 	for i := range points {
-		if err := reader.read(&points[i], i == 0); err != nil {
+		if err := track.read(&points[i], i == 0); err != nil {
 			return nil, err
 		}
 	}
 	for i := range points {
-		points[i].Tick = end.Add(points[i].Tick.Since(reader.last.tick))
+		points[i].Tick = end.Add(points[i].Tick.Since(track.last.tick))
 	}
 	return points, r.Finish()
 }
@@ -45,7 +44,7 @@ func DecodeTrack(world *sim.World, end sim.Tick, data []byte) ([]TrackPoint, err
 // A trackReader reads one sample after another. Their ticks count from the first.
 type trackReader struct {
 	world *sim.World
-	r     *bitio.Reader
+	r     *reader
 	codec *wordCodec
 	last  sample
 	words []uint32
@@ -69,7 +68,7 @@ func (t *trackReader) read(point *TrackPoint, isFirst bool) error {
 	}
 	for i, was := range base.own {
 		if r.Bool() {
-			now.own[i] = uint16(readChange(r, uint64(was), 16))
+			now.own[i] = uint16(readChange(&r.Reader, uint64(was), 16))
 		}
 	}
 	p := &point.Player

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
 )
@@ -86,6 +85,9 @@ const maxGapTicks = 1 << 16
 
 // A Decoder holds one client's recent snapshots. The zero value is ready.
 type Decoder struct {
+	// Usage, if it is set, is told where the bits of each snapshot went.
+	Usage *Usage
+
 	tables    *tables
 	snapshots []*Snapshot
 	spare     *Snapshot
@@ -106,7 +108,7 @@ func (d *Decoder) Snapshot(tick sim.Tick) *Snapshot {
 // has changed, except that the snapshots of a world with another declaration are always dropped.
 func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data []byte) (*Snapshot, error) {
 	if d.tables == nil || d.tables.declaration != world.Declaration() {
-		*d = Decoder{tables: newTables(world.Declaration())}
+		*d = Decoder{Usage: d.Usage, tables: newTables(world.Declaration())}
 	}
 	at, repeat := d.search(tick)
 	ahead := 0
@@ -116,12 +118,12 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 	if ahead <= maxGapTicks && (repeat || at == 0 && len(d.snapshots) == keptSnapshots || ahead < -maxGapTicks) {
 		return nil, ErrStale
 	}
-	r, base := bitio.NewReader(data), &Snapshot{}
+	r, base := newReader(data, d.Usage), &Snapshot{}
 	if baselineAge == 0 {
 		base.LocalSlot = int(r.Bits(slotBits))
 		copy(base.Local.Words[:], d.tables.player[toOwner].initial)
 		copy(base.matchWords[:], d.tables.match.initial)
-	} else if i, held := d.search(tick.Add(-baselineAge)); held {
+	} else if i, held := d.search(tick.Add(-baselineAge)); held && uint(baselineAge) <= MaxAge {
 		base = d.snapshots[i]
 	} else {
 		return nil, ErrNoBaseline
@@ -134,7 +136,7 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 		Tick: tick, LocalSlot: base.LocalSlot, Local: base.Local, Players: next.Players[:0], Entities: next.Entities[:0], Markers: next.Markers[:0],
 		matchWords: base.matchWords, playerWords: append(next.playerWords[:0], base.playerWords...),
 	}
-	if err := next.read(&r, d.tables, world, base); err != nil {
+	if err := next.read(&r, d.tables, world, base, baselineAge); err != nil {
 		return nil, err
 	}
 	if ahead > maxGapTicks {
@@ -159,8 +161,8 @@ func (d *Decoder) search(tick sim.Tick) (int, bool) {
 	return slices.BinarySearchFunc(d.snapshots, tick, func(s *Snapshot, t sim.Tick) int { return s.Tick.Since(t) })
 }
 
-func (s *Snapshot) read(r *bitio.Reader, t *tables, world *sim.World, base *Snapshot) error {
-	if err := playerFields.readExact(r, &s.Local); err != nil {
+func (s *Snapshot) read(r *reader, t *tables, world *sim.World, base *Snapshot, age int) error {
+	if err := ownPlayerCodec.read(r, &base.Local, &s.Local, age); err != nil {
 		return err
 	}
 	if err := t.player[toOwner].readIfChanged(r, s.Local.Words[:]); err != nil {
@@ -169,33 +171,39 @@ func (s *Snapshot) read(r *bitio.Reader, t *tables, world *sim.World, base *Snap
 	if s.LocalSlot >= sim.MaxPlayers || !sim.Internal.ValidPlayer(world, &s.Local) {
 		return errImpossible
 	}
+	r.begin(OwnVehicle)
 	if r.Bool() {
 		s.Vehicle = base.Vehicle
-		if err := entityFields.readExact(r, &s.Vehicle); err != nil {
+		if err := ownVehicleCodec.read(r, &base.Vehicle, &s.Vehicle, age); err != nil {
 			return err
 		}
 		if s.Vehicle.Kind != sim.Vehicle || s.Vehicle.ID.IsPlayer() || !sim.Internal.ValidEntity(world, &s.Vehicle) {
 			return errImpossible
 		}
 	}
+	r.begin(Match)
 	if err := t.match.readIfChanged(r, s.matchWords[:]); err != nil {
 		return err
 	}
 	t.match.restore(s.Words[:], s.matchWords[:])
+	r.begin(Markers)
 	if err := s.readMarkers(r); err != nil {
 		return err
 	}
+	r.begin(Lists)
 	if err := s.readPlayerList(r, base.Players); err != nil {
 		return err
 	}
 	if err := s.readEntityList(r, base.Entities); err != nil {
 		return err
 	}
+	r.begin(OtherPlayers)
 	if err := s.readPlayers(r, t, world); err != nil {
 		return err
 	}
+	r.begin(Lists)
 	if err := s.readEntities(r, t, world); err != nil {
 		return err
 	}
-	return r.Finish()
+	return r.finish()
 }

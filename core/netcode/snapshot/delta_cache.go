@@ -130,7 +130,7 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 	last := -1
 	summary := &baselines.players[slot]
 	if age == 0 || age > int(summary.rareTicks) {
-		last = playerCodec.writeRare(&d.draft, base, is)
+		last = playerCodec.writeRare(&d.draft, base, is, age)
 	}
 	m := marks((from ^ to) >> ageBits)
 	words := &baselines.tables.player[to.audience()]
@@ -146,7 +146,7 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 		}
 	}
 	if m != 0 {
-		playerCodec.writeMarks(&d.draft, last, m)
+		last = playerCodec.writeMarks(&d.draft, last, age, m)
 	}
 	if from.coarse() {
 		base = playerCodec.coarsen(&d.coarseScratch[0], base)
@@ -154,8 +154,9 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 	if coarse {
 		is = playerCodec.coarsen(&d.coarseScratch[1], is)
 	}
-	encoded, rare := unchanged, d.draft.Len() > 1
-	if playerCodec.writeRest(&d.draft, base, is, age) || rare {
+	encoded := unchanged
+	if last >= 0 || playerCodec.moved(base, is) {
+		playerCodec.writeRest(&d.draft, base, is, age, last)
 		if m&hasWords != 0 {
 			words.write(&d.draft, baseWords, nowWords)
 		}

@@ -112,9 +112,11 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant 
 		next.baselines[slot] = sending
 		d.priorities[at] = e.playerPriorities[slot] + r.Weight + overdueWeights[from]
 		e.playerPriorities[slot] = 0
-		if r.Idle && from != 0 {
+		// A player's turns may never fall on the snapshots that this one descends from. Their baseline here then expires,
+		// which is no reason to send them out of turn.
+		if r.Idle && (from != 0 || base.players.has(int(slot))) {
 			d.players[at] = unchanged
-			if int(baselines.players[slot].ticks[sending.audience()]) < from.age() || (from^sending)>>ageBits != 0 {
+			if from == 0 || int(baselines.players[slot].ticks[sending.audience()]) < from.age() || (from^sending)>>ageBits != 0 {
 				d.players[at] = deferred
 				next.baselines[slot] = olderBaselines[1][from]
 				e.playerPriorities[slot] = d.priorities[at]

@@ -19,7 +19,7 @@ const keptSnapshots = MaxAge/Interval + 2
 // A Relevant is a player who is relevant to a client, and so may be sent to it.
 type Relevant struct {
 	Slot uint16
-	// Idle leaves the player out of this snapshot, if the client has a baseline of them.
+	// Idle leaves the player out of this snapshot, unless they are new to the client.
 	Idle bool
 	// Coarse sends them with less precision.
 	Coarse bool
@@ -190,7 +190,7 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 	if baselineAge == 0 {
 		out.Bits(uint32(localSlot), slotBits)
 	}
-	d.writeLocal(base, next, &frame.Players[localSlot])
+	d.writeLocal(base, next, &frame.Players[localSlot], baselineAge)
 	t, markers := d.baselines.tables, interest.Markers
 	if out.Len()+maxMarkersBits > t.markersEndBits() {
 		markers = nil
@@ -215,7 +215,7 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 }
 
 // writeLocal writes what the client predicts from: its own player, their vehicle, and the words of the match.
-func (d *DeltaCache) writeLocal(base, next *sentSnapshot, local *sim.Player) {
+func (d *DeltaCache) writeLocal(base, next *sentSnapshot, local *sim.Player, age int) {
 	own, match := &d.baselines.tables.player[toOwner], &d.baselines.tables.match
 	ownBase, matchBase := own.initial, match.initial
 	if base != &noBaseline {
@@ -226,12 +226,12 @@ func (d *DeltaCache) writeLocal(base, next *sentSnapshot, local *sim.Player) {
 	copy(next.words[own.words():], d.baselines.matchWords)
 	next.vehicle = entityMemory{}
 
-	playerFields.writeExact(&d.out, unsafe.Pointer(&base.local), local)
+	ownPlayerCodec.write(&d.out, unsafe.Pointer(&base.local), local, age)
 	own.writeIfChanged(&d.out, ownBase, local.Words[:])
 	vehicle := d.baselines.frame.Entity(cmp.Or(local.Vehicle, local.Carrier))
 	if d.out.Bool(vehicle != nil && vehicle.Kind == sim.Vehicle) {
 		next.vehicle = *(*entityMemory)(unsafe.Pointer(vehicle))
-		entityFields.writeExact(&d.out, unsafe.Pointer(&base.vehicle), vehicle)
+		ownVehicleCodec.write(&d.out, unsafe.Pointer(&base.vehicle), vehicle, age)
 	}
 	match.writeIfChanged(&d.out, matchBase, d.baselines.matchWords)
 }

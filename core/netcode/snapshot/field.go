@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -13,8 +12,7 @@ import (
 type field struct {
 	name   string
 	offset uintptr
-	// mask has the field's bits, once its word of 32 bits is shifted down.
-	mask uint32
+	place
 	bits int
 	// isUnpredicted marks what only the server decides, so that a change in it does not count as a misprediction.
 	isUnpredicted bool
@@ -86,7 +84,7 @@ func (f field) seenIn(in classes, as form, c change) field {
 	return f
 }
 
-// predictedFrom names an earlier row that is this one's velocity. It takes effect where both are on grids.
+// predictedFrom names an earlier row that is this one's velocity. It takes effect where both are exact, or on grids.
 func (f field) predictedFrom(rate string) field {
 	f.rate = rate
 	return f
@@ -100,7 +98,9 @@ func table[T any](model *T, rows ...field) (all fields[T]) {
 		for i := range r.count {
 			f := r
 			f.offset = uintptr(r.at) - uintptr(unsafe.Pointer(model)) + uintptr(i*r.bits/8)
-			f.mask = uint32(uint64(1)<<max(r.bits, 8) - 1)
+			f.wordOffset = uint16(f.offset &^ 3)
+			f.shift = uint8(f.offset % 4 * 8)
+			f.mask = uint32(uint64(1)<<max(r.bits, 8)-1) << f.shift
 			if r.count > 1 {
 				f.name, f.rate = r.name+"."+strconv.Itoa(i), r.rate+"."+strconv.Itoa(i)
 			}
@@ -110,10 +110,16 @@ func table[T any](model *T, rows ...field) (all fields[T]) {
 	return all
 }
 
-// get reads the field's whole word, which needs no branch on its size. Every target is little-endian.
-func (f *field) get(in unsafe.Pointer) uint32 {
-	return *(*uint32)(unsafe.Add(in, f.offset&^3)) >> (f.offset % 4 * 8) & f.mask
+// A place is where a field is in its struct: in the aligned word of 32 bits at an offset, under a mask. Reading whole
+// words needs no branch on the field's size. Every target is little-endian.
+type place struct {
+	mask       uint32
+	wordOffset uint16
+	shift      uint8
 }
+
+func (p place) word(in unsafe.Pointer) uint32 { return *(*uint32)(unsafe.Add(in, p.wordOffset)) }
+func (p place) get(in unsafe.Pointer) uint32  { return p.word(in) & p.mask >> (p.shift & 31) }
 
 func (f *field) set(in unsafe.Pointer, value uint32) {
 	switch at := unsafe.Add(in, f.offset); f.bits {
@@ -124,52 +130,6 @@ func (f *field) set(in unsafe.Pointer, value uint32) {
 	default:
 		*(*uint8)(at) = uint8(value)
 	}
-}
-
-// writeExact writes a lossless delta, since any loss in the local player would be a misprediction. Each changed
-// field comes as the step from the previous one and its change, and a zero ends them. base is the memory of a T, up to
-// its words.
-func (t fields[T]) writeExact(w *bitio.Writer, base unsafe.Pointer, now *T) {
-	last := -1
-	for i := range t {
-		f := &t[i]
-		if word := f.offset &^ 3; *(*uint32)(unsafe.Add(base, word)) == *(*uint32)(unsafe.Add(unsafe.Pointer(now), word)) {
-			continue
-		}
-		was := f.get(base)
-		is := f.get(unsafe.Pointer(now))
-		if was == is {
-			continue
-		}
-		w.Uint(uint32(i-last), exactStepOrder)
-		last = i
-		writeChange(w, uint64(was), uint64(is), f.bits)
-	}
-	w.Uint(0, exactStepOrder)
-}
-
-// maxExactBits is the most that writeExact writes.
-func (t fields[T]) maxExactBits() int {
-	size := golombBits(0, exactStepOrder)
-	for i := range t {
-		size += golombBits(1, exactStepOrder) + maxChangeBits(t[i].bits)
-	}
-	return size
-}
-
-const exactStepOrder = 1
-
-// readExact changes a value that starts as the baseline.
-func (t fields[T]) readExact(r *bitio.Reader, value *T) error {
-	for i, step := -1, r.Uint(exactStepOrder); step != 0; step = r.Uint(exactStepOrder) {
-		if step >= uint32(len(t)-i) {
-			return errField
-		}
-		i += int(step)
-		f := &t[i]
-		f.set(unsafe.Pointer(value), uint32(readChange(r, uint64(f.get(unsafe.Pointer(value))), f.bits)))
-	}
-	return nil
 }
 
 // Compare reports whether two players differ in any bit, and whether that is in a field that a
@@ -220,11 +180,15 @@ func (f form) within(bits int) form {
 
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
-	// A rare field costs no bits until it changes, and is then sent whole, or else byDifference.
+	// A rare field costs no bits until it changes, and is then sent in its full width or a trained code, or else
+	// byDifference.
 	rare, byDifference bool
 	order              int
 	grows              bool
 	coarseBits         int
+	isHint, isGated    bool
+	// context and zeroFlag name earlier columns, if any.
+	context, zeroFlag string
 }
 
 var (
@@ -233,7 +197,8 @@ var (
 	gradually = change{rare: true, byDifference: true}
 )
 
-// often codes a field in every delta, with a Golomb order of about the bit length of its usual residual.
+// often codes a field in every delta. Where no code is trained, it takes a Golomb order of about the bit length of its
+// usual residual.
 func often(order int) change { return change{order: order} }
 
 // growsWithAge is for a field whose residual is larger, the older the baseline is.
@@ -248,9 +213,34 @@ func (c change) coarseDrops(bits int) change {
 	return c
 }
 
-func (c change) orderAt(age int) int {
+// hint marks a rare flag whose value says much about which residuals are zero.
+func (c change) hint() change {
+	c.isHint = true
+	return c
+}
+
+// gated is for a residual that is mostly zero. It then takes less than a bit.
+func (c change) gated() change {
+	c.isGated = true
+	return c
+}
+
+// growsWith names an earlier column whose residual is large when this one's is. By default that is the field's rate.
+func (c change) growsWith(name string) change {
+	c.context = name
+	return c
+}
+
+// zeroWhile predicts a zero while a rare flag is set.
+func (c change) zeroWhile(flag string) change {
+	c.zeroFlag = flag
+	return c
+}
+
+// orderIn returns the Golomb order for an age group, from 1.
+func (c change) orderIn(ageGroup int) int {
 	if c.grows {
-		return c.order + min(age/11+age/15, 4)
+		return c.order + max(ageGroup-3, 0)
 	}
 	return c.order
 }

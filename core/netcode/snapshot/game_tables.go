@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
@@ -92,8 +91,8 @@ func newTables(game *decl.Game) *tables {
 // maxFixedBits is the longest that the start of a snapshot can be. Nothing in that part can be deferred but the
 // markers.
 func (t *tables) maxFixedBits() int {
-	own := slotBits + playerFields.maxExactBits() + 1 + t.player[toOwner].maxBits()
-	vehicle := 1 + entityFields.maxExactBits()
+	own := slotBits + ownPlayerCodec.maxBits() + 1 + t.player[toOwner].maxBits()
+	vehicle := 1 + ownVehicleCodec.maxBits()
 	local := own + vehicle + 1 + t.match.maxBits()
 	return max(local+markerCountBits, min(local+maxMarkersBits, t.markersEndBits()))
 }
@@ -128,7 +127,7 @@ func newKindTable(traits *decl.Kind, kindBits int) kindTable {
 		}
 		// An enemy is told the Owner only to predict an entity that is no secret.
 		if (k.byAudience || k.hidesOwner) && knows == decl.Shown && (!format.exact || traits.Visibility != decl.Public) {
-			format.hiddenOwner = slices.IndexFunc(format.columns.columns, func(c column) bool { return c.name == "owner" })
+			format.hiddenOwner = indexOf(format.columns.columns, "owner")
 		}
 		format.words = newWordCodec(&traits.State, knows, format.exact || knows == decl.Owner)
 		format.maxBits = kindBits + maxAudienceBits + format.columns.maxBits() + format.words.maxBits()

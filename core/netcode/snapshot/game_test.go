@@ -331,7 +331,7 @@ func TestAGamesStateCostsNothingWhileItDoesNotChange(t *testing.T) {
 	m.play(t, MaxBytes)
 	m.cache.Deltas()
 	// Secrets go on changing, and lifetimes count down.
-	if sent := m.snapshot(false, MaxBytes); len(sent.data) > 3 || m.cache.Deltas() > 0 {
+	if sent := m.snapshot(false, MaxBytes); len(sent.data) > 4 || m.cache.Deltas() > 0 {
 		t.Errorf("%d bytes", len(sent.data))
 	}
 

@@ -53,7 +53,7 @@ func writeMarkers(w *bitio.Writer, f *sim.Frame, local *sim.Player, slots []int)
 	}
 }
 
-func (s *Snapshot) readMarkers(r *bitio.Reader) error {
+func (s *Snapshot) readMarkers(r *reader) error {
 	for range r.Bits(markerCountBits) {
 		slot := r.Uint(markerSlotOrder)
 		if slot >= sim.MaxPlayers {

@@ -52,14 +52,16 @@ func listFields[T any](what string, all fields[T]) string {
 	return list
 }
 
-func listColumns(what string, columns []column) string {
-	list := "| index | " + what + " column | form | bits | order | rate |\n|---|---|---|---|---|---|\n"
-	for i, c := range columns {
+func listColumns[T any](what string, k *codec[T]) string {
+	list := "| index | " + what + " column | form | bits | order | rate | context |\n|---|---|---|---|---|---|---|\n"
+	for i, c := range k.columns {
 		form := map[formKind]string{formLowBits: "low", formNonZero: "flag", formTopBits: "top", formGrid: fmt.Sprint("grid ", c.form.grid)}[c.form.kind]
-		order, rate := fmt.Sprint(c.change.order), ""
+		order := fmt.Sprint(c.change.order)
 		switch {
 		case c.change.byDifference:
 			order = "rare, change"
+		case c.change.isHint:
+			order = "rare, hint"
 		case c.change.rare:
 			order = "rare"
 		case c.change.grows:
@@ -68,10 +70,23 @@ func listColumns(what string, columns []column) string {
 		if c.change.coarseBits > 0 {
 			order += fmt.Sprint(", loose ", c.change.coarseBits)
 		}
-		if c.rateColumn >= 0 {
-			rate = fmt.Sprint(c.rateColumn, " ")
+		var rate, context string
+		if i >= k.rare {
+			motion := k.motion[i-k.rare]
+			if motion.gate != 0 {
+				order += ", gated"
+			}
+			if motion.canBeZero != 0 {
+				order += fmt.Sprint(", zero with ", motion.zeroWhile)
+			}
+			if motion.rateScale != 0 {
+				rate = fmt.Sprint(motion.rate, " ")
+			}
+			if motion.context != noResidual {
+				context = fmt.Sprint(k.rare+int(motion.context), " ")
+			}
 		}
-		list += fmt.Sprintf("| %d | `%s` | %s | %d | %s | %s|\n", i, c.name, form, c.form.bits, order, rate)
+		list += fmt.Sprintf("| %d | `%s` | %s | %d | %s | %s| %s|\n", i, c.name, form, c.form.bits, order, rate, context)
 	}
 	return list
 }
@@ -79,13 +94,9 @@ func listColumns(what string, columns []column) string {
 func TestTheProtocolPageListsEveryFieldAndColumn(t *testing.T) {
 	requireOnPage(t, listFields("player", playerFields))
 	requireOnPage(t, listFields("entity", entityFields))
-	requireOnPage(t, listColumns("player", playerCodec.columns))
-	names := [classCount]string{
-		projectileClass: "projectile", vehicleClass: "vehicle", destructibleClass: "destructible", moverClass: "mover",
-		staticClass: "static", movingClass: "moving", predictedClass: "predicted",
-	}
-	for c, name := range names {
-		requireOnPage(t, listColumns(name, entityCodecs[c].columns))
+	requireOnPage(t, listColumns("player", &playerCodec))
+	for c, name := range classNames {
+		requireOnPage(t, listColumns(name, &entityCodecs[c]))
 	}
 }
 

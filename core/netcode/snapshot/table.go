@@ -7,6 +7,7 @@ package snapshot
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
@@ -28,12 +29,12 @@ var teamBits = bits.Len(uint(sim.Solo))
 // playerFields has one row for each of the engine's fields of sim.Player. A player's own client gets every field
 // exactly. Other clients get those marked seen, in the form given there. Godot gets those marked for it.
 //
-// The numbers passed to often are Golomb orders: about the bit length of a usual change. Among the rows that
-// change seldom, the earlier ones cost fewer bits.
+// The numbers passed to often are Golomb orders: about the bit length of a usual change. They serve where no code is
+// trained. After adding or moving a row, train the codes again, as docs/concepts/snapshots-and-bandwidth.md describes.
 var playerFields = table(&player,
-	row("grounded", &player.Grounded).seen(exact, seldom).godotFlag("ON_FLOOR"),
+	row("grounded", &player.Grounded).seen(exact, seldom.hint()).godotFlag("ON_FLOOR"),
 	row("sprinting", &player.Sprinting).seen(exact, seldom).godotFlag("SPRINTING"),
-	row("aim_ticks", &player.AimTicks).seen(nonZero, seldom).godotFlag("AIMING"),
+	row("aim_ticks", &player.AimTicks).seen(nonZero, seldom.hint()).godotFlag("AIMING"),
 	row("stance", &player.Stance).seen(lowBits(2), seldom),
 	row("reload_ticks", &player.ReloadTicks).seen(nonZero, seldom).godotFlag("RELOADING"),
 	row("slot", &player.Slot).seen(lowBits(3), seldom),
@@ -64,14 +65,14 @@ var playerFields = table(&player,
 	row("gun_pitch", &player.GunPitch),
 	row("rounds", &player.Rounds[0]).times(len(player.Rounds)),
 	row("spare", &player.Spare[0]).times(len(player.Spare)),
-	row("shots", &player.Shots).seen(exact, often(0)),
+	row("shots", &player.Shots).seen(exact, often(0).gated()),
 	row("yaw", &player.Yaw).seen(topBits(sim.SeenYawBits), often(2).growsWithAge().coarseDrops(2)),
-	row("pitch", &player.Pitch).seen(topBits(10), often(0).coarseDrops(3)),
-	row("velocity.x", &player.Velocity.X).seen(onGrid(speedGrid), often(1).growsWithAge().coarseDrops(2)),
-	row("velocity.y", &player.Velocity.Y).seen(onGrid(speedGrid), often(0).coarseDrops(2)),
-	row("velocity.z", &player.Velocity.Z).seen(onGrid(speedGrid), often(1).growsWithAge().coarseDrops(2)),
+	row("pitch", &player.Pitch).seen(topBits(9), often(0).coarseDrops(2).gated().growsWith("yaw")),
+	row("velocity.x", &player.Velocity.X).seen(onGrid(speedGrid), often(1).growsWithAge().coarseDrops(2).gated().growsWith("yaw")),
+	row("velocity.y", &player.Velocity.Y).seen(onGrid(speedGrid), often(0).coarseDrops(2).gated().zeroWhile("grounded")),
+	row("velocity.z", &player.Velocity.Z).seen(onGrid(speedGrid), often(1).growsWithAge().coarseDrops(2).gated().growsWith("velocity.x")),
 	row("feet.x", &player.Feet.X).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.x"),
-	row("feet.y", &player.Feet.Y).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.y"),
+	row("feet.y", &player.Feet.Y).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3).gated()).predictedFrom("velocity.y"),
 	row("feet.z", &player.Feet.Z).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.z"),
 	row("weapon_blocked", &player.WeaponBlocked),
 	row("burst_left", &player.BurstLeft),
@@ -92,7 +93,7 @@ const (
 
 // entityFields has one row for each of the engine's fields of sim.Entity. The vehicle that a client's own player is in
 // or on is sent exactly. Projectiles and movers are sent with all that extrapolation needs, but only when their Epoch
-// changes. A vehicle's Words are the engine's, so they have rows too.
+// changes. A vehicle's Words are the engine's, so they have rows too: a turret's is its yaw and its pitch.
 var entityFields = table(&entity,
 	row("id", &entity.ID).seen(topBits(16), seldom),
 	row("kind", &entity.Kind),
@@ -107,7 +108,7 @@ var entityFields = table(&entity,
 	row("braking", &entity.Braking).seenIn(vehicles, exact, seldom),
 	row("throttle", &entity.Throttle).seenIn(vehicles, exact, seldom),
 	row("steer", &entity.Steer).seenIn(vehicles, exact, often(3)),
-	row("turret", &entity.Words[0]).times(rules.MaxTurrets).seenIn(vehicles, exact, gradually),
+	row("turret", (*geom.Angle)(unsafe.Pointer(&entity.Words[0]))).times(2*rules.MaxTurrets).seenIn(vehicles, exact, seldom),
 	row("guns", &entity.Words[rules.MaxTurrets]).times(len(entity.Words)-rules.MaxTurrets),
 	row("open", &entity.Open).seenIn(movers|projectiles, exact, seldom),
 	row("progress", &entity.Progress).seenIn(movers, exact, seldom),

@@ -11,7 +11,9 @@ import (
 // the layout of the state itself, but a number with a range or a precision holds the index of its step.
 type wordCodec struct {
 	parts []part
-	lossy []quantizer
+	// fields has the field of each part.
+	fields []*decl.Field
+	lossy  []quantizer
 	// mask has the bits of the parts. It ends with the last word that has any.
 	mask []uint32
 	// initial is the quantized words of a new state, and so the baseline when the client has none.
@@ -47,6 +49,7 @@ func newWordCodec(layout *decl.Layout, audience decl.Audience, isExact bool) wor
 		for index := range f.Parts() {
 			word, shift, _ := f.Locate(index)
 			c.parts = append(c.parts, part{uint8(word), uint8(shift), uint8(width)})
+			c.fields = append(c.fields, f)
 			c.totalBits += width
 		}
 	}
@@ -140,10 +143,11 @@ func (c *wordCodec) changesBits(base, now []uint32) int {
 }
 
 // read changes quantized words that start as the baseline.
-func (c *wordCodec) read(r *bitio.Reader, words []uint32) error {
+func (c *wordCodec) read(r *reader, words []uint32) error {
 	if r.Bool() {
-		for _, p := range c.parts {
-			p.set(words, readWide(r, int(p.bits)))
+		for i, p := range c.parts {
+			p.set(words, readWide(&r.Reader, int(p.bits)))
+			r.charge(c.fields[i].Group, c.fields[i].Name)
 		}
 		return nil
 	}
@@ -153,7 +157,8 @@ func (c *wordCodec) read(r *bitio.Reader, words []uint32) error {
 		}
 		i += int(step)
 		p := c.parts[i]
-		p.set(words, readChange(r, p.get(words), int(p.bits)))
+		p.set(words, readChange(&r.Reader, p.get(words), int(p.bits)))
+		r.charge(c.fields[i].Group, c.fields[i].Name)
 	}
 	return nil
 }
@@ -165,7 +170,7 @@ func (c *wordCodec) writeIfChanged(w *bitio.Writer, base, now []uint32) {
 	}
 }
 
-func (c *wordCodec) readIfChanged(r *bitio.Reader, words []uint32) error {
+func (c *wordCodec) readIfChanged(r *reader, words []uint32) error {
 	if len(c.parts) > 0 && r.Bool() {
 		return c.read(r, words)
 	}

@@ -21,7 +21,7 @@ func sendField(t *testing.T, f decl.Field, words []uint32) (got []uint32, size i
 	var w bitio.Writer
 	c.write(&w, c.initial, quantized)
 	size = w.Len()
-	r := bitio.NewReader(w.Bytes())
+	r := newReader(w.Bytes(), nil)
 	copy(quantized, c.initial)
 	if err := c.read(&r, quantized); err != nil || r.Finish() != nil || size > c.maxBits() {
 		t.Fatalf("%+v: %v, %v, %d bits", f, err, r.Finish(), size)

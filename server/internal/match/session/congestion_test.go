@@ -19,6 +19,12 @@ func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	// A cancelled damage is no hit. Otherwise the watched links would also carry the hits of whoever shoots at them.
 	g := game.New("blanks")
 	g.OnDamage(func(_ *game.Step, d *game.Damage) { d.Amount = 0 })
+	// The players' motion alone would fit the narrow link.
+	type Clock struct {
+		Ticks uint16 `net:"shown"`
+	}
+	clock := game.PlayerState[Clock](g)
+	g.OnPlayer(game.AfterMove, func(p *game.Player) { clock.Of(p).Ticks += uint16(p.ID.Slot() % 2) })
 	m := newMatch(t, setup{seed: 2, game: g, level: stillYard(t), rules: func(r *rules.Rules) {
 		for i := range r.Weapons {
 			r.Weapons[i].SpareRounds = 9999

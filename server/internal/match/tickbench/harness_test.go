@@ -48,7 +48,13 @@ func open(t testing.TB, f fight) *level.Level {
 	if l, ok := levels.Load(key); ok {
 		return l.(*level.Level)
 	}
-	l, err := maps.Open(f.Map, rules.Default())
+	var l *level.Level
+	var err error
+	if ground, ok := trainingGrounds[f.Map]; ok {
+		l, err = level.Bake(ground.source(f.Map))
+	} else {
+		l, err = maps.Open(f.Map, rules.Default())
+	}
 	check(t, err)
 	if f.Pads {
 		l = padded(t, l)
@@ -100,9 +106,11 @@ type peer struct {
 	// inboxEnd is where the peer's message ends.
 	inboxEnd int
 	// snapshotAt records, for each tick, whether a snapshot was sent then and will arrive.
-	snapshotAt [8]bool
-	ack        sim.Tick
-	acked      bool
+	snapshotAt [32]bool
+	// rttTicks is how long after a snapshot its ack arrives.
+	rttTicks int
+	ack      sim.Tick
+	acked    bool
 	// loss is the peer's own random stream, so that the order in which clients are served does not matter.
 	loss geom.Random
 }
@@ -135,6 +143,7 @@ func newGameHarness(t testing.TB, g *game.Game, f fight, workers int) *harness {
 	t.Cleanup(b.session.Close)
 	for slot := range b.peers {
 		b.peers[slot].loss = geom.Random(slot)
+		b.peers[slot].rttTicks = rttTicks
 		b.session.Handle(0, transport.Event{Kind: transport.Connected, Peer: peerOf(slot)})
 		b.say(slot, &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(g), Name: fmt.Sprint("bot ", slot)})
 		b.say(slot, &wire.Loadout{Index: uint8(b.random.Below(len(world.Rules().Loadouts)))})
@@ -180,8 +189,8 @@ func (b *harness) prepare(inputs []sim.Input) {
 	tick := b.frame().Tick
 	b.inbox = b.inbox[:0]
 	for slot := range b.peers {
-		s, sent := &b.peers[slot], tick.Add(-rttTicks)
-		if arrives := &s.snapshotAt[int(sent)%len(s.snapshotAt)]; *arrives {
+		s, sent := &b.peers[slot], tick.Add(-b.peers[slot].rttTicks)
+		if arrives := &s.snapshotAt[uint32(sent)%uint32(len(s.snapshotAt))]; *arrives {
 			s.ack = sent
 			s.acked = true
 			*arrives = false

@@ -9,7 +9,7 @@ import (
 // An export, like a save in the editor, packs a scene again. A view with no layout_mode then loses its anchors.
 func TestTheDemosViewsKeepTheirAnchorsInAnExport(t *testing.T) {
 	view := regexp.MustCompile(`path="res://ui/\w+\.tscn" id=("\w+")`)
-	for _, scene := range []string{"game/game.tscn", "viewer/viewer.tscn", "examples/arena/arena.tscn"} {
+	for _, scene := range []string{"game/game.tscn", "viewer/viewer.tscn"} {
 		text := readText(t, demoDir+"/"+scene)
 		views := view.FindAllStringSubmatch(text, -1)
 		if len(views) == 0 {

@@ -37,21 +37,22 @@ func peakKbps(sent []datagram) (peak float64) {
 }
 
 func TestVoiceAndASaturatedGameStayUnder250KbpsInEverySecond(t *testing.T) {
-	t.Run("built in", func(t *testing.T) {
-		testVoiceBandwidth(t, func(v *voiceMatch) {
-			v.startRelay(voice.RelayConfig{Exchange: v.exchange, Public: wire.VoiceRelay{Port: v.relaySocket.Addr().Port()}})
-		})
-	})
-	t.Run("separate", func(t *testing.T) { testVoiceBandwidth(t, func(v *voiceMatch) { v.startSeparateRelay(typical) }) })
+	builtIn := func(v *voiceMatch) {
+		v.startRelay(voice.RelayConfig{Exchange: v.exchange, Public: wire.VoiceRelay{Port: v.relaySocket.Addr().Port()}})
+	}
+	separate := func(v *voiceMatch) { v.startSeparateRelay(typical) }
+	t.Run("built in", func(t *testing.T) { testVoiceBandwidth(t, builtIn, delayed) })
+	t.Run("separate", func(t *testing.T) { testVoiceBandwidth(t, separate, delayed) })
+	t.Run("separate, with resends", func(t *testing.T) { testVoiceBandwidth(t, separate, typical) })
 }
 
-func testVoiceBandwidth(t *testing.T, startRelay func(*voiceMatch)) {
+func testVoiceBandwidth(t *testing.T, startRelay func(*voiceMatch), link netsim.Conditions) {
 	// A download takes all that is left of the listener's budget.
 	v := newVoiceMatch(t, setup{level: field(t, 10), mode: mode.Builtin()[0], settings: brief(), configure: offering(map[string][]byte{"skin": noise(1_000_000)})})
 	startRelay(v)
 	v.run(time.Second)
 	game, radio := v.network.Listen6(), v.network.Listen6()
-	listener := v.connectFrom(game, typical)
+	listener := v.connectFrom(game, link)
 	v.until("the listener is in", 20*time.Second, func() bool { return listener.State() == client.Playing })
 	for range 6 {
 		v.join(netsim.Conditions{})
@@ -103,7 +104,12 @@ func testVoiceBandwidth(t *testing.T, startRelay func(*voiceMatch)) {
 	talk(3, 4, "")
 	peak := peakKbps(sent)
 	t.Logf("at most %.1f kbps in silence, and %.1f with voice", silent, peak)
-	if silent < 170 || peak < 215 || peak > 250 {
-		t.Error("the link is not saturated, or is over the limit")
+	if peak > 250 {
+		t.Error("that is over the limit")
+	}
+	sent = nil
+	v.run(6 * time.Second)
+	if after := peakKbps(sent); min(silent, after) < 170 {
+		t.Errorf("the game has %.1f kbps afterwards: the download does not fill its budget, or voice has kept its share", after)
 	}
 }

@@ -33,8 +33,8 @@ enum State {
 ## The choices for [member access].
 enum Access {
 	THIS_MACHINE, ## Opens nothing to the network, as for a match against bots.
-	LOCAL_NETWORK, ## Listens on all of the machine's addresses, and answers [method NetBrowser.scan_lan].
-	INTERNET, ## Also asks the router to forward the ports of the game and of voice, through UPnP.
+	LOCAL_NETWORK, ## Listens on the machine's IPv4 addresses, and answers [method NetBrowser.scan_lan].
+	INTERNET, ## Also listens on IPv6, and asks the router to forward the ports of the game and of voice, through UPnP.
 }
 
 const _Level := preload("client/level.gd")

@@ -50,7 +50,7 @@ func to_settings(choices: Dictionary) -> Dictionary[String, String]:
 	# The server counts the host among the seats that it keeps filled.
 	var filled: int = choices["fill_bots"] if _bots < 0 else _bots + signi(_bots)
 	var values: Dictionary[String, Variant] = {
-		"listen": "%s:%d" % ["127.0.0.1" if access == NetHosting.Access.THIS_MACHINE else "", port],
+		"listen": "%s:%d" % [_host(), port],
 		"name": _name, "password": password, "mode": _mode, "map": _map,
 		"max_players": seats, "fill_bots": mini(filled, seats), "match.min_players": mini(min_players, seats),
 	}
@@ -61,6 +61,13 @@ func to_settings(choices: Dictionary) -> Dictionary[String, String]:
 	for key: String in values:
 		settings[key] = _text_of(values[key])
 	return settings
+
+
+# A home machine's IPv6 address is usually public, so the local network gets only IPv4.
+func _host() -> String:
+	if access == NetHosting.Access.THIS_MACHINE:
+		return "127.0.0.1"
+	return "0.0.0.0" if access == NetHosting.Access.LOCAL_NETWORK else ""
 
 
 static func _text_of(value: Variant) -> String:

@@ -82,8 +82,9 @@ func TestAnExportedGameHostsAndASecondFindsItAndJoins(t *testing.T) {
 	lan := netnstest.NewLAN(t, routerAddress+"/24")
 	r := newRouter(t)
 	host := newComputer(t, lan, "192.168.1.2/24")
-	host.hostAFriend(newComputer(t, lan, "192.168.1.3/24"), r)
-	host.meetTrouble(r)
+	friend := newComputer(t, lan, "192.168.1.3/24")
+	host.hostAFriend(friend, r)
+	host.meetTrouble(friend, r)
 	if err := os.RemoveAll(host.path("salient_server")); err != nil {
 		t.Fatal(err)
 	}
@@ -190,11 +191,16 @@ func (c computer) hostAFriend(friend computer, r *router) {
 	}
 }
 
-func (c computer) meetTrouble(r *router) {
+func (c computer) meetTrouble(friend computer, r *router) {
 	t := c.t
 	r.change(func(s *routerState) { s.searches = 0 })
 	host := c.play("unlucky")
 	host.await("started")
+	const gamePort = ":1E61 " // 7777
+	if sockets := string(must(os.ReadFile(c.servers()[0] + "/net/udp6"))(t)); strings.Contains(sockets, gamePort) {
+		t.Errorf("a game for the local network listens on IPv6:\n%s", sockets)
+	}
+	wantAll(t, friend.play("seeker").finish(), "found 192.168.1.2:7777")
 	r.awaitMappings()
 	r.change(func(s *routerState) {
 		if s.searches > 0 {

@@ -11,6 +11,9 @@ const (
 	visibleSnapshots = 7
 	// A result of "hidden" is cached longer for each hiddenStepM of distance between the two players.
 	hiddenStepM = 60
+	// A player with more lag than longLagTicks learns of a result too late to wait for the next test. So their enemies
+	// are tested as near ones are, at any distance.
+	longLagTicks = 21
 	// Teammates beyond fullRateM have nothing to hide and cannot collide, so they are tested with fewer lines, and less
 	// often.
 	farFriendVisibleSnapshots, farFriendHiddenSnapshots = 16, 6
@@ -76,6 +79,8 @@ func (o *Observer) testLineOfSight(s *Scene, slot int, distanceM float32, hostil
 		result.validFor = farFriendVisibleSnapshots
 		tried = &farFriendLines
 		hidden = farFriendHiddenSnapshots
+	case max(s.players[o.slot].lagTicks, s.players[slot].lagTicks) > longLagTicks:
+		hidden = hiddenSnapshots[0]
 	case distanceM > hiddenStepM:
 		tried = &farLines
 	}

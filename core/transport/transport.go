@@ -143,10 +143,12 @@ type Event struct {
 	// Duplicate is set by the host below the encryption, for an unreliable message that may be a network
 	// duplicate. Only the encryption layer can tell for sure.
 	Duplicate bool
-	Peer      Peer
-	Data      []byte         // Received only
-	Waited    time.Duration  // Received only: how long before the Poll it arrived, if the socket knows
-	Addr      netip.AddrPort // Connected and Moved only: where the peer is
+	// ResentBytes is set for Received only: how much has been resent to the peer since its last message, with headers.
+	ResentBytes uint16
+	Peer        Peer
+	Data        []byte         // Received only
+	Waited      time.Duration  // Received only: how long before the Poll it arrived, if the socket knows
+	Addr        netip.AddrPort // Connected and Moved only: where the peer is
 	// RoundTrip is set for Received only. It is smoothed, from the transport's own acknowledgements,
 	// and zero until one has come.
 	RoundTrip time.Duration

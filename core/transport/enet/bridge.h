@@ -18,6 +18,7 @@ typedef struct __attribute__((packed)) {
 	uint32_t waited_us; // since a datagram arrived, or the one that completed a message
 	uint16_t slot;      // the connection of an outgoing datagram
 	uint16_t round_trip_ms;
+	uint16_t resent_bytes; // to the peer, since its last message
 	uint16_t length; // of the payload
 	uint8_t kind;
 	uint8_t detail; // a channel or a cause

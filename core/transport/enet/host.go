@@ -192,6 +192,7 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 			event.Data = r.payload
 			event.Waited = time.Duration(r.waitedUs) * time.Microsecond
 			event.RoundTrip = time.Duration(r.roundTripMs) * time.Millisecond
+			event.ResentBytes = r.resentBytes
 		default:
 			event.Cause = transport.Cause(r.detail)
 			h.connectionOf(event.Peer).peer = 0

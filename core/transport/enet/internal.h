@@ -89,6 +89,8 @@ typedef struct {
 	uint16_t disconnect_header;
 	size_t unacked_bytes, bulk_in_flight_bytes;
 	message *backlog_first, *backlog_last; // Bulk messages not yet given to ENet
+	uint16_t newest_sent[CHANNEL_COUNT];   // the highest reliable sequence number that has gone out
+	size_t resent_bytes;                   // since the peer's last message
 	uint16_t newest_group, renumbered_group;
 	uint16_t seen_groups[UNRELIABLE_WINDOW];
 } connection;
@@ -160,6 +162,7 @@ void peer_check_timers(bridge *b, ENetPeer *peer, uint32_t unpolled_ms);
 
 // send.c
 void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length);
+void send_count_resend(connection *c, const ENetProtocol *command);
 void send_backlog(connection *c, ENetPeer *peer);
 void send_discard_backlog(connection *c);
 

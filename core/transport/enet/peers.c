@@ -130,11 +130,13 @@ void peer_tune(ENetPeer *peer) {
 }
 
 void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t kind, uint8_t channel, const uint8_t *data, size_t length) {
-	const connection *c = connection_of(b, peer);
+	connection *c = connection_of(b, peer);
 	if (c->leaving) return;
 	bridge_record record = {.kind = kind, .detail = channel, .length = (uint16_t)length, .waited_us = b->waited_us};
 	// Until the first acknowledgement, ENet's round trip is a guess.
 	if (peer->lastReceiveTime != 0) record.round_trip_ms = peer->roundTripTime < UINT16_MAX ? (uint16_t)peer->roundTripTime : UINT16_MAX;
+	record.resent_bytes = c->resent_bytes < UINT16_MAX ? (uint16_t)c->resent_bytes : UINT16_MAX;
+	c->resent_bytes = 0;
 	emit(b, c, record, data);
 }
 

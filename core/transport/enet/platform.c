@@ -37,6 +37,7 @@ int enet_socket_send(ENetSocket socket, const ENetAddress *to, const ENetBuffer 
 	for (size_t i = 0; i < peer->host->commandCount; i++) {
 		int type = peer->host->commands[i].header.command & ENET_PROTOCOL_COMMAND_MASK;
 		if (type != ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) only_messages = false;
+		send_count_resend(connection_of(current, peer), &peer->host->commands[i]);
 	}
 	platform_send(current, peer, parts, count, only_messages);
 	// ENet only adds the result to a total that nothing reads. To ENet, a withheld datagram is a lost one.

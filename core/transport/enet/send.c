@@ -81,6 +81,21 @@ void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *dat
 	send_backlog(c, peer);
 }
 
+// send_count_resend takes each command that goes out. It counts a repeated message as if it had a datagram to itself.
+void send_count_resend(connection *c, const ENetProtocol *command) {
+	int type = command->header.command & ENET_PROTOCOL_COMMAND_MASK;
+	if (type != ENET_PROTOCOL_COMMAND_SEND_RELIABLE && type != ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) return;
+	uint16_t sequence = ENET_NET_TO_HOST_16(command->header.reliableSequenceNumber);
+	uint16_t *newest = &c->newest_sent[command->header.channelID];
+	if ((int16_t)(sequence - *newest) > 0) {
+		*newest = sequence;
+		return;
+	}
+	uint16_t length = type == ENET_PROTOCOL_COMMAND_SEND_RELIABLE ? command->sendReliable.dataLength : command->sendFragment.dataLength;
+	c->resent_bytes += ENET_NET_TO_HOST_16(length) + enet_protocol_command_size(command->header.command);
+	c->resent_bytes += c->path.header_bytes + sizeof(ENetProtocolHeader) + TRAILER_BYTES;
+}
+
 // send_backlog passes queued Bulk messages to ENet while its window has room. For a leaving peer, the
 // disconnect follows the last of them.
 void send_backlog(connection *c, ENetPeer *peer) {

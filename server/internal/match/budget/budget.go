@@ -14,7 +14,7 @@ import (
 
 const (
 	// MaxKbps is the most that one client is sent. The rest of the 190 kbps limit is left for the
-	// transport's own resends, acks and pings.
+	// transport's own acks, pings and trailers.
 	MaxKbps = 180
 	// MinKbps is the lowest budget. At that rate a snapshot would be all headers.
 	MinKbps = 40
@@ -51,9 +51,19 @@ func (b *Budget) CreditBytes() int { return b.creditBytes }
 // Charge pays for one message. It never refuses: what must be sent overdraws the budget, and
 // the next snapshots are smaller for it.
 func (b *Budget) Charge(messageBytes int) {
-	size := DatagramOverheadBytes + b.extraHeaderBytes + messageBytes
-	b.creditBytes = max(b.creditBytes-size, -maxCreditBytes)
-	b.congestion.sentBytes += size
+	b.spend(DatagramOverheadBytes + b.extraHeaderBytes + messageBytes)
+}
+
+// ChargeResent pays for what the transport has resent, headers included. On a full link resends would otherwise pile up
+// beside the budget, and cause more of themselves.
+func (b *Budget) ChargeResent(bytes int) {
+	b.spend(bytes)
+	b.congestion.resentBytes += bytes
+}
+
+func (b *Budget) spend(bytes int) {
+	b.creditBytes = max(b.creditBytes-bytes, -maxCreditBytes)
+	b.congestion.sentBytes += bytes
 }
 
 // Refill adds the credit of one snapshot interval. limitKbps is the host's setting.

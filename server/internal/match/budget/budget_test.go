@@ -100,3 +100,21 @@ func TestOnlyHeavyLossCutsTheRate(t *testing.T) {
 		}
 	}
 }
+
+func TestResendsComeOutOfTheBudgetAndManyCutIt(t *testing.T) {
+	l := link{baseRTT: 80 * time.Millisecond, kbps: 1000}
+	for range 5 * sim.TickRate / snapshot.Interval {
+		l.tick += snapshot.Interval
+		l.Refill(MaxKbps)
+		before := l.CreditBytes()
+		l.ChargeResent(before / 2)
+		if l.CreditBytes() != before-before/2 {
+			t.Fatalf("half of %d bytes left %d", before, l.CreditBytes())
+		}
+		l.Charge(l.CreditBytes() - DatagramOverheadBytes)
+		l.ObserveAck(l.tick, l.baseRTT)
+	}
+	if l.Kbps() > MaxKbps/2 {
+		t.Errorf("%d kbps, though half is resent", l.Kbps())
+	}
+}

@@ -32,9 +32,9 @@ type congestionControl struct {
 	cutBytes int
 
 	// These are counted since the last review. minRTT is valid if sampled is set.
-	intervals, sentBytes int
-	minRTT               time.Duration
-	sampled              bool
+	intervals, sentBytes, resentBytes int
+	minRTT                            time.Duration
+	sampled                           bool
 	// previousMinRTT is the minRTT of the last review.
 	previousMinRTT time.Duration
 
@@ -42,6 +42,9 @@ type congestionControl struct {
 	acked       bool
 	loss        float32
 	smoothedRTT time.Duration
+
+	// resentShare is the smoothed share of the bytes sent that were resends.
+	resentShare float32
 
 	reviews int
 	// baseRTTs are the lowest RTTs of this period of baseReviews and of the last. The lower is the
@@ -93,6 +96,7 @@ func (c *congestionControl) endInterval() {
 	}
 	c.intervals = 0
 	c.sentBytes = 0
+	c.resentBytes = 0
 	c.sampled = false
 }
 
@@ -103,7 +107,10 @@ func (c *congestionControl) review() {
 	}
 	c.baseRTTs[0] = min(c.baseRTTs[0], c.minRTT)
 	queueing := c.minRTT-min(c.baseRTTs[0], c.baseRTTs[1]) > queueLimit
-	lossy := c.loss > lossLimit
+	// A short queue drops the end of each burst, which is a download and not the snapshot.
+	const smoothing = 8
+	c.resentShare += (float32(c.resentBytes)/float32(max(c.sentBytes, 1)) - c.resentShare) / smoothing
+	lossy := max(c.loss, c.resentShare) > lossLimit
 	switch {
 	case !queueing && !lossy:
 		c.cutBytes = max(c.cutBytes-growthBytes, 0)
@@ -127,6 +134,7 @@ func (c *congestionControl) cut() {
 	c.cutBytes = MaxIntervalBytes - max(delivered*cutPercent/100, MinIntervalBytes)
 	c.nextCutAt = c.reviews + 2 + int(c.minRTT/reviewTime)
 	c.loss = min(c.loss, lossLimit*0.8)
+	c.resentShare = min(c.resentShare, lossLimit*0.8)
 }
 
 // detectNewRoute counts a cut that is due, and reports whether the two before it left the RTT as it was. A queue

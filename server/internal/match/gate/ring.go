@@ -12,9 +12,9 @@ import (
 
 const (
 	// A record is one event in a ring. Its header has the peer, the time, the payload's length, the kind, the
-	// channel, the cause and the round trip in milliseconds. Its payload is a message, an address, or a new
-	// connection's handshake and address.
-	recordHeaderBytes = 8 + 8 + 2 + 3 + 2
+	// channel, the cause, the round trip in milliseconds and the resent bytes. Its payload is a message, an address, or
+	// a new connection's handshake and address.
+	recordHeaderBytes = 8 + 8 + 2 + 3 + 2 + 2
 	maxRecordBytes    = recordHeaderBytes + transport.MaxReliable
 	minRingBytes      = 4 * maxRecordBytes
 )
@@ -64,6 +64,7 @@ func (r *ring) push(at time.Duration, event *transport.Event) bool {
 	record[19] = byte(event.Channel)
 	record[20] = byte(event.Cause)
 	binary.NativeEndian.PutUint16(record[21:], uint16(event.RoundTrip.Milliseconds()))
+	binary.NativeEndian.PutUint16(record[23:], event.ResentBytes)
 	copy(record[recordHeaderBytes:], payload)
 	r.written.Store(written + length)
 	return true
@@ -79,7 +80,8 @@ func (r *ring) drain(take func(at time.Duration, event transport.Event)) {
 		event := transport.Event{
 			Peer: transport.Peer(binary.NativeEndian.Uint64(record)), Data: record[recordHeaderBytes:length:length],
 			Kind: transport.EventKind(record[18]), Channel: transport.Channel(record[19]), Cause: transport.Cause(record[20]),
-			RoundTrip: time.Duration(binary.NativeEndian.Uint16(record[21:])) * time.Millisecond,
+			RoundTrip:   time.Duration(binary.NativeEndian.Uint16(record[21:])) * time.Millisecond,
+			ResentBytes: binary.NativeEndian.Uint16(record[23:]),
 		}
 		switch event.Kind {
 		case transport.Connected:

@@ -26,6 +26,7 @@ func (s *Session) Handle(at time.Duration, event transport.Event) {
 	case event.Kind == transport.Moved:
 		s.lifecycle.carryOut(at, c, s.admission.Migrate(at, c, event.Addr))
 	default:
+		c.Budget.ChargeResent(int(event.ResentBytes))
 		message, err := s.decoder.Decode(event.Channel, event.Data)
 		if err != nil || !s.receive(at, c, message, event.RoundTrip) {
 			s.malformed++

@@ -129,13 +129,14 @@ func TestInputsRepeatUntilAckedOrTooLateToMatter(t *testing.T) {
 	s := playing(t)
 	s.wait(50 * ms)
 	sent := func() wire.Inputs { return s.inputs[len(s.inputs)-1] }
-	if last := sent(); len(last.Inputs) != last.Tick.Since(s.frame.Tick) || last.Ack != s.frame.Tick {
+	if last := sent(); len(last.Inputs) != 1+maxRepeats || last.Ack != s.frame.Tick {
 		t.Errorf("with none acked, sent %+v", last)
 	}
-	s.snapshot(wire.Snapshot{InputsHeld: 4})
+	held := sent().Tick.Since(s.frame.Tick) - 4
+	s.snapshot(wire.Snapshot{InputsHeld: held})
 	s.wait(17 * ms)
-	if len(sent().Inputs) != sent().Tick.Since(s.frame.Tick)-4 {
-		t.Errorf("with four held, sent %+v", sent())
+	if len(sent().Inputs) != sent().Tick.Since(s.frame.Tick)-held || len(sent().Inputs) > maxRepeats {
+		t.Errorf("with most held, sent %+v", sent())
 	}
 	s.snapshot(wire.Snapshot{Tightest: wire.Arrival{Valid: true, Tick: sent().Tick, Early: 30 * ms}})
 	s.wait(100 * ms)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -74,6 +75,9 @@ func (c *tickClock) observe(tick sim.Tick, at time.Duration) {
 	}
 }
 
+// newestSample must follow an observe.
+func (c *tickClock) newestSample() time.Duration { return c.samples[len(c.samples)-1] }
+
 func (c *tickClock) keepNewest(count int) {
 	c.samples = append(c.samples[:0], c.samples[len(c.samples)-count:]...)
 }
@@ -108,14 +112,11 @@ func (c *tickClock) steer(now, lead, maxBehind time.Duration) (jumped bool) {
 }
 
 const (
-	// cleanMargin is how early inputs aim to arrive on a link with no loss: enough for the next packet to replace a
-	// lost one. lossyMargin covers two lost in a row.
-	cleanMargin = time.Second/sim.TickRate + 4*time.Millisecond
-	lossyMargin = 2*time.Second/sim.TickRate + 4*time.Millisecond
 	// lossMemory is how long after a lost snapshot the link counts as lossy.
 	lossMemory = 10 * time.Second
-	// startMargin is added until the server has reported on an input, as the link's jitter is not known yet.
+	// startMargin is added for startTime, as the link's jitter is not known yet, nor whether it can carry the inputs.
 	startMargin = 2 * time.Second / sim.TickRate
+	startTime   = 800 * time.Millisecond
 	// The margin also covers the worst recent delay in running a tick, which decays by 1 ms every latenessDecay ms. A
 	// delay over maxLateness is a stall, which the margin does not try to cover.
 	latenessDecay = 2000
@@ -124,21 +125,41 @@ const (
 
 // An inputClock says when to predict each tick, so that its input reaches the server a safe margin before it is needed.
 type inputClock struct {
-	ticks      tickClock
-	lossyUntil time.Duration
+	ticks tickClock
+	rate  sendRate
+	// mustCatchUp is set when the rate is lowered. Slewing would reach the larger margin too late for the queue.
+	// deadlines is then the estimate of when inputs must leave.
+	mustCatchUp            bool
+	deadlines              tickClock
+	caughtUpAt             time.Duration
+	startUntil, lossyUntil time.Duration
 	// peakLateness is the worst recent lateness, as it was at peakAt.
 	peakLateness, peakAt time.Duration
 }
 
 // restart guesses when ticks are due, from the tick of a snapshot that has just come.
 func (c *inputClock) restart(now time.Duration, tick sim.Tick, rtt time.Duration) {
-	c.ticks.start(now, tick, now-rtt-cleanMargin-startMargin)
+	c.ticks.start(now, tick, now-rtt-c.rate.margin(now, 1)-startMargin)
+	c.startUntil = now + startTime
+	c.rate.queue = uplinkQueue{}
+	c.mustCatchUp = false
 }
 
-// observeDeadline takes the time by which a tick's input had to leave. That does not depend on when it did leave, so
-// the clock cannot oscillate.
-func (c *inputClock) observeDeadline(tick sim.Tick, deadline time.Duration) {
-	c.ticks.observe(tick, deadline)
+// observeArrival takes the server's report on an input that left at sentAt. The clock follows the time by which it had
+// to leave. That does not depend on when it did leave, so the clock cannot oscillate.
+func (c *inputClock) observeArrival(now, sentAt time.Duration, arrival wire.Arrival) {
+	c.ticks.observe(arrival.Tick, sentAt+arrival.Early)
+	// The longer an input's way takes, the earlier its deadline is.
+	if unseen, lowered := c.rate.observe(now, sentAt, -c.ticks.newestSample()); lowered {
+		c.mustCatchUp = true
+		c.deadlines = c.ticks
+		c.deadlines.origin = c.ticks.newestSample() - unseen
+	}
+}
+
+// isTooLate reports whether a tick that a catch-up has made due can no longer reach the server in time.
+func (c *inputClock) isTooLate(now time.Duration, tick sim.Tick) bool {
+	return c.caughtUpAt > 0 && now == c.caughtUpAt && c.deadlines.at(tick) < now
 }
 
 // observeLoss records that a snapshot was lost.
@@ -159,10 +180,21 @@ func (c *inputClock) lateness(now time.Duration) time.Duration {
 // steer adjusts the clock, and reports whether it jumped forward. It does once the whole margin is used up, as the
 // server drops every input that comes late.
 func (c *inputClock) steer(now time.Duration) (jumped bool) {
-	margin := cleanMargin
+	lostPackets := 1
 	if now < c.lossyUntil {
-		margin = lossyMargin
+		lostPackets = 2
 	}
-	margin += c.lateness(now)
-	return c.ticks.steer(now, margin, margin)
+	margin := c.rate.margin(now, lostPackets) + c.lateness(now)
+	lead := margin
+	if now < c.startUntil {
+		lead += startMargin
+	}
+	jumped = c.ticks.steer(now, lead, lead)
+	if c.mustCatchUp {
+		c.mustCatchUp = false
+		c.ticks.origin = min(c.ticks.origin, c.deadlines.origin-margin)
+		c.caughtUpAt = now
+		return true
+	}
+	return jumped
 }

@@ -11,8 +11,8 @@ const (
 	// inputRing is the size of the input ring buffer. It covers every predicted frame, and divides the range of Tick,
 	// so indices survive a wrap.
 	inputRing = 128
-	// maxRepeats is the most times that an input is sent again. Any input margin beyond that covers late ticks, not
-	// packet loss.
+	// maxRepeats is the most earlier inputs that a packet repeats, unless the two packets before it had more. Any input
+	// margin beyond that covers late ticks, not packet loss.
 	maxRepeats = 3
 )
 
@@ -23,6 +23,8 @@ type inputHistory struct {
 	acked sim.Tick
 	// repeats is how many ticks after its first sending an input could still reach the server in time.
 	repeats int
+	// unsent counts the newest inputs, which no packet has had yet.
+	unsent  int
 	message wire.Inputs
 }
 
@@ -47,7 +49,8 @@ func (r *inputRecord) withClaim() sim.Input {
 
 func (h *inputHistory) start(first sim.Tick) {
 	h.acked = first
-	h.repeats = wire.MaxInputs
+	h.repeats = maxRepeats
+	h.unsent = 0
 }
 
 func (h *inputHistory) add(tick sim.Tick, in sim.Input, claims hitClaims) {
@@ -68,25 +71,28 @@ func (h *inputHistory) find(tick sim.Tick) *inputRecord {
 func (h *inputHistory) acknowledge(newest sim.Tick) { h.acked = newest }
 
 // receiveArrival takes the server's report of how early an input came, and returns when that input was sent.
-func (h *inputHistory) receiveArrival(arrival wire.Arrival) (sentAt time.Duration, ok bool) {
+func (h *inputHistory) receiveArrival(arrival wire.Arrival, batchTicks int) (sentAt time.Duration, ok bool) {
 	r := h.find(arrival.Tick)
 	if !arrival.Valid || r == nil || !r.timed {
 		return 0, false
 	}
-	h.repeats = min(int(max(arrival.Early, 0)*sim.TickRate/time.Second)+1, maxRepeats)
+	// The report is of the latest of some packets, so most have a little more time.
+	earlyTicks := int((arrival.Early + sim.Duration(1)/2) / sim.Duration(1))
+	h.repeats = min(max(earlyTicks, 1), max(maxRepeats, 2*batchTicks))
 	return r.sentAt, true
 }
 
-// packet returns the message to send now, valid until the next call. It has the inputs of the fresh ticks that end at
-// newest, and repeats those before them that the server has not acknowledged and could still use.
-func (h *inputHistory) packet(now time.Duration, newest sim.Tick, fresh int, snapshotAck sim.Tick, wantsRelay bool) *wire.Inputs {
-	count := min(newest.Since(h.acked), fresh+h.repeats, wire.MaxInputs)
-	h.message = wire.Inputs{Tick: newest, Ack: snapshotAck, HasAck: true, Relay: wantsRelay, Inputs: h.message.Inputs[:0]}
+// packet returns the message to send now, valid until the next call. It has the unsent inputs, which end at newest, and
+// repeats those before them that the server has not acknowledged and could still use.
+func (h *inputHistory) packet(now time.Duration, newest sim.Tick) *wire.Inputs {
+	count := min(newest.Since(h.acked), h.unsent+h.repeats, wire.MaxInputs)
+	h.unsent = 0
+	h.message = wire.Inputs{Tick: newest, Inputs: h.message.Inputs[:0]}
 	for back := max(count, 1) - 1; back >= 0; back-- {
-		if r := h.find(newest.Add(-back)); r != nil {
+		if r := h.find(newest.Add(-back)); r != nil && (!r.input.Guessed || back == 0) {
 			h.message.Inputs = append(h.message.Inputs, r.withClaim())
 		} else {
-			h.message.Inputs = h.message.Inputs[:0] // ticks were skipped after a stall, and a packet has no gaps
+			h.message.Inputs = h.message.Inputs[:0] // ticks were skipped or guessed, and a packet has no gaps
 		}
 	}
 	r := h.find(newest)

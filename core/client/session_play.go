@@ -68,8 +68,8 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 	}
 
 	s.views.receiveSnapshot(now, decoded)
-	if sentAt, ok := s.inputs.receiveArrival(m.Tightest); ok {
-		s.clock.observeDeadline(m.Tightest.Tick, sentAt+m.Tightest.Early)
+	if sentAt, ok := s.inputs.receiveArrival(m.Tightest, s.clock.rate.batchTicks()); ok {
+		s.clock.observeArrival(now, sentAt, m.Tightest)
 	}
 	ticks := m.Tick.Since(s.predictor.confirmed)
 	if ticks > snapshot.Interval {
@@ -140,7 +140,7 @@ func (s *Session) predict(now time.Duration) {
 	}
 	ran := 0
 	for s.TickDue(now) {
-		s.runTick(now, s.controls.take(now, localPlayer(s.predictor.newest()), sim.Buttons(s.world.Declaration().OneShotBits())))
+		s.runTick(now, s.nextInput(now))
 		ran++
 	}
 	if jumped {
@@ -150,8 +150,32 @@ func (s *Session) predict(now time.Duration) {
 		return
 	}
 	newest := s.predictor.newest()
-	s.outbox.send(s.inputs.packet(now, newest.Tick, ran, s.predictor.confirmed, s.remote().wantsRelay()))
+	s.inputs.unsent += ran
+	if s.inputs.unsent >= s.clock.rate.batchTicks() {
+		s.sendInputs(now, newest.Tick)
+	}
 	s.triggers.update(localPlayer(newest))
+}
+
+// nextInput returns the input of the tick that is due. If that cannot reach the server in time, it is the server's own
+// guess, so that no shot is shown in vain and a press waits for a later tick.
+func (s *Session) nextInput(now time.Duration) sim.Input {
+	tick := s.predictor.nextTick()
+	if last := s.inputs.find(tick - 1); last != nil && s.clock.isTooLate(now, tick) {
+		guess := last.input
+		guess.Guessed = true
+		return guess
+	}
+	return s.controls.take(now, localPlayer(s.predictor.newest()), sim.Buttons(s.world.Declaration().OneShotBits()))
+}
+
+func (s *Session) sendInputs(now time.Duration, newest sim.Tick) {
+	m := s.inputs.packet(now, newest)
+	m.HasAck = true
+	m.Ack = s.predictor.confirmed
+	m.AcksPrevious = s.snapshots.Snapshot(m.Ack.Add(-snapshot.Interval)) != nil
+	m.Relay = s.remote().wantsRelay()
+	s.outbox.send(m)
 }
 
 // runTick predicts a tick for the first time. The engine's effects are shown only here, never during a rollback.

@@ -135,7 +135,11 @@ func (r *Replicator) Receive(c *roster.Client, m *wire.Inputs, sinceTick time.Du
 	rep := r.replicas.Of(c)
 	rep.relay.wanted = m.Relay
 	if m.HasAck && rep.encoder.Ack(m.Ack) {
-		c.Budget.ObserveAck(m.Ack, sinceTick+sim.Duration(int64(r.history.Newest().Tick.Since(m.Ack))))
+		rtt := sinceTick + sim.Duration(int64(r.history.Newest().Tick.Since(m.Ack)))
+		if m.AcksPrevious {
+			c.Budget.ObserveAck(m.Ack.Add(-snapshot.Interval), rtt+sim.Duration(snapshot.Interval))
+		}
+		c.Budget.ObserveAck(m.Ack, rtt)
 	}
 }
 

@@ -319,6 +319,7 @@ func TestImpossibleInputsAreClampedAndCounted(t *testing.T) {
 		m := newMatch(t, setup{level: field(t, 20)})
 		p := m.join(netsim.Conditions{Latency: 20 * ms}) // a fast link: on a slow one, an outage could explain the oldest view time
 		p.fidget(1)
+		m.run(2 * time.Second) // until the input margin has settled
 		var encoder wire.Encoder
 		m.inbound = func(event transport.Event, message wire.Message) bool {
 			inputs, ok := message.(*wire.Inputs)

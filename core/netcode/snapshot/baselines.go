@@ -24,6 +24,8 @@ type Baselines struct {
 	players [sim.MaxPlayers]playerSummary
 	// lastWords has each player's words of the previous frame, laid out like tickStates.words but not quantized.
 	lastWords []uint32
+	// rareSources is by slot, for the newest frame.
+	rareSources []rareSources
 	// seated is scratch space for a player in a vehicle.
 	seated sim.Player
 
@@ -100,6 +102,7 @@ func (b *Baselines) addPlayers(now, before *tickStates) {
 	now.words = slices.Grow(now.words[:0], words)[:words]
 	copy(now.words, before.words)
 	b.lastWords = grown(b.lastWords, words)
+	b.rareSources = grown(b.rareSources, count)
 	for slot := range now.players {
 		p := &b.frame.Players[slot]
 		summary := &b.players[slot]
@@ -119,7 +122,13 @@ func (b *Baselines) addPlayers(now, before *tickStates) {
 			b.seated.Velocity = geom.Vec3{}
 		}
 		is := &now.players[slot]
-		playerCodec.quantize(is, p)
+		if isNew {
+			*is = zeroState
+			b.rareSources[slot] = rareSources{}
+		} else {
+			*is = before.players[slot]
+		}
+		playerCodec.requantize(is, &b.rareSources[slot], p)
 		switch rare := playerCodec.rare; {
 		case isNew || !slices.Equal(is[:rare], before.players[slot][:rare]):
 			summary.rareTicks = 0

@@ -11,11 +11,29 @@ import (
 //
 // The tables are static, so a lost snapshot cannot put the two sides out of step, and one client's delta serves all.
 type code struct {
-	// trained is nil for a plain code.
-	trained *bitio.PrefixCode
+	// shortcuts has what write writes for the smallest numbers. With them a code fills one cache line.
+	shortcuts [23]shortcut
 	// width is how many bits the number has. The plain code has a Golomb order, or is raw: just those bits.
 	width, order int8
-	key          *codeKey
+	// trained is nil for a plain code.
+	trained *bitio.PrefixCode
+	key     *codeKey
+}
+
+// A shortcut has a length of up to bitio.MaxCodeBits in its low 4 bits, and that many bits above them.
+type shortcut uint16
+
+// noShortcut is for a number whose code is too long.
+const noShortcut shortcut = 15
+
+func (s shortcut) bits() (word uint64, count uint) { return uint64(s >> 4), uint(s & 15) }
+
+// shortcutTo returns the shortcut to a number, or noShortcut.
+func (c *code) shortcutTo(value uint32) shortcut {
+	if value < uint32(len(c.shortcuts)) {
+		return c.shortcuts[value]
+	}
+	return noShortcut
 }
 
 // raw is the order of a code whose plain form is the number's own bits.
@@ -33,6 +51,18 @@ func newCode(key codeKey, width, order int) code {
 	c := code{trained: trainedCodes[key], width: int8(width), order: int8(order), key: &key}
 	if c.trained != nil && c.trained.Symbols() != c.symbols() { // the number's width has changed since the training
 		c.trained = nil
+	}
+	for value := range uint32(len(c.shortcuts)) {
+		word, count := uint64(value), uint(width)
+		if c.trained != nil {
+			word, count = c.trained.Code(value)
+		} else if order != raw {
+			word, count = bitio.Golomb(value, order)
+		}
+		c.shortcuts[value] = noShortcut
+		if count <= bitio.MaxCodeBits {
+			c.shortcuts[value] = shortcut(word<<4) | shortcut(count)
+		}
 	}
 	return c
 }
@@ -89,6 +119,14 @@ func (c *code) firstOf(symbol uint32) (value uint32, extraBits int) {
 
 // write writes a number, which must fit the code's width.
 func (c *code) write(w *bitio.Writer, value uint32) {
+	if short := c.shortcutTo(value); short != noShortcut {
+		w.Put(short.bits())
+	} else {
+		c.writeWithoutShortcut(w, value)
+	}
+}
+
+func (c *code) writeWithoutShortcut(w *bitio.Writer, value uint32) {
 	switch {
 	case c.trained != nil:
 		symbol, extraBits := c.symbolOf(value)

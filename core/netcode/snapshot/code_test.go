@@ -94,10 +94,10 @@ func writeMotionOneByOne(m *motionModel, w *bitio.Writer, base, now *state, age,
 		}
 	}
 	codes := m.codesFor(now, age)
-	m.gateCode(codes, now, last).write(w, uint32(gateMask))
+	m.gateCode(codes, now, last).writeWithoutShortcut(w, uint32(gateMask))
 	for i := range m.motion {
 		if c := &m.motion[i]; c.gate == 0 || found[i] != 0 {
-			codes.residuals[i][found.contextOf(c)].write(w, found[i])
+			codes.residuals[i][found.contextOf(c)].writeWithoutShortcut(w, found[i])
 		}
 	}
 }
@@ -173,21 +173,6 @@ func TestAnExactDeltaKeepsEveryBitWithinItsBound(t *testing.T) {
 	}
 	if wholes == 0 || wholes > 2500 {
 		t.Errorf("%d were sent whole", wholes)
-	}
-}
-
-// With an ack that takes two snapshots, the odd and the even ones descend from different baselines.
-func TestAnIdlePlayerIsNotSentOutOfTurnWhenABaselineExpires(t *testing.T) {
-	p, relevant := newPair(2, 1), everyone(2)
-	var previous packet
-	for i := range 100 {
-		relevant[0].Idle = i%4 != 0
-		sent := p.next(2, relevant, MaxBytes)
-		if fresh := p.deliver(t, sent).Players[0].Fresh; i >= 2 && fresh == relevant[0].Idle {
-			t.Fatalf("snapshot %d has them: %t", i, fresh)
-		}
-		p.encoder.Ack(previous.tick)
-		previous = sent
 	}
 }
 

@@ -18,9 +18,13 @@ const MaxAge = sim.HistoryFrames - 1
 const maxColumns = 31
 
 // A state is a quantized player or entity: one number for each column, and then 1 if it is coarse.
-type state [maxColumns + 1]int32
+type state [stateLength]int32
 
-const coarseAt = maxColumns
+const (
+	coarseAt = maxColumns
+	// stateLength is a power of two, so an index modulo it needs no bounds check.
+	stateLength = maxColumns + 1
+)
 
 // zeroState is the baseline when the client has none. Its age counts as 0.
 var zeroState state
@@ -41,6 +45,9 @@ type codec[T any] struct {
 	// integers and grids have what quantize needs of the columns, packed into a few cache lines.
 	integers []integerColumn
 	grids    []gridColumn
+	// rareWords has the bits of a T that its rare columns are made from. rareIntegers and rareGrids count those columns.
+	rareWords               []place
+	rareIntegers, rareGrids int
 
 	steps stepCodes
 	// rareCodes has a code for each rare column, without a baseline and with one.
@@ -81,6 +88,8 @@ var (
 func newCodec[T any](name string, t fields[T], of class) (k codec[T]) {
 	for _, rare := range []bool{true, false} {
 		k.rare = len(k.columns)
+		k.rareIntegers = len(k.integers)
+		k.rareGrids = len(k.grids)
 		for _, f := range t {
 			for _, v := range f.views {
 				if v.classes>>of&1 != 0 && v.change.rare == rare {
@@ -92,6 +101,13 @@ func newCodec[T any](name string, t fields[T], of class) (k codec[T]) {
 	}
 	if len(k.columns) > maxColumns {
 		panic("snapshot: a table has more seen fields than maxColumns")
+	}
+	for _, c := range k.columns[:k.rare] {
+		if at := slices.IndexFunc(k.rareWords, func(p place) bool { return p.wordOffset == c.wordOffset }); at >= 0 {
+			k.rareWords[at].mask |= c.mask
+		} else {
+			k.rareWords = append(k.rareWords, place{mask: c.mask, wordOffset: c.wordOffset})
+		}
 	}
 	k.steps = newStepCodes(name, k.rare+markCount, 0)
 	for group := range k.rareCodes {
@@ -139,15 +155,37 @@ func round(value int32, droppedBits uint8) int32 {
 }
 
 func (k *codec[T]) quantize(s *state, from *T) {
-	integers, grids := k.integers, k.grids
+	quantizeColumns(s, unsafe.Pointer(from), k.integers, k.grids)
+}
+
+// rareSources has the bits that the rare columns of a state were made from.
+type rareSources [16]uint32
+
+// requantize is quantize for a state that was made from sources, or for zeros with zeros. It skips the rare columns if
+// their sources are the same.
+func (k *codec[T]) requantize(s *state, sources *rareSources, from *T) {
+	var differences uint32
+	for i, p := range k.rareWords {
+		word := p.word(unsafe.Pointer(from)) & p.mask
+		differences |= word ^ sources[i]
+		sources[i] = word
+	}
+	if differences != 0 {
+		k.quantize(s, from)
+	} else {
+		quantizeColumns(s, unsafe.Pointer(from), k.integers[k.rareIntegers:], k.grids[k.rareGrids:])
+	}
+}
+
+func quantizeColumns(s *state, from unsafe.Pointer, integers []integerColumn, grids []gridColumn) {
 	for i := range integers {
 		c := &integers[i]
-		value := min((c.get(unsafe.Pointer(from))+c.half)>>(c.droppedBits&31), c.most)
-		s[c.index] = wrap(int32(value), c.unusedBits)
+		value := min((c.get(from)+c.half)>>(c.droppedBits&31), c.most)
+		s[c.index%stateLength] = wrap(int32(value), c.unusedBits)
 	}
 	for i := range grids {
 		c := &grids[i]
-		s[c.index] = wrap(c.grid.Index(math.Float32frombits(c.word(unsafe.Pointer(from)))), c.unusedBits)
+		s[c.index%stateLength] = wrap(c.grid.Index(math.Float32frombits(c.word(from))), c.unusedBits)
 	}
 }
 

@@ -136,7 +136,7 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 		Tick: tick, LocalSlot: base.LocalSlot, Local: base.Local, Players: next.Players[:0], Entities: next.Entities[:0], Markers: next.Markers[:0],
 		matchWords: base.matchWords, playerWords: append(next.playerWords[:0], base.playerWords...),
 	}
-	if err := next.read(&r, d.tables, world, base, baselineAge); err != nil {
+	if err := d.read(&r, next, world, base, baselineAge); err != nil {
 		return nil, err
 	}
 	if ahead > maxGapTicks {
@@ -161,7 +161,8 @@ func (d *Decoder) search(tick sim.Tick) (int, bool) {
 	return slices.BinarySearchFunc(d.snapshots, tick, func(s *Snapshot, t sim.Tick) int { return s.Tick.Since(t) })
 }
 
-func (s *Snapshot) read(r *reader, t *tables, world *sim.World, base *Snapshot, age int) error {
+func (d *Decoder) read(r *reader, s *Snapshot, world *sim.World, base *Snapshot, age int) error {
+	t := d.tables
 	if err := ownPlayerCodec.read(r, &base.Local, &s.Local, age); err != nil {
 		return err
 	}
@@ -192,6 +193,9 @@ func (s *Snapshot) read(r *reader, t *tables, world *sim.World, base *Snapshot, 
 	}
 	r.begin(Lists)
 	if err := s.readPlayerList(r, base.Players); err != nil {
+		return err
+	}
+	if err := d.readSecondBaseline(r, s, base); err != nil {
 		return err
 	}
 	if err := s.readEntityList(r, base.Entities); err != nil {

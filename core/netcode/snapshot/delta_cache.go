@@ -28,9 +28,10 @@ type DeltaCache struct {
 
 	// The remaining fields are scratch space for the snapshot being made.
 	nearest []Relevant
-	// players and priorities are in the order of the list of players. A priority counts if the delta is deferred.
+	// known says by slot which state of a player the client has, as a sentSnapshot of the baseline would.
+	known [sim.MaxPlayers]baseline
+	// players is in the order of the list of players.
 	players    [sim.MaxPlayers]delta
-	priorities [sim.MaxPlayers]float32
 	updates    []entityUpdate
 	candidates [2][]candidate
 	out        bitio.Writer

@@ -64,7 +64,7 @@ var olderBaselines, overdueWeights = func() (older [MaxAge + 1][256]baseline, ov
 var maxToggleBits = golombBits(sim.MaxPlayers, 0) + sim.MaxPlayers/2*golombBits(1, 0) + 1
 
 // maxPlayerListBits is the size of the longest list of players, without their deltas.
-var maxPlayerListBits = maxToggleBits + sim.MaxPlayers*playerListingBits
+var maxPlayerListBits = maxToggleBits + maxSecondBaselineBits + sim.MaxPlayers*playerListingBits
 
 // playersWithin returns as many of the nearest relevant players as can be listed in roomBits. It leaves any out
 // only in a crowd of hundreds, in a game whose state fills most of a snapshot.
@@ -98,28 +98,30 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant 
 	}
 	clear(next.baselines[:len(baselines.frame.Players)])
 	next.players = playerSet{}
+	next.deferred = playerSet{}
+	if base == &noBaseline {
+		e.listed = playerSet{}
+	}
 	var missing playerSet
 	older := base.olderAt(next.tick)
 	for i := range relevant {
 		r, at := &relevant[i], uint(i)%sim.MaxPlayers
 		slot := uint(r.Slot) % sim.MaxPlayers
-		from := older[base.baselines[slot]]
+		from := older[d.known[slot]]
 		sending := newBaseline(r.Coarse)
 		if baselines.players[slot].team == allies {
 			sending |= alliedBaseline
 		}
 		next.players[slot/64] |= 1 << (slot % 64)
 		next.baselines[slot] = sending
-		d.priorities[at] = e.playerPriorities[slot] + r.Weight + overdueWeights[from]
-		e.playerPriorities[slot] = 0
-		// A player's turns may never fall on the snapshots that this one descends from. Their baseline here then expires,
-		// which is no reason to send them out of turn.
-		if r.Idle && (from != 0 || base.players.has(int(slot))) {
+		// The lack of a baseline is no reason to send a player out of turn, unless they have just become relevant.
+		if r.Idle && (from != 0 || e.listed.has(int(slot))) {
 			d.players[at] = unchanged
 			if from == 0 || int(baselines.players[slot].ticks[sending.audience()]) < from.age() || (from^sending)>>ageBits != 0 {
 				d.players[at] = deferred
+				next.deferred[slot/64] |= 1 << (slot % 64)
 				next.baselines[slot] = olderBaselines[1][from]
-				e.playerPriorities[slot] = d.priorities[at]
+				e.playerPriorities[slot] += r.Weight + overdueWeights[from]
 			}
 			continue
 		}
@@ -135,11 +137,12 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant 
 		for ; word != 0; word &= word - 1 {
 			at := 64*i + bits.TrailingZeros64(word)
 			slot := relevant[at].Slot
-			d.players[at] = d.playerDelta(int(slot), older[base.baselines[slot]], next.baselines[slot])
+			d.players[at] = d.playerDelta(int(slot), older[d.known[slot]], next.baselines[slot])
 			wantedBits += d.players[at].bits()
 		}
 	}
 
+	e.listed = next.players
 	toggles, first := 0, 0
 	for i, word := range &next.players {
 		toggles += bits.OnesCount64(word ^ base.players[i])
@@ -153,6 +156,19 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant 
 		}
 	}
 	return wantedBits
+}
+
+// recordDeferred notes whom a snapshot has deferred, and sets the priority of its other players to zero.
+func (e *Encoder) recordDeferred(next *sentSnapshot) {
+	for i, deferred := range &next.deferred {
+		for sent := e.waiting[i] & next.players[i] &^ deferred; sent != 0; sent &= sent - 1 {
+			e.playerPriorities[64*i+bits.TrailingZeros64(sent)] = 0
+		}
+		e.waiting[i] = e.waiting[i]&^next.players[i] | deferred
+		if deferred != 0 {
+			e.deferredAt = next.tick
+		}
+	}
 }
 
 // runCodes has the entry for a run of each number of unchanged players.

@@ -56,6 +56,7 @@ type Interest struct {
 //   - the words of the match;
 //   - the markers;
 //   - the slots of players that joined or left the list: a count, then the gap before each;
+//   - whether there is a second baseline, and if so how much older than the first it is;
 //   - the entities that left the list, each as one more than the gap before it, then a zero;
 //   - for each listed player: a one and its delta, two zeros if it is deferred, or a zero,
 //     a one and how many more after it are unchanged too;
@@ -64,6 +65,11 @@ type Interest struct {
 type Encoder struct {
 	ack   sim.Tick
 	acked bool
+	// deferredAt is the tick of the last snapshot that deferred a player, and slots the newest frame's number of slots.
+	deferredAt sim.Tick
+	slots      int
+	// listed has the players of the last snapshot, and waiting those whose priority is not zero.
+	listed, waiting playerSet
 	// ticks has the tick of each of sent, and valid a bit for each that can be a baseline.
 	ticks [keptSnapshots]sim.Tick
 	valid uint32
@@ -72,6 +78,7 @@ type Encoder struct {
 	playerPriorities [sim.MaxPlayers]float32
 	entityPriorities []entityPriority
 	sent             []sentSnapshot
+	second           secondBaseline
 }
 
 // A sentSnapshot is what the client knows once it has decoded one snapshot.
@@ -81,8 +88,9 @@ type sentSnapshot struct {
 	// The client has each of entities as it was at tick, unless statuses, which is sorted by slot, says otherwise.
 	statuses []entityStatus
 	// players has a bit for each listed player, and baselines says by slot which state of them the client has.
-	players   playerSet
-	baselines [sim.MaxPlayers]baseline
+	// deferred has those whose state is of an earlier tick.
+	players, deferred playerSet
+	baselines         [sim.MaxPlayers]baseline
 	// vehicle and local are the memory of the engine's fields. words has the local player's, and then the match's.
 	vehicle  entityMemory
 	local    playerMemory
@@ -103,6 +111,7 @@ var noBaseline sentSnapshot
 func (e *Encoder) Ack(tick sim.Tick) bool {
 	isNew := (!e.acked || tick.Since(e.ack) > 0) && e.find(tick) != nil
 	if isNew {
+		e.keepSecondBaseline()
 		e.ack = tick
 		e.acked = true
 		for rest := e.valid; rest != 0; rest &= rest - 1 { // no older one will be a baseline again
@@ -118,6 +127,7 @@ func (e *Encoder) Ack(tick sim.Tick) bool {
 func (e *Encoder) Forget() {
 	e.acked = false
 	e.valid = 0
+	e.second.isSet = false
 }
 
 // allocate makes room for what a usual match needs, which keeps a steady tick from allocating.
@@ -185,6 +195,7 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 	e.ticks[free] = frame.Tick
 	e.valid |= 1 << free
 	next.tick = frame.Tick
+	e.slots = len(frame.Players)
 	next.team = frame.Players[localSlot].Team
 
 	if baselineAge == 0 {
@@ -197,8 +208,10 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 	}
 	writeMarkers(out, frame, &frame.Players[localSlot], markers)
 
-	players := d.playersWithin(interest.Players, 8*MaxBytes-closingBits-t.progressBits()-out.Len())
+	players := d.playersWithin(interest.Players, 8*MaxBytes-closingBits-t.progressBits()-maxSecondBaselineBits-out.Len())
+	secondGapTicks := e.mergeBaselines(d, base, next)
 	wantedBits := e.listPlayers(d, base, next, players)
+	writeSecondBaseline(out, secondGapTicks)
 	// endBits is where the deltas should end. One that is too large for that may go on to lastBits.
 	reservedBits := closingBits + playerListingBits*len(players)
 	budgetBytes = min(budgetBytes, MaxBytes)
@@ -209,6 +222,7 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 	if roomBits := endBits - out.Len(); wantedBits > roomBits {
 		e.prioritize(d, base, next, players, roomBits, lastBits-out.Len())
 	}
+	e.recordDeferred(next)
 	d.writePlayers(len(players))
 	e.writeEntities(d, next)
 	return baselineAge, out.Bytes()

@@ -18,7 +18,7 @@ const (
 	// A residual's context is the bit length of an earlier one, up to contextCount - 1.
 	contextCount = 6
 	// The gate mask's context has a bit for whether any step came before it, and one for each of up to maxHints columns.
-	maxHints = 2
+	maxHints = 3
 	// scaleBits is how many bits of a rateScale are its fraction.
 	scaleBits = 16
 )
@@ -160,10 +160,10 @@ func maxBitsOf(codes []code) (most int) {
 // the decoder predicts the same.
 func (c *motionColumn) expected(base, now *state, age int) int32 {
 	if c.rateScale != 0 {
-		moved := (int64(base[c.rate]) + int64(now[c.rate])) * int64(age) * int64(c.rateScale)
-		return base[c.index] + int32((moved+1<<(scaleBits-1))>>scaleBits)
+		moved := (int64(base[c.rate%stateLength]) + int64(now[c.rate%stateLength])) * int64(age) * int64(c.rateScale)
+		return base[c.index%stateLength] + int32((moved+1<<(scaleBits-1))>>scaleBits)
 	}
-	return base[c.index] &^ (now[c.zeroWhile] & int32(c.canBeZero))
+	return base[c.index%stateLength] &^ (now[c.zeroWhile%stateLength] & int32(c.canBeZero))
 }
 
 // moved reports whether two states differ in their motion.
@@ -193,7 +193,7 @@ func (m *motionModel) codesFor(now *state, age int) *motionCodes {
 func (m *motionModel) gateCode(codes *motionCodes, now *state, last int) *code {
 	context := min(last+1, 1)
 	for i, hint := range m.hints {
-		context |= int(now[hint]&1) << (i + 1)
+		context |= int(now[hint%stateLength]&1) << (i + 1)
 	}
 	return &codes.gateMask[context]
 }
@@ -203,7 +203,7 @@ func (m *motionModel) findResiduals(found *residuals, base, now *state, age int)
 	motion, coarse := m.motion, now[coarseAt] != 0
 	for i := len(motion) - 1; i >= 0; i-- {
 		c := &motion[i]
-		difference := now[c.index] - c.expected(base, now, age)
+		difference := now[c.index%stateLength] - c.expected(base, now, age)
 		if coarse { // now is a multiple of the step, so this is the same as rounding the prediction
 			difference = wrap(-round(-difference, c.coarseBits), c.unusedBits) >> (c.coarseBits & 31)
 		}
@@ -223,28 +223,26 @@ func (m *motionModel) writeMotionGathered(w *bitio.Writer, base, now *state, age
 	if m.gateMasks != nil {
 		m.gateCode(codes, now, last).write(w, uint32(m.gateMasks[nonZero]))
 	}
-	for rest := nonZero | m.ungated; rest != 0; {
-		var word uint64
-		var held uint
-		var c *code
-		var value uint32
-		for ; rest != 0; rest &= rest - 1 {
-			i := bits.TrailingZeros32(rest) % maxMotion
-			c = &codes.residuals[i][found.contextOf(&m.motion[i])]
-			value = found[i]
-			if c.trained == nil || value >= directSymbols || held > bitio.MaxPut-bitio.MaxCodeBits {
-				break
-			}
-			short, count := c.trained.Code(value)
-			word |= short << (held & 63)
-			held += count
-		}
-		w.Put(word, held)
-		if rest != 0 {
+	var word uint64
+	var held uint
+	sent := nonZero | m.ungated
+	motion, byColumn := m.motion, codes.residuals[:len(m.motion)]
+	for i := range motion {
+		c, value := &byColumn[i][found.contextOf(&motion[i])], found[i%maxMotion]
+		// A mask leaves out the gated zeros, as a branch on them would often be mispredicted.
+		short := c.shortcutTo(value) & -shortcut(sent&1)
+		sent >>= 1
+		more, count := short.bits()
+		if short == noShortcut || held+count > bitio.MaxPut {
+			w.Put(word, held)
 			c.write(w, value)
-			rest &= rest - 1
+			word, held = 0, 0
+			continue
 		}
+		word |= more << (held & 63)
+		held += count
 	}
+	w.Put(word, held)
 }
 
 // readMotion sets the motion of a state whose rare columns have been read.
@@ -263,6 +261,6 @@ func (k *codec[T]) readMotion(r *reader, base, now *state, age, last int) {
 			r.charge("", k.columns[c.index].name)
 		}
 		droppedBits := c.coarseBits * uint8(now[coarseAt])
-		now[c.index] = wrap(round(c.expected(base, now, age), droppedBits)+unfold(found[i])<<droppedBits, c.unusedBits)
+		now[c.index%stateLength] = wrap(round(c.expected(base, now, age), droppedBits)+unfold(found[i])<<droppedBits, c.unusedBits)
 	}
 }

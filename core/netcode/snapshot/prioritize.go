@@ -46,10 +46,12 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 		ends[bucket]++
 		mostBits[bucket] += bits
 	}
-	playerBits := 0
+	playerBits, older := 0, base.olderAt(next.tick)
 	for i, encoded := range players {
 		if encoded != unchanged && encoded != deferred {
-			add(newCandidate(d.priorities[i], i), encoded.bits())
+			r := &relevant[i]
+			priority := e.playerPriorities[r.Slot] + r.Weight + overdueWeights[older[d.known[r.Slot]]]
+			add(newCandidate(priority, i), encoded.bits())
 			playerBits += encoded.bits()
 		}
 	}
@@ -99,7 +101,8 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 				} else {
 					slot := relevant[c.index()].Slot
 					players[c.index()] = deferred
-					next.baselines[slot] = base.olderAt(next.tick)[base.baselines[slot]].olderBy(1)
+					next.baselines[slot] = older[d.known[slot]].olderBy(1)
+					next.deferred[slot/64] |= 1 << (slot % 64)
 					e.playerPriorities[slot] = math.Float32frombits(c.priorityBits())
 					full = true
 				}

@@ -33,7 +33,7 @@ var teamBits = bits.Len(uint(sim.Solo))
 // trained. After adding or moving a row, train the codes again, as docs/concepts/snapshots-and-bandwidth.md describes.
 var playerFields = table(&player,
 	row("grounded", &player.Grounded).seen(exact, seldom.hint()).godotFlag("ON_FLOOR"),
-	row("sprinting", &player.Sprinting).seen(exact, seldom).godotFlag("SPRINTING"),
+	row("sprinting", &player.Sprinting).seen(exact, seldom.hint()).godotFlag("SPRINTING"),
 	row("aim_ticks", &player.AimTicks).seen(nonZero, seldom.hint()).godotFlag("AIMING"),
 	row("stance", &player.Stance).seen(lowBits(2), seldom),
 	row("reload_ticks", &player.ReloadTicks).seen(nonZero, seldom).godotFlag("RELOADING"),
@@ -101,13 +101,13 @@ var entityFields = table(&entity,
 	row("variant", &entity.Variant).seenIn(projectiles|vehicles|declared, lowBits(4), seldom),
 	row("team", &entity.Team).seenIn(projectiles|vehicles|declared, lowBits(teamBits), seldom),
 	row("fixture", &entity.Fixture).seenIn(destructibles|movers, exact, seldom),
-	row("health", &entity.Health).seenIn(destructibles|vehicles|declared, exact, seldom),
+	row("health", &entity.Health).seenIn(vehicles, exact, seldom).seenIn(destructibles|declared, exact, gradually),
 	row("owner", &entity.Owner).seenIn(projectiles|declared, exact, seldom),
 	row("resting", &entity.Resting).seenIn(projectiles|vehicles|moving|predicted, exact, seldom),
 	row("seats", &entity.Seats).seenIn(vehicles, exact, seldom),
 	row("braking", &entity.Braking).seenIn(vehicles, exact, seldom),
 	row("throttle", &entity.Throttle).seenIn(vehicles, exact, seldom),
-	row("steer", &entity.Steer).seenIn(vehicles, exact, often(3)),
+	row("steer", &entity.Steer).seenIn(vehicles, exact, often(3).gated()),
 	row("turret", (*geom.Angle)(unsafe.Pointer(&entity.Words[0]))).times(2*rules.MaxTurrets).seenIn(vehicles, exact, seldom),
 	row("guns", &entity.Words[rules.MaxTurrets]).times(len(entity.Words)-rules.MaxTurrets),
 	row("open", &entity.Open).seenIn(movers|projectiles, exact, seldom),
@@ -118,7 +118,7 @@ var entityFields = table(&entity,
 		seenIn(moving, onGrid(sim.RotationGrid).within(12), often(0)).
 		seenIn(statics, onGrid(sim.RotationGrid).within(12), seldom).
 		seenIn(predicted, exact, gradually),
-	row("spin", &entity.Spin.X).times(3).seenIn(vehicles, onGrid(16), often(1)),
+	row("spin", &entity.Spin.X).times(3).seenIn(vehicles, onGrid(16), often(1).gated()),
 	row("velocity", &entity.Velocity.X).times(3).
 		seenIn(vehicles|moving, onGrid(speedGrid), often(1)).
 		seenIn(projectiles, exact, seldom).

@@ -39,7 +39,8 @@ func parseTrainedCode(line string) (key codeKey, trained *bitio.PrefixCode, err 
 	}
 	key.name = words[0]
 	for i, number := range []*int{&key.ageGroup, &key.coarse, &key.context} {
-		if *number, err = strconv.Atoi(words[1+i]); err != nil {
+		*number, err = strconv.Atoi(words[1+i])
+		if err != nil {
 			return key, nil, err
 		}
 	}
@@ -70,7 +71,7 @@ func (u *Usage) count(c *code, value uint32) {
 
 const (
 	// minSamples is how often a code must have been used to be trained.
-	minSamples = 300
+	minSamples = 150
 	// The plain code gets one part in plainShare of the weight. A value that the training never saw, as under other
 	// rules, then costs at most about 6 bits more than it would with no training.
 	plainShare = 64
@@ -78,12 +79,13 @@ const (
 
 // TrainedCodes returns the file of the codes that best fit the snapshots that were counted.
 func (u *Usage) TrainedCodes() string {
-	keys := slices.SortedFunc(maps.Keys(u.symbols), func(a, b *codeKey) int {
+	all := slices.SortedFunc(maps.Values(u.symbols), func(x, y *symbolCounts) int {
+		a, b := x.code.key, y.code.key
 		return cmp.Or(cmp.Compare(a.name, b.name), a.ageGroup-b.ageGroup, a.coarse-b.coarse, a.context-b.context)
 	})
 	var file []byte
-	for _, key := range keys {
-		lengths := u.symbols[key].codeLengths()
+	for _, counts := range all {
+		key, lengths := counts.code.key, counts.codeLengths()
 		if lengths == nil {
 			continue
 		}

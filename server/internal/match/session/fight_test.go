@@ -65,7 +65,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 		downKbps float64
 		length   time.Duration
 	}{
-		"valley": {64, 30 * time.Second},
+		"valley": {48, 30 * time.Second},
 		// It takes thousands of hits to tell whether one in 1,000 is lost.
 		"courtyard": {160, 2 * time.Minute},
 	} {
@@ -89,7 +89,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 				sum.MovingEntityBits += s.MovingEntityBits
 			}
 			t.Logf("down %.1f, worst %.1f, up %.1f kbps; %+v, so %.4f drawn true; %+v", down, worst, up, seen, seen.share(), sum)
-			if down > test.downKbps || worst > 190 || up > 40 || sum.MovingEntityBits > 6*8*sum.MovingEntities {
+			if down > test.downKbps || worst > 190 || up > 40 || sum.MovingEntityBits > 4*8*sum.MovingEntities {
 				t.Error("it costs too much")
 			}
 			if sum.HitsSeen < 300 || float64(sum.HitsConfirmed) < 0.999*float64(sum.HitsSeen) {

@@ -48,8 +48,8 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 	after := b.session.Counters()
 	for what, c := range map[string]struct{ count, limit int }{
 		"lines of sight a tick": {int(after.SightLines-before.SightLines) / ticks, 1370},
-		"deltas a tick":         {int(after.Deltas-before.Deltas) / ticks, 320},
-		"bytes a tick":          {(b.sentBytes - sentBytes) / ticks, 17_000},
+		"deltas a tick":         {int(after.Deltas-before.Deltas) / ticks, 290},
+		"bytes a tick":          {(b.sentBytes - sentBytes) / ticks, 12_600},
 		// The scores go out every few seconds, and each frame of the history grows when a fight sets a new record.
 		"ticks in a hundred that allocate": {100 * allocating / ticks, 8},
 	} {

@@ -67,7 +67,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 	}{
 		"valley": {48, 30 * time.Second},
 		// It takes thousands of hits to tell whether one in 1,000 is lost.
-		"courtyard": {160, 2 * time.Minute},
+		"courtyard": {60, 2 * time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/tools/internal/bake/progress/progresstest"
 )
 
 func salient(args ...string) (status int, stdout, stderr string) { return salientFor(nil, args...) }
@@ -13,7 +14,7 @@ func salient(args ...string) (status int, stdout, stderr string) { return salien
 func salientFor(g *game.Game, args ...string) (status int, stdout, stderr string) {
 	var out, errs strings.Builder
 	status = run(g, args, console{&out, &errs})
-	return status, out.String(), errs.String()
+	return status, out.String(), progresstest.Without(errs.String())
 }
 
 // wantRefusal checks for one line on stderr, nothing else, and a failing status.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/progress/progresstest"
 )
 
 const (
@@ -159,7 +160,7 @@ var godot = sync.OnceValues(func() (string, error) { return headless.Find(contex
 func (p project) salient(args ...string) (output string, ok bool) {
 	must(packaged())(p.t)
 	out, err := p.command(filepath.Join(shared, "salient"), args...).CombinedOutput()
-	return string(out), err == nil
+	return progresstest.Without(string(out)), err == nil
 }
 
 func (p project) bake(args ...string) string {

@@ -123,7 +123,7 @@ func readLibrary(t *testing.T, project *godottest.Project) []byte {
 
 func TestTheDemoPlaysADuel(t *testing.T) {
 	quick := rules.Default()
-	quick.Match.RespawnS = 2
+	quick.Match.RespawnS = 3
 	s := serve(t, server.Config{Map: duelMap(t), Rules: &quick})
 	run := play(t, addAddon(t, cloneDemo(t)), "demo.gd", s.Addr(), "--server", s.Addr().String(), "--name", "[b]Ann[/b]")
 	run.Await("playing")

@@ -61,7 +61,11 @@ func _die() -> void:
 	var seen: NetPlayer = await sight(enemy, client)
 	expect(seen.player_name == NAME, "the name from the command line")
 	await hold(enemy, Vector2.ZERO, aim_at(enemy, seen.position + Vector3.UP), NetClient.Buttons.FIRE,
-		func() -> bool: return texts(view("Respawn")).has("Killed by " + ENEMY))
+		func() -> bool: return not client.local_player.alive)
+	await until(func() -> bool: return texts(view("KillCam")).has("Kill cam: " + ENEMY))
+	expect(not view("Respawn").visible, "nothing over the kill cam")
+	tap(KEY_SPACE)
+	await until(func() -> bool: return texts(view("Respawn")).has("Killed by " + ENEMY))
 	expect(texts(view("KillFeed")).slice(-4, -1) == [ENEMY, "killed", NAME], "both names as typed in the kill feed, not %s" % [texts(view("KillFeed"))])
 	expect(not view("Hud").visible, "no HUD for the dead")
 	var loadouts: PackedStringArray = client.get_loadout_names()

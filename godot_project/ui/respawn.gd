@@ -5,6 +5,8 @@ extends "res://ui/view.gd"
 const DeployMap := preload("res://ui/deploy_map.gd")
 
 const MAX_SPAWNS: int = 11
+## A kill cam arrives a moment after the kill. The screen waits this long for one, or it would flash up before it.
+const KILL_CAM_WAIT_SECONDS: float = 0.5
 
 @export var pings: SalientPingMarkers
 
@@ -13,6 +15,8 @@ var _has_died: bool = false
 ## Whether the player has opened the screen with its key.
 var _is_opened: bool = false
 var _death: String = ""
+## What is left of the wait for a kill cam, in seconds.
+var _kill_cam_wait: float = 0.0
 ## What the rows of buttons were last made from.
 var _listed: Array = []
 
@@ -35,9 +39,10 @@ func _ready() -> void:
 	client.player_killed.connect(_on_player_killed)
 
 
-func _process(_delta: float) -> void:
+func _process(delta: float) -> void:
+	_kill_cam_wait = 0.0 if client.kill_cam.playing else maxf(_kill_cam_wait - delta, 0.0)
 	var player: NetLocalPlayer = client.local_player
-	var is_waiting: bool = not player.alive and (_has_died or player.seconds_to_respawn > 0.0)
+	var is_waiting: bool = not player.alive and (_has_died or player.seconds_to_respawn > 0.0) and _kill_cam_wait == 0.0
 	visible = is_playing() and (is_waiting or _is_opened) and not is_over() and not client.kill_cam.playing
 	if not visible:
 		return
@@ -166,4 +171,7 @@ func _on_connected() -> void:
 func _on_player_killed(attacker_id: int, victim_id: int) -> void:
 	if victim_id == client.local_player.id:
 		_has_died = true
-		_death = "You died" if attacker_id == 0 or attacker_id == victim_id else "Killed by " + name_of(attacker_id)
+		var has_killer: bool = attacker_id != 0 and attacker_id != victim_id
+		_death = "Killed by " + name_of(attacker_id) if has_killer else "You died"
+		if has_killer and client.show_kill_cam and client.get_rule("match.kill_cam_s") > 0.0:
+			_kill_cam_wait = KILL_CAM_WAIT_SECONDS

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/lobby/pgtest"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -114,16 +115,19 @@ func TestASQLiteFileIsPrivate(t *testing.T) {
 }
 
 func TestLobbiesOutliveAKilledPostgreSQL(t *testing.T) {
-	s := newScene(t, newDatabase(t, "postgres"))
+	// The shared server would have to recover the databases of all the tests before this one.
+	own := must(pgtest.Start())
+	t.Cleanup(own.Close)
+	s := newScene(t, must(own.NewDatabase()))
 	v, p := s.server(8), s.queued(1, anywhere)[0]
 	first := match(line(p.ID, 1, 1))
 	second := match(line(p.ID, 1, 2))
 	must(v.Report(ctx, first))
-	postgres.Kill()
+	own.Kill()
 	refused(t, s.endpoint.Call(ctx, "GET", "/healthz", "", nil, nil), "unavailable")
 	refused(t, errorOf(v.Report(ctx, second)), "unavailable")
 	refused(t, errorOf(p.Status(ctx)), "unavailable")
-	check(postgres.Restart())
+	check(own.Restart())
 	same(t, "repeats", [2]bool{must(v.Report(ctx, first)).Repeat, must(v.Report(ctx, second)).Repeat}, [2]bool{true, false})
 	s.matchmake()
 	v.admit(p.status().Placement)

@@ -15,11 +15,11 @@ const _PROBLEM_COLOR := Color(1.0, 0.6, 0.5)
 ## The voice to set. If empty, it is the first in the tree. It is read once, when the node is ready.
 @export var voice: NetVoice
 
-var _devices := OptionButton.new()
-var _mode := OptionButton.new()
-var _meter := ProgressBar.new()
-var _problem := Label.new()
-var _keys := Label.new()
+var _devices: OptionButton
+var _mode: OptionButton
+var _meter: ProgressBar
+var _problem: Label
+var _keys: Label
 var _players: _Players
 ## The slider or the switch of each of the voice's properties that has one.
 var _controls: Dictionary[StringName, Control] = {}
@@ -56,11 +56,13 @@ func _process(delta: float) -> void:
 
 
 func _build() -> void:
+	_devices = OptionButton.new()
 	_devices.fit_to_longest_item = false
 	_devices.clip_text = true
 	_devices.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	_devices.item_selected.connect(func(index: int) -> void: voice.input_device = _devices.get_item_text(index))
 	_add_row("Microphone", [_devices, _new_switch(&"testing_microphone", "Test")])
+	_meter = ProgressBar.new()
 	_meter.min_value = _METER_FLOOR_DB
 	_meter.max_value = _METER_CEILING_DB
 	_meter.value = _METER_FLOOR_DB
@@ -68,6 +70,7 @@ func _build() -> void:
 	_meter.custom_minimum_size.y = 10.0
 	_add_row("Level", [_meter])
 	_add_row("Threshold", [_new_slider(&"activation_threshold_db", _METER_FLOOR_DB, _METER_CEILING_DB, 1.0)])
+	_mode = OptionButton.new()
 	_mode.add_item("Push to talk", NetVoice.Mode.PUSH_TO_TALK)
 	_mode.add_item("Voice activation", NetVoice.Mode.VOICE_ACTIVATION)
 	_mode.item_selected.connect(_set_mode)
@@ -78,6 +81,8 @@ func _build() -> void:
 	switches.add_child(_new_switch(&"gain_control", "Loudness"))
 	_add_row("Correct", [switches])
 	_add_row("Voices", [_new_slider(&"volume", 0.0, 2.0, 0.05)])
+	_keys = Label.new()
+	_problem = Label.new()
 	_problem.modulate = _PROBLEM_COLOR
 	for label: Label in [_problem, _keys]:
 		label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART

@@ -35,12 +35,13 @@ func (b *barredPlayers) add(identity string, address netip.Addr) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	others := slices.DeleteFunc(b.players, func(p barredPlayer) bool { return p.account == account })
-	b.unreported = b.unreported || len(others) == len(b.players)
-	if len(others) == lobbyclient.MaxBarred {
-		others = slices.Delete(others, 0, 1)
+	before := len(b.players)
+	b.players = slices.DeleteFunc(b.players, func(p barredPlayer) bool { return p.account == account })
+	b.unreported = b.unreported || len(b.players) == before
+	if len(b.players) == lobbyclient.MaxBarred {
+		b.players = slices.Delete(b.players, 0, 1)
 	}
-	b.players = append(others, barredPlayer{account, address})
+	b.players = append(b.players, barredPlayer{account, address})
 }
 
 func (b *barredPlayers) hasNews() bool {

@@ -79,7 +79,7 @@ func (a *adminCommand) follow(c console, request admincmd.Request, cursor *admin
 	for {
 		raw, err := a.Client.call(ctx, request)
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // an interrupt is how it ends
+			return nil // an interrupt is how it ends
 		}
 		if err != nil && cursor.After != nil {
 			return fmt.Errorf("%w; go on with --after %d", err, *cursor.After)

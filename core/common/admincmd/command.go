@@ -43,17 +43,17 @@ type Argument struct {
 }
 
 var argumentTypes = map[reflect.Type]Argument{
-	reflect.TypeFor[Target]():    {Type: "player"},
-	reflect.TypeFor[string]():    {Type: "text"},
-	reflect.TypeFor[Text]():      {Type: "text", takesRest: true},
-	reflect.TypeFor[Duration]():  {Type: "duration"},
-	reflect.TypeFor[int]():       {Type: "integer"},
-	reflect.TypeFor[*uint64]():   {Type: "integer"},
-	reflect.TypeFor[bool]():      {Type: "boolean"},
-	reflect.TypeFor[Point](): {Type: "point"},
-	reflect.TypeFor[[]string]():  {Type: "list"},
-	reflect.TypeFor[Role]():      {Type: "choice", Choices: roleNames[Viewer:]},
-	reflect.TypeFor[By]():        {Type: "choice", Choices: ways},
+	reflect.TypeFor[Target]():   {Type: "player"},
+	reflect.TypeFor[string]():   {Type: "text"},
+	reflect.TypeFor[Text]():     {Type: "text", takesRest: true},
+	reflect.TypeFor[Duration](): {Type: "duration"},
+	reflect.TypeFor[int]():      {Type: "integer"},
+	reflect.TypeFor[*uint64]():  {Type: "integer"},
+	reflect.TypeFor[bool]():     {Type: "boolean"},
+	reflect.TypeFor[Point]():    {Type: "point"},
+	reflect.TypeFor[[]string](): {Type: "list"},
+	reflect.TypeFor[Role]():     {Type: "choice", Choices: roleNames[Viewer:]},
+	reflect.TypeFor[By]():       {Type: "choice", Choices: ways},
 }
 
 var commands = sync.OnceValue(func() (all []*Command) {

@@ -12,7 +12,8 @@ const (
 	// FrameSamples is the length of one packet's sound: 20 ms.
 	FrameSamples = Rate / 50
 	// MinDeviceRate and MaxDeviceRate bound the sample rate of a microphone or a loudspeaker.
-	MinDeviceRate, MaxDeviceRate = 8000, 384000
+	MinDeviceRate = 8000
+	MaxDeviceRate = 384000
 	// SilenceDB is the lowest level that is reported.
 	SilenceDB = -90
 )

@@ -25,6 +25,10 @@ static progress resample(SpeexResamplerState *state, const float *in, spx_uint32
 	return (progress){in_size, out_size};
 }
 
+static void set_echo_rate(SpeexEchoState *state, int rate) {
+	speex_echo_ctl(state, SPEEX_ECHO_SET_SAMPLING_RATE, &rate);
+}
+
 static spx_int32_t control(SpeexPreprocessState *state, int request, spx_int32_t value) {
 	speex_preprocess_ctl(state, request, &value);
 	return value;
@@ -124,8 +128,7 @@ func NewCleaner() *Cleaner {
 		C.speex_preprocess_state_destroy(state.preprocessor)
 		C.speex_echo_state_destroy(state.echo)
 	}, c.cleanerState)
-	rate := C.int(audio.Rate)
-	C.speex_echo_ctl(c.echo, C.SPEEX_ECHO_SET_SAMPLING_RATE, unsafe.Pointer(&rate))
+	C.set_echo_rate(c.echo, audio.Rate)
 	c.control(C.SPEEX_PREPROCESS_SET_ECHO_SUPPRESS, echoSuppressionDB)
 	c.control(C.SPEEX_PREPROCESS_SET_AGC_TARGET, targetLoudness)
 	c.control(C.SPEEX_PREPROCESS_SET_AGC_MAX_GAIN, maxGainDB)

@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// MaxChanges is the limit of Changes.Items, and SanctionsPerPage that of SanctionPage.Items.
-	MaxChanges, SanctionsPerPage = 100, 1000
+	// MaxChanges is the limit of Changes.Items.
+	MaxChanges = 100
+	// SanctionsPerPage is the limit of SanctionPage.Items.
+	SanctionsPerPage = 1000
 	// MaxSanctions is how many bans, mutes and VIPs one source may have in force.
 	MaxSanctions = 50_000
 	// LastYear is the latest in which a sanction may end.

@@ -24,7 +24,7 @@ func listenTCP(address string) ([]net.Listener, error) {
 		first.Close()
 		return nil, fmt.Errorf("%w: that program would get the players who use IPv6", err)
 	} else if err != nil {
-		return []net.Listener{first}, nil
+		return []net.Listener{first}, nil //nolint:nilerr // the machine has no IPv6
 	}
 	return []net.Listener{first, second}, nil
 }

@@ -110,6 +110,7 @@ func TestAnUnknownCommandIsChatUnlessTheHostTakesIt(t *testing.T) {
 	s := newScene(t, nil)
 	c := s.join("a", sim.TeamA)
 	s.Host.Command = func(_ roster.Presence, line string) bool { return strings.HasPrefix(line, "/ban") }
+	//nolint:gocritic // the space before a command is the case under test
 	for text, want := range map[string]bool{"!shop": true, "/players": true, "!1": true, "!!!": true, " /ban x": false, "!help": false} {
 		if _, pass := s.ScreenChat(Line{From: c, Text: text}); pass != want {
 			t.Errorf("%q passes: %v", text, pass)

@@ -129,10 +129,10 @@ func TestAGrenadeThatWasThrownForTheOtherTeamIsNoTeamKill(t *testing.T) {
 		thrower, victim := s.join("k", thrownFor), s.join("v", sim.TeamB)
 		inputs := make([]sim.Input, matchtest.Slots)
 		step := func(commands ...sim.Command) {
-			next, current := s.Fixture.History.Push()
+			next, current := s.History.Push()
 			s.tick(s.World.Advance(next, current, inputs, commands)...)
 		}
-		frame := s.Fixture.History.Newest
+		frame := s.History.Newest
 		throw := &inputs[thrower.ID.Slot()]
 		for s.World.WeaponIn(frame().Player(thrower.ID), int(throw.Slot)).Launches != "grenade" {
 			throw.Slot++
@@ -172,7 +172,7 @@ func _after_weapons(player: SalientPlayer, _delta: float) -> void:
 		s.Step(sim.Command{Kind: sim.Teleport, Player: victim.ID, Feet: apart}, sim.Command{Kind: sim.Teleport, Player: by.ID, Feet: apart.Add(geom.V(1, 0, 0))})
 		inputs := make([]sim.Input, matchtest.Slots)
 		inputs[by.ID.Slot()].Buttons = sim.Reload
-		next, current := s.Fixture.History.Push()
+		next, current := s.History.Push()
 		events := s.World.Advance(next, current, inputs, nil)
 		s.tick(events...)
 		s.run(3 * time.Second)

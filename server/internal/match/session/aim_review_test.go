@@ -104,11 +104,13 @@ func TestScriptedCheatsAreFlaggedWithinAMatchAndHonestBotsAreNot(t *testing.T) {
 	m = newMatch(t, setup{level: l, maxPlayers: *honestBots + 3, configure: func(c *session.Config) {
 		c.AimChecks = aimreview.Checks
 		c.Evidence = func(e evidence.Event) {
-			if e.Kind == evidence.Aim {
+			switch e.Kind {
+			case evidence.Aim:
 				flags = append(flags, e)
 				flaggedAt = append(flaggedAt, m.now)
-			} else if e.Kind == evidence.Kill {
+			case evidence.Kill:
 				kills++
+			default:
 			}
 		}
 	}})

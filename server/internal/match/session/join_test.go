@@ -140,7 +140,7 @@ func TestMalformedMessagesAreCountedAndTheMatchGoesOn(t *testing.T) {
 		sent++
 	}
 	channel, whole := raw.encoder.Encode(&wire.Inputs{Tick: 1, Inputs: make([]sim.Input, 9)})
-	for length := range len(whole) {
+	for length := range whole {
 		send(channel, whole[:length])
 	}
 	send(transport.Reliable, whole)

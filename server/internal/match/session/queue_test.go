@@ -195,9 +195,10 @@ func TestAnAccountGetsItsPlaceBackWithNoNewTicket(t *testing.T) {
 	m := lobbyMatch(t, admission.RequireTickets, setup{maxPlayers: 1, configure: func(c *session.Config) { c.Admission.QueueLength = 2 }})
 	seated := m.join(typical, holding(m.issue("ann")))
 	ticket := holding(m.issue("bob"))
-	p, behind := m.wait(ticket, keyed(1)), m.wait(holding(m.issue("cy")))
+	m.wait(ticket, keyed(1))
+	behind := m.wait(holding(m.issue("cy")))
 	m.refuses(client.TicketUsed, "used", ticket, keyed(2))
-	p = m.wait(ticket, keyed(1)) // before the server has missed the older connection
+	p := m.wait(ticket, keyed(1)) // before the server has missed the older connection
 	m.requireQueue(p, behind)
 
 	m.run(2 * ticketLife)

@@ -119,6 +119,7 @@ func TestUsersTextStaysInItsCodeBlockAndPingsNoOne(t *testing.T) {
 }
 
 func TestAWebhookThatIsDownOrSlowCatchesUpAndLosesChatBeforeBans(t *testing.T) {
+	//nolint:unparam // each has the signature of a round trip
 	failures := map[string]func(r *http.Request) (*http.Response, error){
 		"refused": func(*http.Request) (*http.Response, error) { return nil, errors.New("connection refused") },
 		"failing": func(*http.Request) (*http.Response, error) {

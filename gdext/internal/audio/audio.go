@@ -11,8 +11,9 @@ const (
 	Rate = 16000
 	// FrameSamples is the length of one packet's sound: 20 ms.
 	FrameSamples = Rate / 50
-	// MinDeviceRate and MaxDeviceRate bound the sample rate of a microphone or a loudspeaker.
+	// MinDeviceRate is the lowest sample rate of a microphone or a loudspeaker.
 	MinDeviceRate = 8000
+	// MaxDeviceRate is the highest.
 	MaxDeviceRate = 384000
 	// SilenceDB is the lowest level that is reported.
 	SilenceDB = -90

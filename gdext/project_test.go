@@ -16,12 +16,33 @@ import (
 	"github.com/salient-net/salient/server"
 )
 
-// editorFrames is long enough for the editor's first scan, and for what it puts off until after.
-const editorFrames = 200
+// editorFrames only ends an editor that fails to quit by itself.
+const editorFrames = 20_000
+
+// quitterScript is a plugin that closes the editor once it has scanned the project and opened the main scene.
+const quitterScript = `@tool
+extends EditorPlugin
+# The editor puts some work off until after the scan.
+var frames_left: int = 100
+func _process(_delta: float) -> void:
+	if EditorInterface.get_edited_scene_root() == null or EditorInterface.get_resource_filesystem().is_scanning():
+		return
+	frames_left -= 1
+	if frames_left == 0:
+		print("opened")
+		get_tree().quit()
+`
 
 func TestAFreshCloneOpensAndSaysHowToBuild(t *testing.T) {
 	project := cloneDemo(t)
-	project.Start(editorFrames, "--editor").Finish()
+	settings, err := os.ReadFile(demoDir + "/project.godot")
+	must(t, err)
+	project.Write("project.godot", strings.Replace(string(settings), `plugin.cfg"`, `plugin.cfg", "res://addons/quitter/plugin.cfg"`, 1))
+	project.Write("addons/quitter/plugin.cfg", "[plugin]\nname=\"Quitter\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"\nscript=\"quitter.gd\"\n")
+	project.Write("addons/quitter/quitter.gd", quitterScript)
+	editor := project.Start(editorFrames, "--editor")
+	editor.Await("opened")
+	editor.Finish()
 	run := project.Start(5)
 	run.Await("Run ./build.sh build")
 	run.Finish()
@@ -88,7 +109,7 @@ func _ready() -> void:
 	get_tree().quit()
 `)
 
-	run := project.Start(100*editorFrames, "--editor", "main.tscn")
+	run := project.Start(editorFrames, "--editor", "main.tscn")
 	if got := run.Await("state:"); got != "0" {
 		t.Errorf("the state in the editor is %s", got)
 	}

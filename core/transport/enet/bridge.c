@@ -28,6 +28,7 @@ bridge *bridge_new(size_t peers, const bridge_path *server, uint32_t seed) {
 	// At this limit ENet refuses even the message that would fill a gap, and stalls for good. So filter.c
 	// enforces a lower limit, which leaves room for the next message of each channel.
 	b->host->maximumWaitingData = MAX_WAITING_BYTES + CHANNEL_COUNT * MAX_RELIABLE_BYTES;
+	b->used_count = peers;
 	if (b->listening) return b;
 
 	ENetAddress address = address_of(0);
@@ -70,7 +71,7 @@ static void drain_events(bridge *b) {
 // bridge_next_datagram copies the next datagram that passes the filter, and returns its length, or zero at
 // the end of the batch.
 size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out) {
-	b->host->peerCount = b->peer_count; // see run_poll
+	if (b->inbox.next != NULL) b->host->peerCount = b->peer_count; // see run_poll and run_flush
 	drain_events(b);
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&b->inbox, &record)) != NULL;) {
@@ -114,6 +115,16 @@ static void run_poll(bridge *b) {
 	}
 }
 
+// run_flush hides the slots above the last one in use. ENet takes the lowest free slot, and visits every one twice in
+// each call, which would be most of the work of a large host with few peers.
+static void run_flush(bridge *b) {
+	while (b->used_count > 0 && b->host->peers[b->used_count - 1].state == ENET_PEER_STATE_DISCONNECTED) b->used_count--;
+	// Unlike enet_host_flush, service also resends. It returns early at each event, hence the loop.
+	do {
+		b->host->peerCount = b->used_count;
+	} while (service(b));
+}
+
 static void apply_commands(bridge *b, batch_reader commands) {
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&commands, &record)) != NULL;) {
@@ -146,8 +157,7 @@ void bridge_run(bridge *b, int step, uint32_t now_ms, const uint8_t *commands, s
 		b->inbox = (batch_reader){0};
 		break;
 	case STEP_FLUSH:
-		// Unlike enet_host_flush, service also resends. It returns early at each event, hence the loop.
-		while (service(b)) {}
+		run_flush(b);
 		break;
 	case STEP_CLOSE:
 		enet_host_flush(b->host);

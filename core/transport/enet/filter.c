@@ -147,6 +147,7 @@ size_t filter_datagram(bridge *b, const bridge_path *from, bool authentic, const
 	size_t index = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
 	if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
 		if (!b->listening || count != 1 || commands[0].type != ENET_PROTOCOL_COMMAND_CONNECT) return reject(b);
+		b->used_count = b->peer_count; // the next flush finds the slot that this takes
 		const ENetPeer *vacant = peer_make_room(b, from, commands[0].fields.connect.connectID, length);
 		if (vacant == NULL) return 0;
 		*known_as = address_of(vacant->incomingPeerID);

@@ -114,6 +114,8 @@ struct bridge {
 	bool validation_required; // the anti-amplification limit is on
 	uint32_t now_ms, swept_ms;
 	size_t peer_count;
+	// No slot from used_count on is in use.
+	size_t used_count;
 	batch_reader inbox;
 	uint32_t waited_us; // of the last datagram
 	ENetPeer *touched; // the peer that the last datagram was for

@@ -111,7 +111,7 @@ static void run_poll(bridge *b) {
 	uint32_t unpolled_ms = b->now_ms - b->swept_ms;
 	if (unpolled_ms >= SWEEP_MS) {
 		b->swept_ms = b->now_ms;
-		for (size_t i = 0; i < b->host->peerCount; i++) peer_check_timers(b, &b->host->peers[i], unpolled_ms);
+		for (size_t i = 0; i < b->used_count; i++) peer_check_timers(b, &b->host->peers[i], unpolled_ms);
 	}
 }
 

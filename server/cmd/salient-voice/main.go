@@ -58,7 +58,7 @@ func (f *flags) Validate() error {
 }
 
 func main() {
-	// The relay is one goroutine that sleeps 200 times a second, and with more threads they wake each other each time.
+	// The relay is one goroutine that sleeps 150 times a second, and with more threads they wake each other each time.
 	runtime.GOMAXPROCS(1)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.

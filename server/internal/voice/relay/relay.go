@@ -21,7 +21,7 @@ import (
 // average.
 const (
 	// talkInterval is for while anyone has talked within the last activeFor.
-	talkInterval = 5 * time.Millisecond
+	talkInterval = voicewire.FrameInterval / 3
 	// quietInterval is for while anything at all has arrived in that time.
 	quietInterval = 10 * time.Millisecond
 	idleInterval  = 50 * time.Millisecond

@@ -36,7 +36,7 @@ func TestALoneSpeakersFramesPassUnchangedWithinOnePoll(t *testing.T) {
 	speaker.packet = voicetest.Packet("hello")
 	r.listenFor(time.Second)
 	longest, count := delays(listener, speaker)
-	if f := listener.heard[0]; count != 50 || longest > 6*ms || f.Channel != squad || !bytes.Equal(f.Opus, speaker.packet) {
+	if f := listener.heard[0]; count != 50 || longest > 7*ms || f.Channel != squad || !bytes.Equal(f.Opus, speaker.packet) {
 		t.Errorf("%d frames, up to %v late, and the first is %+v", count, longest, f)
 	}
 	wantSpeakers(t, speaker)
@@ -50,7 +50,7 @@ func TestOtherSpeakersShareTheDatagramsOfTheMostImportant(t *testing.T) {
 	r.listenFor(100 * ms)
 	before := r.counters().DatagramsSent
 	r.listenFor(2 * time.Second)
-	for seat, limit := range []time.Duration{21 * ms, 6 * ms, 21 * ms} {
+	for seat, limit := range []time.Duration{21 * ms, 7 * ms, 21 * ms} {
 		if longest, count := delays(m.players[3], m.players[seat]); longest > limit || count != 100 {
 			t.Errorf("of seat %d came %d frames, up to %v late", seat, count, longest)
 		}

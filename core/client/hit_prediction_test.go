@@ -124,7 +124,8 @@ func TestFollowingPelletsInFlightAllocatesNothing(t *testing.T) {
 	run()
 	run()
 	run()
-	if allocations := testing.AllocsPerRun(1, run); allocations != 0 || claimed < 400 {
+	// The count is the whole process's, so another goroutine may add to one of the two.
+	if allocations := min(testing.AllocsPerRun(1, run), testing.AllocsPerRun(1, run)); allocations != 0 || claimed < 560 {
 		t.Errorf("%v allocations, with %d claims", allocations, claimed)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
@@ -19,6 +21,14 @@ func TestAnIPv6ClientsHeadersComeOutOfItsBudget(t *testing.T) {
 		p := m.connectFrom(socket, typical)
 		m.until("the player is in", 20*time.Second, func() bool { return p.State() == client.Playing })
 		check(t, p.Fetch("skin"))
+		// The client first looks in its cache, on another goroutine, which a busy machine delays.
+		downloading := false
+		m.inbound = func(event transport.Event, message wire.Message) bool {
+			_, asks := message.(*wire.StreamRequest)
+			downloading = downloading || asks && event.Peer == m.peers[len(m.peers)-1]
+			return true
+		}
+		m.until("the download runs", time.Hour, func() bool { return downloading })
 		m.run(time.Second)
 		before := p.conn.Counters()
 		m.run(seconds * time.Second)
